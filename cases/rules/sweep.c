@@ -31,11 +31,11 @@ static void try_script(awc_test *t, const char *steps, const char *option)
 {
     if (!awc_keep_going(t, scripts_tried++))
         return;
-    /* In the record first, so that even a crash leaves the script behind. A script is never
+    /* In the observation first, so that even a crash leaves the script behind. A script is never
      * empty, because an empty schedule means no replay. */
-    char *letters = t->record->schedule;
+    char *letters = t->observation->schedule;
     stpcpy(stpcpy(stpcpy(letters, steps), option), *steps || *option ? "" : "0");
-    t->record->shrinkable = true;
+    t->observation->shrinkable = true;
     sweep_script script = sweep_parse(t, letters);
     void (*list)(awc_test *, const sweep_script *) =
         awc_has(t, AWC_MANAGED) ? sweep_list_as_csharp : sweep_list_as_c;

@@ -54,11 +54,11 @@ size_t sweep_steps_reached(const sweep_script *script)
 
 void sweep_print(awc_test *t, const char *format, ...)
 {
-    char *listing = t->record->listing;
+    char *listing = t->observation->listing;
     size_t used = strlen(listing);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(listing + used, sizeof t->record->listing - used, format, arguments);
+    vsnprintf(listing + used, sizeof t->observation->listing - used, format, arguments);
     va_end(arguments);
 }
 

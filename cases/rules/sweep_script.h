@@ -52,7 +52,7 @@ sweep_script sweep_parse(const awc_test *t, const char *letters);
 /* Runs the script and fails the case unless it does what the language says. */
 void sweep_judge(awc_test *t, const sweep_script *script);
 
-/* Each writes the script into the record's listing, as code that reproduces it. */
+/* Each writes the script into the observation's listing, as code that reproduces it. */
 void sweep_list_as_csharp(awc_test *t, const sweep_script *script);
 void sweep_list_as_c(awc_test *t, const sweep_script *script);
 AWC_PRINTF(2) void sweep_print(awc_test *t, const char *format, ...);

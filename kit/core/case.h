@@ -42,7 +42,7 @@ struct awc_test {
     unsigned variant;
     const awc_env *env;
     void *env_data;
-    awc_record *record;
+    awc_observation *observation;
     bool tracing;
     const char *replayed; /* the schedule of a replay; NULL or empty otherwise */
 
@@ -60,7 +60,7 @@ struct awc_test {
     } strays[AWC_ROUTE_COUNT];
 
     atomic_bool concluded, failed;
-    atomic_bool has_thrown; /* unlike the record's paths, this outlasts a rewind */
+    atomic_bool has_thrown; /* unlike the observation's paths, this outlasts a rewind */
     bool muted;             /* failures are ignored, while a failure that was seen is looked into */
     atomic_uint
         slow_steps; /* the env counts waits for a timer, and threads that the subject made */
@@ -75,7 +75,8 @@ struct awc_test {
 const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *subject);
 bool awc_case_has_form(const awc_case *definition, const awc_subject *subject, awc_form form);
 /* Runs one variant and cleans up: fires the gates that are left and drops unread tasks. The
- * caller fills in the fields down to `replayed`, and resets the record. May be called again. */
+ * caller fills in the fields down to `replayed`, and resets the observation. May be called again.
+ */
 void awc_test_run(awc_test *t);
 
 static inline bool awc_has(const awc_test *t, uint32_t features)

@@ -3,7 +3,7 @@
 #ifndef AWC_CORE_CHANNEL_H
 #define AWC_CORE_CHANNEL_H
 
-#include "core/record.h"
+#include "core/observation.h"
 #include "core/rule.h"
 
 enum {
@@ -45,7 +45,7 @@ typedef struct awc_description {
 typedef struct awc_page {
     awc_request request;
     awc_description description;
-    awc_record record;
+    awc_observation observation;
 } awc_page;
 
 #endif

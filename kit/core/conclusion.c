@@ -12,7 +12,7 @@
         va_end(arguments);                                                                         \
     } while (0)
 
-typedef char message[sizeof((awc_record *)0)->summary];
+typedef char message[sizeof((awc_observation *)0)->summary];
 
 static bool conclude(awc_test *t)
 {
@@ -23,7 +23,7 @@ static void fail(awc_test *t, int rule, awc_symptom symptom, const char *summary
 {
     if (!conclude(t))
         return;
-    awc_record_failure(t->record, t->definition->rule, rule, symptom, summary);
+    awc_observation_failure(t->observation, t->definition->rule, rule, symptom, summary);
     atomic_store(&t->failed, true);
 }
 
@@ -32,10 +32,10 @@ static void deviate(awc_test *t, const char *summary)
 {
     if (!conclude(t))
         return;
-    bool retire = t->record->retire_worker;
+    bool retire = t->observation->retire_worker;
     int rule = t->definition->rule;
-    awc_record_failure(t->record, rule, rule, AWC_SYMPTOM_PARTICULAR, summary);
-    t->record->retire_worker = retire;
+    awc_observation_failure(t->observation, rule, rule, AWC_SYMPTOM_PARTICULAR, summary);
+    t->observation->retire_worker = retire;
     t->tracing = false;
 }
 
@@ -44,8 +44,8 @@ void awc_fail(awc_test *t, const char *format, ...)
     message text;
     FORMAT_INTO(text, format);
     int rule = t->definition->rule;
-    if (awc_rules[rule].level == AWC_SHOULD && !t->record->tolerant && !t->record->shrinkable &&
-        !awc_is_race(t))
+    if (awc_rules[rule].level == AWC_SHOULD && !t->observation->tolerant &&
+        !t->observation->shrinkable && !awc_is_race(t))
         deviate(t, text);
     else
         fail(t, awc_rules[rule].level == AWC_TRAIT ? AWC_ANY_RULE : rule, AWC_SYMPTOM_PARTICULAR,
@@ -81,25 +81,25 @@ void awc_observe(awc_test *t, const char *value, const char *format, ...)
 {
     if (!conclude(t))
         return;
-    snprintf(t->record->value, sizeof t->record->value, "%s", value);
-    FORMAT_INTO(t->record->summary, format);
-    t->record->conclusion = AWC_OBSERVED;
+    snprintf(t->observation->value, sizeof t->observation->value, "%s", value);
+    FORMAT_INTO(t->observation->summary, format);
+    t->observation->conclusion = AWC_OBSERVED;
 }
 
 void awc_skip(awc_test *t, const char *format, ...)
 {
     if (!conclude(t))
         return;
-    FORMAT_INTO(t->record->summary, format);
-    t->record->conclusion = AWC_SKIPPED;
+    FORMAT_INTO(t->observation->summary, format);
+    t->observation->conclusion = AWC_SKIPPED;
 }
 
 void awc_cannot_drive(awc_test *t, const char *format, ...)
 {
     if (!conclude(t))
         return;
-    FORMAT_INTO(t->record->summary, format);
-    t->record->conclusion = AWC_CANNOT_DRIVE;
+    FORMAT_INTO(t->observation->summary, format);
+    t->observation->conclusion = AWC_CANNOT_DRIVE;
     awc_retire_worker(t);
     atomic_store(&t->failed, true);
 }
@@ -108,8 +108,8 @@ void awc_breakdown_means(awc_test *t, const char *value)
 {
     if (awc_concluded(t))
         return;
-    snprintf(t->record->value, sizeof t->record->value, "%s", value);
-    t->record->tolerant = true;
+    snprintf(t->observation->value, sizeof t->observation->value, "%s", value);
+    t->observation->tolerant = true;
     t->expects_stray_errors = true;
 }
 
@@ -118,24 +118,24 @@ void awc_breakdown_skips(awc_test *t, const char *reason)
     if (awc_concluded(t))
         return;
     awc_breakdown_means(t, "");
-    snprintf(t->record->summary, sizeof t->record->summary, "%s", reason);
-    t->record->excused = true;
+    snprintf(t->observation->summary, sizeof t->observation->summary, "%s", reason);
+    t->observation->excused = true;
 }
 
 void awc_breakdown_fails(awc_test *t)
 {
     if (!awc_concluded(t))
-        t->record->tolerant = t->record->excused = false;
+        t->observation->tolerant = t->observation->excused = false;
 }
 
 void awc_retire_worker(awc_test *t)
 {
-    t->record->retire_worker = true;
+    t->observation->retire_worker = true;
 }
 
 static awc_event *add_event(awc_test *t)
 {
-    awc_event *event = awc_record_add_event(t->record);
+    awc_event *event = awc_observation_add_event(t->observation);
     if (event)
         event->thread = (uint8_t)awc_thread(t);
     return event;

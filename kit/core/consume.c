@@ -76,7 +76,7 @@ static bool enter_continuation(awc_call *call, atomic_uint *entries)
         awc_blame(t, AWC_RULE_subscriber_runs_once, "The task ran one continuation twice.");
         return false;
     }
-    if (!awc_call_has_ended(call) && !t->record->tolerant) {
+    if (!awc_call_has_ended(call) && !t->observation->tolerant) {
         awc_blame(t, AWC_RULE_subscriber_runs_once,
                   "The task ran its continuation before it had an outcome.");
         return false;

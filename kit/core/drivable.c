@@ -85,7 +85,7 @@ void awc_report_if_turned_away(awc_test *t, awc_outcome error)
 bool awc_report_if_undrivable(awc_call *call)
 {
     awc_test *t = call->test;
-    if (awc_concluded(t) || t->muted || t->record->tolerant || t->syncs || awc_is_race(t) ||
+    if (awc_concluded(t) || t->muted || t->observation->tolerant || t->syncs || awc_is_race(t) ||
         t->form == AWC_FORM_SOURCE || !awc_has(t, AWC_MANAGED | AWC_BUILDER))
         return false;
 

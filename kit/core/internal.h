@@ -12,8 +12,8 @@
 
 static inline void awc_take_path(awc_test *t, unsigned path)
 {
-    if ((atomic_load_explicit(&t->record->paths, memory_order_relaxed) & path) != path)
-        atomic_fetch_or_explicit(&t->record->paths, path, memory_order_relaxed);
+    if ((atomic_load_explicit(&t->observation->paths, memory_order_relaxed) & path) != path)
+        atomic_fetch_or_explicit(&t->observation->paths, path, memory_order_relaxed);
 }
 
 static inline void awc_take_ending_path(awc_call *call)
@@ -29,14 +29,15 @@ static inline void awc_take_ending_path(awc_call *call)
 /* Tells the parent that the case is making progress. */
 static inline void awc_beat(awc_test *t)
 {
-    unsigned beats = atomic_load_explicit(&t->record->heartbeat, memory_order_relaxed);
-    atomic_store_explicit(&t->record->heartbeat, beats + 1, memory_order_relaxed);
+    unsigned beats = atomic_load_explicit(&t->observation->heartbeat, memory_order_relaxed);
+    atomic_store_explicit(&t->observation->heartbeat, beats + 1, memory_order_relaxed);
 }
 
 static inline bool awc_is_tracing(awc_test *t)
 {
     return t->tracing && !t->hurried && !t->muted && !awc_failed(t) &&
-           atomic_load_explicit(&t->record->event_count, memory_order_relaxed) < AWC_MAX_EVENTS;
+           atomic_load_explicit(&t->observation->event_count, memory_order_relaxed) <
+               AWC_MAX_EVENTS;
 }
 
 static inline bool awc_is_race(const awc_test *t)

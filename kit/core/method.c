@@ -180,7 +180,7 @@ static void check_awaited_task(awc_call *child, const awc_outcome *outcome)
     bool first_read = !child->consumed && child->original == child;
     child->consumed = true;
     child->outcome = *outcome;
-    if (first_read && !child->test->record->tolerant)
+    if (first_read && !child->test->observation->tolerant)
         awc_expect_outcome(child, *outcome);
     awc_raise(child->test, &child->delivered);
 }
@@ -192,7 +192,7 @@ static void check_awaited_probe(awc_call *call, const awc_step *step, const awc_
     int64_t error = step->gate ? step->gate->error : 0;
     bool as_planned = error ? awc_outcome_matches(*outcome, awc_error_ending(error))
                             : outcome->kind == AWC_RETURNED;
-    if (as_planned || t->record->tolerant)
+    if (as_planned || t->observation->tolerant)
         return;
     call->refused_an_awaiter = true;
     awc_report_stall(call);

@@ -14,7 +14,7 @@
 #ifndef AWC_CORE_METHOD_H
 #define AWC_CORE_METHOD_H
 
-#include "core/record.h"
+#include "core/observation.h"
 
 typedef enum awc_method {
     AWC_METHOD_SMALL,

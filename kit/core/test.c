@@ -108,8 +108,8 @@ bool awc_keep_going(awc_test *t, unsigned rounds)
 {
     if (awc_concluded(t) || t->slow_steps <= MAX_SLOW_STEPS)
         return !awc_concluded(t);
-    if (t->record->evidence.coverage == AWC_COVERAGE_NONE) {
-        t->record->evidence = (awc_evidence){
+    if (t->observation->evidence.coverage == AWC_COVERAGE_NONE) {
+        t->observation->evidence = (awc_evidence){
             AWC_BOUNDED, rounds, "cut short, because its steps wait for a timer or a new thread"};
     }
     return false;
@@ -117,29 +117,34 @@ bool awc_keep_going(awc_test *t, unsigned rounds)
 
 awc_mark awc_mark_now(awc_test *t)
 {
-    return (awc_mark){t->arena_used,          t->calls,      t->gates,        t->syncs,
-                      t->record->event_count, t->call_count, t->record->paths};
+    return (awc_mark){t->arena_used,
+                      t->calls,
+                      t->gates,
+                      t->syncs,
+                      t->observation->event_count,
+                      t->call_count,
+                      t->observation->paths};
 }
 
 void awc_rewind(awc_test *t, awc_mark mark)
 {
     clean_up(t, mark, !t->hurried);
-    if (awc_concluded(t) || t->record->retire_worker)
+    if (awc_concluded(t) || t->observation->retire_worker)
         return;
     atomic_store_explicit(&t->arena_used, mark.arena_used, memory_order_relaxed);
     atomic_store_explicit(&t->calls, mark.calls, memory_order_relaxed);
     atomic_store_explicit(&t->gates, mark.gates, memory_order_relaxed);
     atomic_store_explicit(&t->syncs, mark.syncs, memory_order_relaxed);
     atomic_store_explicit(&t->call_count, mark.call_count, memory_order_relaxed);
-    atomic_store_explicit(&t->record->event_count, mark.event_count, memory_order_relaxed);
-    atomic_store_explicit(&t->record->paths, mark.paths | AWC_PATH_SECOND_CALL,
+    atomic_store_explicit(&t->observation->event_count, mark.event_count, memory_order_relaxed);
+    atomic_store_explicit(&t->observation->paths, mark.paths | AWC_PATH_SECOND_CALL,
                           memory_order_relaxed);
 }
 
 static void reset_contexts(awc_test *t)
 {
     const awc_subject *subject = t->subject;
-    if (!(t->record->paths & AWC_PATH_CONTEXT) && !t->syncs && awc_is_race(t))
+    if (!(t->observation->paths & AWC_PATH_CONTEXT) && !t->syncs && awc_is_race(t))
         return;
     if (awc_has(t, AWC_SYNC_CONTEXT))
         subject->ops->sync_swap(subject, NULL);
@@ -156,20 +161,20 @@ void awc_test_run(awc_test *t)
                     .variant = t->variant,
                     .env = t->env,
                     .env_data = t->env_data,
-                    .record = t->record,
+                    .observation = t->observation,
                     .tracing = t->tracing,
                     .replayed = t->replayed};
     t->subject->ops->begin(t);
     t->definition->run(t);
 
-    if (!awc_failed(t) && !(t->record->tolerant && t->record->retire_worker)) {
+    if (!awc_failed(t) && !(t->observation->tolerant && t->observation->retire_worker)) {
         /* What a skip or an observation left behind is still finished, and may still fail. */
         atomic_store_explicit(&t->concluded, false, memory_order_relaxed);
-        t->record->cleaning_up = true;
+        t->observation->cleaning_up = true;
         reset_contexts(t);
         clean_up(t, (awc_mark){0}, true);
     }
-    if (!t->record->retire_worker)
+    if (!t->observation->retire_worker)
         reset_contexts(t);
     t->subject->ops->end(t);
     /* A late callback finds the case over. */

@@ -35,11 +35,11 @@ typedef enum pass_end {
 
 static const char diverges[] = "it behaves differently when a schedule is run again";
 
-static void clear_record(exploration *e)
+static void clear_observation(exploration *e)
 {
-    uint32_t variant = e->test->record->variant;
-    awc_record_reset(e->test->record, e->rule);
-    e->test->record->variant = variant;
+    uint32_t variant = e->test->observation->variant;
+    awc_observation_reset(e->test->observation, e->rule);
+    e->test->observation->variant = variant;
 }
 
 static void run_case(void *test)
@@ -52,16 +52,18 @@ static void run_case(void *test)
 /* The scheduler knows why a thread never came back, which the case does not. */
 static void add_diagnosis(exploration *e, const awc_run_report *report)
 {
-    awc_record *record = e->test->record;
-    size_t length = strlen(record->summary);
-    if (record->conclusion == AWC_BROKEN && record->symptom == AWC_SYMPTOM_STALLED)
-        snprintf(record->summary, sizeof record->summary, "%s", report->text);
-    else if (record->conclusion == AWC_BROKEN)
-        snprintf(record->summary + length, sizeof record->summary - length, " %s", report->text);
+    awc_observation *observation = e->test->observation;
+    size_t length = strlen(observation->summary);
+    if (observation->conclusion == AWC_BROKEN && observation->symptom == AWC_SYMPTOM_STALLED)
+        snprintf(observation->summary, sizeof observation->summary, "%s", report->text);
+    else if (observation->conclusion == AWC_BROKEN)
+        snprintf(observation->summary + length, sizeof observation->summary - length, " %s",
+                 report->text);
     else
-        awc_record_failure(record, e->rule, e->rule, AWC_SYMPTOM_PARTICULAR, report->text);
+        awc_observation_failure(observation, e->rule, e->rule, AWC_SYMPTOM_PARTICULAR,
+                                report->text);
     if (report->site && e->explorer->backend->locate)
-        e->explorer->backend->locate(report->site, &record->location);
+        e->explorer->backend->locate(report->site, &observation->location);
 }
 
 static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
@@ -72,7 +74,7 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
     t->tracing = tracing != NULL;
     const awc_run_report *report =
         awc_sched_run(e->explorer->backend, e->search, (awc_continuation){run_case, t}, tracing);
-    atomic_fetch_add_explicit(&t->record->heartbeat, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&t->observation->heartbeat, 1, memory_order_relaxed);
 
     uint64_t work = awc_search_work(e->search) - work_before + WORK_PER_SCHEDULE +
                     report->extra_work / ACCESSES_PER_STEP;
@@ -86,23 +88,24 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
     }
     if (e->explorer->judge)
         e->explorer->judge(t);
-    if (report->end != AWC_RUN_COMPLETE || (report->text[0] && t->record->conclusion == AWC_BROKEN))
+    if (report->end != AWC_RUN_COMPLETE ||
+        (report->text[0] && t->observation->conclusion == AWC_BROKEN))
         add_diagnosis(e, report);
-    if (t->record->conclusion == AWC_HELD)
+    if (t->observation->conclusion == AWC_HELD)
         return PASS_FINISHED;
-    return t->record->conclusion == AWC_BROKEN ? PASS_FAILED : PASS_SKIPPED;
+    return t->observation->conclusion == AWC_BROKEN ? PASS_FAILED : PASS_SKIPPED;
 }
 
 static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
 {
-    clear_record(e);
+    clear_observation(e);
     awc_search_start(e->search, mode, bound);
     do {
         if (e->work_left == 0)
             return PASS_OUT_OF_WORK;
         pass_end end = run_schedule(e, NULL);
         if (end == PASS_FAILED) {
-            memcpy(e->failure, e->test->record->schedule, sizeof e->failure);
+            memcpy(e->failure, e->test->observation->schedule, sizeof e->failure);
             e->failure_cost = awc_search_cost(e->search);
         }
         if (end != PASS_FINISHED)
@@ -130,10 +133,10 @@ static pass_end run_bounded_passes(exploration *e, awc_search_mode mode, unsigne
 static pass_end replay(exploration *e, const char *token)
 {
     static bool shared[AWC_MAX_DECISIONS];
-    const awc_tracing tracing = {e->test->record, shared};
+    const awc_tracing tracing = {e->test->observation, shared};
     pass_end end = PASS_FINISHED;
     for (int traced = 0; traced < 2 && end != PASS_GIVEN_UP; traced++) {
-        clear_record(e);
+        clear_observation(e);
         if (!awc_search_start_replay(e->search, token)) {
             e->obstacle = "its schedule cannot be written as a token";
             return PASS_GIVEN_UP;
@@ -159,7 +162,7 @@ static void state_evidence(exploration *e, bool exhausted)
     if (!exhausted && !reach[0] && !further[0])
         snprintf(reach, sizeof reach, "stopped at the work limit; ");
 
-    awc_evidence *evidence = &e->test->record->evidence;
+    awc_evidence *evidence = &e->test->observation->evidence;
     evidence->schedules = e->schedules;
     evidence->depth = bounded * (PREEMPTION_BOUND + 2) + out_of_turn;
     evidence->coverage = exhausted ? AWC_EXHAUSTED : AWC_BOUNDED;
@@ -192,18 +195,18 @@ static pass_end search(exploration *e)
 
 static pass_end replay_for_user(exploration *e, const char *token)
 {
-    awc_record *record = e->test->record;
+    awc_observation *observation = e->test->observation;
     pass_end end = replay(e, token);
     if (end == PASS_FINISHED) {
         awc_search_advance(e->search);
-        record->evidence = (awc_evidence){AWC_SAMPLED, 1, "one schedule was replayed"};
+        observation->evidence = (awc_evidence){AWC_SAMPLED, 1, "one schedule was replayed"};
     }
     if (end != PASS_GIVEN_UP && !awc_search_fault_of(e->search))
         return end;
-    clear_record(e);
-    record->conclusion = AWC_CANNOT_CHECK;
-    record->retire_worker = true;
-    snprintf(record->summary, sizeof record->summary,
+    clear_observation(e);
+    observation->conclusion = AWC_CANNOT_CHECK;
+    observation->retire_worker = true;
+    snprintf(observation->summary, sizeof observation->summary,
              "The token's schedule does not fit this build of the subject. Run without --replay.");
     return PASS_SKIPPED;
 }
@@ -214,13 +217,13 @@ const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explor
     if (!kept_search && !(kept_search = awc_search_new()))
         return "there is no memory for the search";
 
-    exploration e = {t, explorer, kept_search, .rule = t->record->rule};
+    exploration e = {t, explorer, kept_search, .rule = t->observation->rule};
     const awc_env *env = t->env;
     void *env_data = t->env_data;
     bool tracing = t->tracing;
     t->env = &awc_scheduled_env;
     t->env_data = &e.pump_turns;
-    awc_search_keep_token(e.search, t->record->schedule, sizeof t->record->schedule);
+    awc_search_keep_token(e.search, t->observation->schedule, sizeof t->observation->schedule);
 
     pass_end end = schedule[0] ? replay_for_user(&e, schedule) : search(&e);
 
@@ -228,13 +231,13 @@ const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explor
     t->env_data = env_data;
     t->tracing = tracing;
     if (end == PASS_FAILED) {
-        t->record->rule = e.rule;
-        t->record->retire_worker = true;
+        t->observation->rule = e.rule;
+        t->observation->retire_worker = true;
         return NULL;
     }
-    t->record->schedule[0] = '\0';
+    t->observation->schedule[0] = '\0';
     if (end != PASS_GIVEN_UP)
         return NULL;
-    clear_record(&e);
+    clear_observation(&e);
     return e.obstacle;
 }

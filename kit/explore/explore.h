@@ -12,7 +12,8 @@ typedef struct awc_explorer {
      * second is for all preemption-bounded passes together; if they do not finish, half as much
      * again goes to passes that bound every switch. */
     uint64_t reduced_work, bounded_work;
-    /* Optional: called after each schedule, to report what a checker saw with awc_record_failure.
+    /* Optional: called after each schedule, to report what a checker saw with
+     * awc_observation_failure.
      */
     void (*judge)(awc_test *t);
 } awc_explorer;
@@ -26,10 +27,10 @@ typedef struct awc_stress {
     void (*judge)(awc_test *t);
 } awc_stress;
 
-/* Does the work of an awc_runner: leaves the verdict and the evidence in t->record, and for a
+/* Does the work of an awc_runner: leaves the verdict and the evidence in t->observation, and for a
  * failure the trace and token of a schedule with the fewest preemptions. A caveat in any run makes
- * the evidence `bounded`. Returns NULL; or, with the record empty, why the subject has to be given
- * to awc_stress_case. */
+ * the evidence `bounded`. Returns NULL; or, with the observation empty, why the subject has to be
+ * given to awc_stress_case. */
 const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explorer *explorer);
 
 /* Runs the case again and again under its own env, with the actors let go at once. `reason` is a

@@ -5,7 +5,7 @@
 #define AWC_EXPLORE_SCHEDULER_H
 
 #include "core/env.h"
-#include "core/record.h"
+#include "core/observation.h"
 #include "explore/search.h"
 
 /* How threads really run. A `site` is any number by which the back end knows a place in the code;
@@ -48,7 +48,7 @@ typedef struct awc_run_report {
 } awc_run_report;
 
 typedef struct awc_tracing {
-    awc_record *record;
+    awc_observation *observation;
     const bool *shared; /* from awc_search_find_shared, on the same schedule */
 } awc_tracing;
 

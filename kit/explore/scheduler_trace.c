@@ -7,7 +7,8 @@
 
 static awc_event *add_event(awc_event_kind kind, int thread, uintptr_t site)
 {
-    awc_event *event = awc_sched.tracing ? awc_record_add_event(awc_sched.tracing->record) : NULL;
+    awc_event *event =
+        awc_sched.tracing ? awc_observation_add_event(awc_sched.tracing->observation) : NULL;
     if (!event)
         return NULL;
     event->kind = (uint8_t)kind;

@@ -111,24 +111,24 @@ void awc_stress_case(awc_test *t, const awc_stress *stress, const char *reason)
         env.settle = settle;
     }
 
-    awc_record *record = t->record;
-    int rule = record->rule;
+    awc_observation *observation = t->observation;
+    int rule = observation->rule;
     unsigned rounds = 0;
     t->env = &env;
-    while (rounds < stress->rounds && record->conclusion == AWC_HELD) {
-        atomic_store(&record->event_count, 0);
+    while (rounds < stress->rounds && observation->conclusion == AWC_HELD) {
+        atomic_store(&observation->event_count, 0);
         awc_test_run(t);
         if (stress->judge)
             stress->judge(t);
-        atomic_fetch_add_explicit(&record->heartbeat, 1, memory_order_relaxed);
+        atomic_fetch_add_explicit(&observation->heartbeat, 1, memory_order_relaxed);
         rounds++;
     }
     t->env = real_env;
 
-    record->rule = rule;
-    if (record->conclusion != AWC_HELD)
+    observation->rule = rule;
+    if (observation->conclusion != AWC_HELD)
         return;
-    record->evidence = (awc_evidence){.coverage = AWC_SAMPLED, .schedules = rounds};
-    snprintf(record->evidence.note, sizeof record->evidence.note, "on real threads, because %s",
-             reason);
+    observation->evidence = (awc_evidence){.coverage = AWC_SAMPLED, .schedules = rounds};
+    snprintf(observation->evidence.note, sizeof observation->evidence.note,
+             "on real threads, because %s", reason);
 }

@@ -10,7 +10,7 @@ add_library(awc_report STATIC
 awc_source(awc_report)
 target_include_directories(awc_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(awc_report PUBLIC AWC_VERSION="${PROJECT_VERSION}")
-target_link_libraries(awc_report PUBLIC awc_run PkgConfig::AWC_GLIB PkgConfig::AWC_JANSSON)
+target_link_libraries(awc_report PUBLIC awc_verdict PkgConfig::AWC_GLIB PkgConfig::AWC_JANSSON)
 
 if(AWAITCHECK_TESTS)
   add_subdirectory(tests)

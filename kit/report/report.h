@@ -2,7 +2,7 @@
 #ifndef AWC_REPORT_REPORT_H
 #define AWC_REPORT_REPORT_H
 
-#include "run/results.h"
+#include "verdict/results.h"
 
 #include <stdbool.h>
 

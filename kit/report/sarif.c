@@ -1,7 +1,7 @@
 /* SARIF 2.1.0: a result for each finding, with its trace as thread flows. */
+#include "config/config.h"
 #include "report/json_tools.h"
 #include "report/phrases.h"
-#include "run/config.h"
 
 static json_t *message(const char *text)
 {

@@ -1,8 +1,8 @@
 /* The report for people: findings first, and a short summary last. */
+#include "config/config.h"
+#include "config/config_yaml.h"
 #include "report/phrases.h"
 #include "report/terminal.h"
-#include "run/config.h"
-#include "run/config_yaml.h"
 
 static awc_ink ink_of(awc_verdict verdict)
 {

@@ -2,7 +2,7 @@
 #ifndef AWC_REPORT_TIMELINE_H
 #define AWC_REPORT_TIMELINE_H
 
-#include "run/results.h"
+#include "verdict/results.h"
 
 typedef enum awc_row_kind {
     AWC_ROW_EVENT,

@@ -1,11 +1,7 @@
-pkg_check_modules(AWC_YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_library(awc_run STATIC ${sources})
 awc_source(awc_run)
-target_link_libraries(awc_run PUBLIC awc_core PkgConfig::AWC_GLIB PkgConfig::AWC_YAML
-  PRIVATE awc_worker PkgConfig::AWC_JANSSON)
+target_link_libraries(awc_run PUBLIC awc_hosts awc_verdict PRIVATE awc_worker)
 
-add_subdirectory(checkers)
-add_subdirectory(dotnet)
-add_subdirectory(tests)
+awc_add_test(run SOURCES tests/test_cache.c tests/test_isolation.c tests/test_judging.c
+  tests/test_parsers.c tests/test_targets.c LIBRARIES awc_run awc_testing)

@@ -1,7 +1,7 @@
 #include "run/judge.h"
 
-#include "run/policy.h"
 #include "run/rulings.h"
+#include "verdict/policy.h"
 
 static void skip(ruling *ruled, const char *reason)
 {
@@ -48,7 +48,7 @@ static void file_trait(judge *self, int rule, const awc_trial *trial)
     awc_result *result = &self->rulings[rule].result;
     result->verdict = AWC_VERDICT_TRAIT;
     result->value = join_values(trial->values);
-    result->detail = g_strdup(trial->record->summary);
+    result->detail = g_strdup(trial->observation->summary);
     char *objection = awc_policy_trait_objection(&awc_rules[rule], trial->values, result->value,
                                                  self->options->config, self->report->name);
     if (objection)
@@ -70,14 +70,14 @@ void awc_judge_try_rule(judge *self, int rule)
     } else if (trial.conclusion == AWC_OBSERVED) {
         file_trait(self, rule, &trial);
     } else if (trial.conclusion == AWC_SKIPPED) {
-        skip(ruled, trial.record->summary);
+        skip(ruled, trial.observation->summary);
     } else if (trial.conclusion == AWC_CANNOT_DRIVE) {
-        give_up(self, trial.record->summary);
+        give_up(self, trial.observation->summary);
         skip(ruled, self->obstacle);
     } else if (trial.conclusion == AWC_CANNOT_CHECK) {
         g_autofree char *gap =
             g_strdup_printf("The %s checker could not run: %s",
-                            awc_checker_names[awc_rules[rule].checker], trial.record->summary);
+                            awc_checker_names[awc_rules[rule].checker], trial.observation->summary);
         add_gap(self, gap);
         skip(ruled, gap);
     }

@@ -3,7 +3,7 @@
 #define AWC_RUN_JUDGE_H
 
 #include "run/inventory.h"
-#include "run/results.h"
+#include "verdict/results.h"
 
 typedef struct awc_judge_options {
     bool selected[AWC_RULE_COUNT]; /* their prerequisites run too, and are reported if they fail */

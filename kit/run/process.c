@@ -1,6 +1,6 @@
 #include "run/process.h"
 
-#include "run/system.h"
+#include "system/system.h"
 #include "worker/proc.h"
 
 #include <errno.h>
@@ -163,8 +163,8 @@ static char *find_passed_limit(const awc_process *process, vigil *watch)
         return NULL;
     watch->last_check = now;
     double used = processor_seconds(process->id);
-    if (!watch->last_beat || watch->heartbeat != process->page->record.heartbeat) {
-        watch->heartbeat = process->page->record.heartbeat;
+    if (!watch->last_beat || watch->heartbeat != process->page->observation.heartbeat) {
+        watch->heartbeat = process->page->observation.heartbeat;
         watch->last_beat = now;
         watch->processor_at_beat = used;
     }

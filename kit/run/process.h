@@ -3,7 +3,7 @@
 #define AWC_RUN_PROCESS_H
 
 #include "core/channel.h"
-#include "run/target.h"
+#include "hosts/host.h"
 
 typedef struct awc_process {
     GPid id; /* 0 when none is running */

@@ -1,8 +1,8 @@
 #include "run/run.h"
 
-#include "run/policy.h"
 #include "run/process.h"
 #include "run/selection.h"
+#include "verdict/policy.h"
 
 #include <sched.h>
 

@@ -2,8 +2,8 @@
 #ifndef AWC_RUN_RUN_H
 #define AWC_RUN_RUN_H
 
-#include "run/config.h"
-#include "run/results.h"
+#include "config/config.h"
+#include "verdict/results.h"
 
 typedef struct awc_run_options {
     char **targets;

@@ -4,7 +4,7 @@
 
 #include "run/judge.h"
 #include "run/run.h"
-#include "run/token.h"
+#include "verdict/token.h"
 
 /* `token` is NULL unless one is replayed. */
 bool awc_select_rules(const awc_run_options *options, const awc_token *token,

@@ -8,7 +8,7 @@ void awc_bench_clear(awc_bench *bench)
 
 void awc_trial_clear(awc_trial *trial)
 {
-    g_free(trial->record);
+    g_free(trial->observation);
     for (int form = 0; form < AWC_FORM_COUNT; form++)
         g_free(trial->values[form]);
 }
@@ -43,36 +43,37 @@ static bool note_value(awc_trial *trial, const awc_request *request, const char 
         g_free(*known);
         *known = g_strdup(value);
     }
-    return contradicts && trial->record && g_str_equal(trial->record->value, claimed);
+    return contradicts && trial->observation && g_str_equal(trial->observation->value, claimed);
 }
 
 static void run_variant(awc_trial *trial, awc_bench *bench, awc_worker *worker,
                         const awc_request *request)
 {
-    awc_record *record = awc_worker_run(worker, request);
-    awc_conclusion conclusion = record->conclusion;
-    awc_evidence_add(&trial->evidence, &record->evidence);
+    awc_observation *observation = awc_worker_run(worker, request);
+    awc_conclusion conclusion = observation->conclusion;
+    awc_evidence_add(&trial->evidence, &observation->evidence);
     if (conclusion != AWC_SKIPPED)
         trial->forms_run |= 1U << request->form;
     if (conclusion == AWC_BROKEN)
         trial->forms_broken |= 1U << request->form;
-    bool decisive = conclusion == AWC_OBSERVED && note_value(trial, request, record->value) &&
+    bool decisive = conclusion == AWC_OBSERVED && note_value(trial, request, observation->value) &&
                     trial->conclusion == AWC_OBSERVED;
     if (!decisive && weight(conclusion) <= weight(trial->conclusion) &&
-        (trial->record || trial->conclusion == AWC_HELD))
+        (trial->observation || trial->conclusion == AWC_HELD))
         return;
 
     awc_target *target = bench->subject->owner->target;
     if (target->annotate && (conclusion == AWC_BROKEN || conclusion == AWC_CANNOT_CHECK)) {
-        target->annotate(target, awc_rules[request->rule].checker, record,
+        target->annotate(target, awc_rules[request->rule].checker, observation,
                          awc_worker_output(worker));
-        awc_record_make_safe(record);
+        awc_observation_make_safe(observation);
     }
-    g_free(trial->record);
-    trial->conclusion = record->conclusion;
-    trial->record = record->conclusion == AWC_HELD ? NULL : g_memdup2(record, sizeof *record);
+    g_free(trial->observation);
+    trial->conclusion = observation->conclusion;
+    trial->observation =
+        observation->conclusion == AWC_HELD ? NULL : g_memdup2(observation, sizeof *observation);
     trial->request = *request;
-    g_strlcpy(trial->request.schedule, record->schedule, sizeof trial->request.schedule);
+    g_strlcpy(trial->request.schedule, observation->schedule, sizeof trial->request.schedule);
 }
 
 /* Takes the failure that `schedule` gives alone in a new worker, if it is like the known one. */
@@ -80,10 +81,10 @@ static bool fails_alike(awc_trial *trial, awc_worker *worker, const char *schedu
 {
     awc_request request = trial->request;
     g_strlcpy(request.schedule, schedule, sizeof request.schedule);
-    awc_record *record = awc_worker_run(worker, &request);
-    if (record->conclusion != AWC_BROKEN || record->rule != trial->record->rule)
+    awc_observation *observation = awc_worker_run(worker, &request);
+    if (observation->conclusion != AWC_BROKEN || observation->rule != trial->observation->rule)
         return false;
-    memcpy(trial->record, record, sizeof *record);
+    memcpy(trial->observation, observation, sizeof *observation);
     trial->request = request;
     return true;
 }
@@ -113,9 +114,9 @@ static void shrink(awc_trial *trial, awc_worker *worker)
 static void conclude(awc_trial *trial, awc_conclusion conclusion, const char *summary)
 {
     trial->conclusion = conclusion;
-    trial->record = g_new0(awc_record, 1);
-    g_strlcpy(trial->record->summary, summary, sizeof trial->record->summary);
-    awc_record_make_safe(trial->record);
+    trial->observation = g_new0(awc_observation, 1);
+    g_strlcpy(trial->observation->summary, summary, sizeof trial->observation->summary);
+    awc_observation_make_safe(trial->observation);
 }
 
 void awc_trial_run(awc_trial *trial, awc_bench *bench, int rule, const awc_request *only)
@@ -144,9 +145,9 @@ void awc_trial_run(awc_trial *trial, awc_bench *bench, int rule, const awc_reque
                 break;
         }
     }
-    if (trial->conclusion == AWC_BROKEN && trial->record->shrinkable && !only)
+    if (trial->conclusion == AWC_BROKEN && trial->observation->shrinkable && !only)
         shrink(trial, worker);
-    if (trial->conclusion == AWC_SKIPPED && !trial->record)
+    if (trial->conclusion == AWC_SKIPPED && !trial->observation)
         conclude(trial, AWC_SKIPPED, "the token names a variant that this subject does not have");
 }
 

@@ -13,8 +13,9 @@ typedef struct awc_bench {
 typedef struct awc_trial {
     awc_conclusion conclusion;
     unsigned forms_run, forms_broken;
-    /* The record that decided the conclusion, and the request behind it; NULL if the rule held. */
-    awc_record *record;
+    /* The observation that decided the conclusion, and the request behind it; NULL if the rule
+     * held. */
+    awc_observation *observation;
     awc_request request;
     /* A trait's value in each form that gave one. */
     char *values[AWC_FORM_COUNT];

@@ -13,7 +13,7 @@ struct awc_worker {
     bool keeps_traces;
     /* Private copies: a thread that the subject left running could still write to the page. */
     awc_description description;
-    awc_record record;
+    awc_observation observation;
 };
 
 awc_worker *awc_worker_new(const awc_launch *launch)
@@ -66,18 +66,18 @@ void awc_description_make_safe(awc_description *description)
         MAKE_TEXT(description->plans[rule].skip_reason);
 }
 
-void awc_record_make_safe(awc_record *record)
+void awc_observation_make_safe(awc_observation *observation)
 {
-    awc_record_sanitize(record);
-    MAKE_TEXT(record->value);
-    MAKE_TEXT(record->summary);
-    MAKE_TEXT(record->schedule);
-    MAKE_TEXT(record->listing);
-    MAKE_TEXT(record->location.file);
-    MAKE_TEXT(record->evidence.note);
-    for (unsigned i = 0; i < record->event_count; i++) {
-        MAKE_TEXT(record->events[i].text);
-        MAKE_TEXT(record->events[i].location.file);
+    awc_observation_sanitize(observation);
+    MAKE_TEXT(observation->value);
+    MAKE_TEXT(observation->summary);
+    MAKE_TEXT(observation->schedule);
+    MAKE_TEXT(observation->listing);
+    MAKE_TEXT(observation->location.file);
+    MAKE_TEXT(observation->evidence.note);
+    for (unsigned i = 0; i < observation->event_count; i++) {
+        MAKE_TEXT(observation->events[i].text);
+        MAKE_TEXT(observation->events[i].location.file);
     }
 }
 
@@ -114,48 +114,48 @@ const awc_description *awc_worker_describe(awc_worker *worker, uint32_t subject)
 
 static void record_breakdown(awc_worker *worker, int rule, const char *fate)
 {
-    awc_record *record = &worker->record;
+    awc_observation *observation = &worker->observation;
     g_autofree char *words = last_words(worker, MAX_QUOTED_LINES);
-    if (record->conclusion == AWC_CANNOT_DRIVE) {
-        g_snprintf(record->summary, sizeof record->summary, "its set-up %s", fate);
-    } else if (record->conclusion != AWC_BROKEN) {
+    if (observation->conclusion == AWC_CANNOT_DRIVE) {
+        g_snprintf(observation->summary, sizeof observation->summary, "its set-up %s", fate);
+    } else if (observation->conclusion != AWC_BROKEN) {
         g_autofree char *summary = g_strdup_printf("The library %s.", fate);
-        awc_record_failure(record, rule, AWC_ANY_RULE, AWC_SYMPTOM_BREAKDOWN, summary);
-        if (!record->listing[0])
-            g_strlcpy(record->listing, words, sizeof record->listing);
+        awc_observation_failure(observation, rule, AWC_ANY_RULE, AWC_SYMPTOM_BREAKDOWN, summary);
+        if (!observation->listing[0])
+            g_strlcpy(observation->listing, words, sizeof observation->listing);
     }
 }
 
-awc_record *awc_worker_run(awc_worker *worker, const awc_request *request)
+awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request)
 {
-    awc_record *record = &worker->record;
+    awc_observation *observation = &worker->observation;
     awc_process *process = &worker->process;
     /* A failure to load is no finding, so it is ruled out first. */
     if (!process->id && awc_worker_describe(worker, request->subject)->error[0]) {
         awc_process_stop(process, false);
-        awc_record_reset(record, request->rule);
-        record->conclusion = AWC_CANNOT_CHECK;
-        g_strlcpy(record->summary, worker->description.error, sizeof record->summary);
-        awc_record_make_safe(record);
-        return record;
+        awc_observation_reset(observation, request->rule);
+        observation->conclusion = AWC_CANNOT_CHECK;
+        g_strlcpy(observation->summary, worker->description.error, sizeof observation->summary);
+        awc_observation_make_safe(observation);
+        return observation;
     }
 
-    awc_record *shared = &process->page->record;
-    awc_record_reset(shared, request->rule);
+    awc_observation *shared = &process->page->observation;
+    awc_observation_reset(shared, request->rule);
     process->page->request = *request;
     g_autofree char *fate = awc_process_exchange(process);
     if (shared->retire_worker || shared->conclusion == AWC_CANNOT_DRIVE)
         awc_process_stop(process, false);
 
-    memcpy(record, shared, offsetof(awc_record, events));
-    if (record->conclusion != AWC_HELD || fate || worker->keeps_traces)
-        memcpy(record->events, shared->events,
-               MIN(record->event_count, AWC_MAX_EVENTS) * sizeof *record->events);
+    memcpy(observation, shared, offsetof(awc_observation, events));
+    if (observation->conclusion != AWC_HELD || fate || worker->keeps_traces)
+        memcpy(observation->events, shared->events,
+               MIN(observation->event_count, AWC_MAX_EVENTS) * sizeof *observation->events);
     else
-        record->event_count = 0;
-    awc_record_sanitize(record);
+        observation->event_count = 0;
+    awc_observation_sanitize(observation);
     if (fate)
         record_breakdown(worker, request->rule, fate);
-    awc_record_make_safe(record);
-    return record;
+    awc_observation_make_safe(observation);
+    return observation;
 }

@@ -66,48 +66,49 @@ static void describe(worker *self, uint32_t index, awc_description *description)
         plan_case(self->suite.cases[rule], subject, &description->plans[rule]);
 }
 
-static bool open_subject(worker *self, const awc_subject *subject, awc_record *record)
+static bool open_subject(worker *self, const awc_subject *subject, awc_observation *observation)
 {
     if (self->opened)
         return true;
     /* This is what the parent reads if the set-up crashes. */
-    record->conclusion = AWC_CANNOT_DRIVE;
-    COPY_TEXT(record->summary, "its set-up did not return");
+    observation->conclusion = AWC_CANNOT_DRIVE;
+    COPY_TEXT(observation->summary, "its set-up did not return");
     const char *error = subject->ops->open(subject);
     if (!error && subject->twin)
         error = subject->twin->ops->open(subject->twin);
     if (error) {
-        snprintf(record->summary, sizeof record->summary, "its set-up failed: %s", error);
+        snprintf(observation->summary, sizeof observation->summary, "its set-up failed: %s", error);
         return false;
     }
     self->opened = subject;
-    awc_record_reset(record, record->rule);
+    awc_observation_reset(observation, observation->rule);
     return true;
 }
 
-static void run_case(worker *self, const awc_request *request, awc_record *record)
+static void run_case(worker *self, const awc_request *request, awc_observation *observation)
 {
-    awc_record_reset(record, request->rule);
-    record->variant = request->variant;
+    awc_observation_reset(observation, request->rule);
+    observation->variant = request->variant;
     if (self->catalog.error || request->subject >= self->catalog.count) {
-        record->conclusion = AWC_CANNOT_CHECK;
-        COPY_TEXT(record->summary, self->catalog.error ? self->catalog.error : "no such subject");
+        observation->conclusion = AWC_CANNOT_CHECK;
+        COPY_TEXT(observation->summary,
+                  self->catalog.error ? self->catalog.error : "no such subject");
         return;
     }
     const awc_subject *subject = &self->catalog.subjects[request->subject];
     const awc_case *definition = self->suite.cases[request->rule];
     const char *skip_reason = awc_case_skip_reason(definition, subject);
     if (skip_reason) {
-        record->conclusion = AWC_SKIPPED;
-        COPY_TEXT(record->summary, skip_reason);
+        observation->conclusion = AWC_SKIPPED;
+        COPY_TEXT(observation->summary, skip_reason);
         return;
     }
-    if (!open_subject(self, subject, record))
+    if (!open_subject(self, subject, observation))
         return;
 
     self->test =
-        (awc_test){subject,        &self->suite, definition, request->form, request->variant,
-                   &awc_plain_env, NULL,         record,     true,          request->schedule};
+        (awc_test){subject,        &self->suite, definition,  request->form, request->variant,
+                   &awc_plain_env, NULL,         observation, true,          request->schedule};
     awc_runner *runner = self->program->runners[awc_rules[request->rule].checker];
     self->watched = !runner;
     if (runner)
@@ -127,13 +128,14 @@ static bool await_request(void)
     return count == 1;
 }
 
-static int print_record(awc_record *record)
+static int print_observation(awc_observation *observation)
 {
-    awc_record_sanitize(record);
-    for (unsigned i = 0; i < record->event_count; i++)
-        printf("  thread %d: %s\n", record->events[i].thread, record->events[i].text);
-    bool broken = record->conclusion == AWC_BROKEN;
-    printf("%s %s %s\n", broken ? "FAIL" : "done", awc_rules[record->rule].id, record->summary);
+    awc_observation_sanitize(observation);
+    for (unsigned i = 0; i < observation->event_count; i++)
+        printf("  thread %d: %s\n", observation->events[i].thread, observation->events[i].text);
+    bool broken = observation->conclusion == AWC_BROKEN;
+    printf("%s %s %s\n", broken ? "FAIL" : "done", awc_rules[observation->rule].id,
+           observation->summary);
     fflush(stdout);
     return broken;
 }
@@ -146,15 +148,15 @@ static void *serve_requests(void *argument)
     awc_ignore_other_threads();
     self->catalog = self->program->load(self->argc, self->argv);
     if (self->alone) {
-        run_case(self, &page->request, &page->record);
-        _exit(print_record(&page->record));
+        run_case(self, &page->request, &page->observation);
+        _exit(print_observation(&page->observation));
     }
     for (bool unanswered = awc_restart_reason(); unanswered || await_request();
          unanswered = false) {
         if (page->request.command == AWC_DESCRIBE)
             describe(self, page->request.subject, &page->description);
         else
-            run_case(self, &page->request, &page->record);
+            run_case(self, &page->request, &page->observation);
         if (write(AWC_SOCKET_FD, "", 1) != 1)
             break;
     }
@@ -166,17 +168,19 @@ static void *serve_requests(void *argument)
 /* Finds a case whose own thread is blocked inside the subject. */
 static _Noreturn void keep_watch(worker *self)
 {
-    awc_record *record = &self->page->record;
+    awc_observation *observation = &self->page->observation;
     for (;;) {
-        unsigned beats = record->heartbeat;
+        unsigned beats = observation->heartbeat;
         usleep(WATCHDOG_PERIOD_US);
-        if (!self->watched || record->heartbeat != beats || !awc_plain_env_is_stuck(self->opened) ||
-            !self->watched || record->heartbeat != beats)
+        if (!self->watched || observation->heartbeat != beats ||
+            !awc_plain_env_is_stuck(self->opened) || !self->watched ||
+            observation->heartbeat != beats)
             continue;
-        awc_record_failure(record, self->test.definition->rule, AWC_ANY_RULE, AWC_SYMPTOM_BREAKDOWN,
-                           "A call into the library blocked for ever: every thread is waiting "
-                           "for another.");
-        _exit(self->alone ? print_record(record) : 0);
+        awc_observation_failure(observation, self->test.definition->rule, AWC_ANY_RULE,
+                                AWC_SYMPTOM_BREAKDOWN,
+                                "A call into the library blocked for ever: every thread is waiting "
+                                "for another.");
+        _exit(self->alone ? print_observation(observation) : 0);
     }
 }
 

@@ -5,7 +5,7 @@
 #include "core/case.h"
 #include "core/channel.h"
 
-/* Runs one variant under some checker and leaves the result in t->record. `t` is ready for
+/* Runs one variant under some checker and leaves the result in t->observation. `t` is ready for
  * awc_test_run under the plain env. `schedule` is empty unless one is replayed. The parent merges
  * the evidence of the variants. */
 typedef void awc_runner(awc_test *t, const char *schedule);

@@ -3,7 +3,7 @@
 #define AWC_CLI_COMMAND_H
 
 #include "report/report.h"
-#include "run/error.h"
+#include "system/error.h"
 
 enum {
     EXIT_PASSED,

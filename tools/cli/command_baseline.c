@@ -1,9 +1,9 @@
 /* `awaitcheck baseline`. */
+#include "config/baseline.h"
+#include "config/config_yaml.h"
 #include "files.h"
 #include "report/phrases.h"
 #include "report/terminal.h"
-#include "run/baseline.h"
-#include "run/config_yaml.h"
 #include "selection.h"
 
 static GString *read_or_start(const char *path, GError **error)

@@ -1,9 +1,9 @@
 /* `awaitcheck explain` and `awaitcheck rules`: the spec, in the terminal. */
 #include "command.h"
 
+#include "config/config_names.h"
 #include "pitfall/gallery.h"
 #include "report/terminal.h"
-#include "run/config_names.h"
 
 static void put_item(GString *out, const char *label, const char *text)
 {

@@ -3,7 +3,7 @@
 
 #include "files.h"
 #include "report/phrases.h"
-#include "run/system.h"
+#include "system/system.h"
 
 #include <errno.h>
 

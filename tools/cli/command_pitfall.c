@@ -1,10 +1,10 @@
 /* `awaitcheck pitfall`: lists the gallery, or runs pitfalls broken and fixed. */
 #include "command.h"
 
+#include "hosts/dotnet/target/sdk.h"
 #include "pitfall/export.h"
 #include "pitfall/show.h"
-#include "run/dotnet/sdk.h"
-#include "run/system.h"
+#include "system/system.h"
 
 typedef struct request {
     char *format, *language, *folder;

@@ -1,7 +1,7 @@
 #include "debugger.h"
 
 #include "command.h"
-#include "run/system.h"
+#include "system/system.h"
 
 #include <signal.h>
 #include <sys/wait.h>

@@ -1,6 +1,6 @@
 #include "command.h"
 
-#include "run/system.h"
+#include "system/system.h"
 
 #include <locale.h>
 #include <signal.h>

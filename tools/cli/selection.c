@@ -1,7 +1,7 @@
 #include "selection.h"
 
+#include "config/config_names.h"
 #include "progress.h"
-#include "run/config_names.h"
 
 enum {
     MAX_JOBS = 1024,

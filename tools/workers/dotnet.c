@@ -1,8 +1,8 @@
 /* The worker for .NET targets. The explorer's has a fourth argument: empty if the assemblies have
  * been rewritten, and otherwise why they have not. */
-#include "explore/baton/baton.h"
-#include "hosts/dotnet/host.h"
-#include "hosts/dotnet/runtime.h"
+#include "hosts/dotnet/worker/baton/baton.h"
+#include "hosts/dotnet/worker/host.h"
+#include "hosts/dotnet/worker/runtime.h"
 #include "worker/serve.h"
 
 enum {

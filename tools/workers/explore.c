@@ -1,5 +1,5 @@
 /* Explores the races of a plugin. Under Valgrind, it is that checker's worker too. */
-#include "explore/native/runners.h"
+#include "hosts/native/worker/checkers/runners.h"
 #include "worker/serve.h"
 
 int main(int argc, char **argv)

@@ -1,6 +1,6 @@
 /* Runs the cases on a plugin, on real threads. */
-#include "hosts/native/native.h"
-#include "hosts/native/heap.h"
+#include "hosts/native/worker/native.h"
+#include "hosts/native/worker/heap.h"
 #include "worker/serve.h"
 
 int main(int argc, char **argv)

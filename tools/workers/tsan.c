@@ -1,6 +1,6 @@
 /* Explores the races of a plugin under ThreadSanitizer. It is linked with that runtime, but not
  * instrumented itself. */
-#include "explore/native/runners.h"
+#include "hosts/native/worker/checkers/runners.h"
 #include "worker/serve.h"
 
 int main(int argc, char **argv)

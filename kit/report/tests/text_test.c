@@ -1,6 +1,6 @@
+#include "config/config.h"
 #include "report/phrases.h"
 #include "report/terminal.h"
-#include "run/config.h"
 #include "sample.h"
 
 static char *sample_text(const char *text)

@@ -1,4 +1,4 @@
-#include "run/cache.h"
+#include "system/cache.h"
 #include "testing/cli.h"
 
 #include <criterion/criterion.h>

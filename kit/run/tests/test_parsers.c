@@ -1,7 +1,7 @@
 /* Seeded fuzzing of what the run layer reads from outside: replay tokens and a worker's page.
  * AWAITCHECK_FUZZ_ROUNDS makes it longer. */
-#include "run/token.h"
 #include "run/worker.h"
+#include "verdict/token.h"
 
 #include <criterion/criterion.h>
 
@@ -69,23 +69,23 @@ Test(channel, a_page_of_noise_is_made_safe_to_read)
         guint32 bits = round % 2 ? 0x01010101 : 0;
         for (size_t i = 0; i < sizeof *page / sizeof(guint32); i++)
             ((guint32 *)page)[i] = g_rand_int(random) | bits;
-        awc_record *record = &page->record;
+        awc_observation *observation = &page->observation;
 
-        awc_record_make_safe(record);
+        awc_observation_make_safe(observation);
         awc_description_make_safe(&page->description);
 
-        cr_assert((unsigned)record->rule < AWC_RULE_COUNT &&
-                  (unsigned)record->conclusion <= AWC_CANNOT_CHECK);
-        cr_assert((unsigned)record->evidence.coverage <= AWC_SAMPLED &&
-                  record->event_count <= AWC_MAX_EVENTS);
-        bool whole = IS_TEXT(record->summary) && IS_TEXT(record->listing) &&
-                     IS_TEXT(record->value) && IS_TEXT(record->schedule) &&
-                     IS_TEXT(record->location.file) && IS_TEXT(record->evidence.note) &&
+        cr_assert((unsigned)observation->rule < AWC_RULE_COUNT &&
+                  (unsigned)observation->conclusion <= AWC_CANNOT_CHECK);
+        cr_assert((unsigned)observation->evidence.coverage <= AWC_SAMPLED &&
+                  observation->event_count <= AWC_MAX_EVENTS);
+        bool whole = IS_TEXT(observation->summary) && IS_TEXT(observation->listing) &&
+                     IS_TEXT(observation->value) && IS_TEXT(observation->schedule) &&
+                     IS_TEXT(observation->location.file) && IS_TEXT(observation->evidence.note) &&
                      IS_TEXT(page->description.name) && IS_TEXT(page->description.error) &&
                      IS_TEXT(page->description.standing_reason) &&
                      IS_TEXT(page->description.plans[1].skip_reason);
-        for (unsigned i = 0; i < record->event_count; i++) {
-            const awc_event *event = &record->events[i];
+        for (unsigned i = 0; i < observation->event_count; i++) {
+            const awc_event *event = &observation->events[i];
             whole &= IS_TEXT(event->text) && IS_TEXT(event->location.file) &&
                      event->kind <= AWC_EVENT_SWITCH && event->copy <= AWC_COPY_OBJECT;
         }

@@ -1,6 +1,6 @@
 /* With AWAITCHECK_BENCH set, a search that fails is repeated, now that its code is compiled. The
  * summary is replaced by the median time to the first schedule that fails. */
-#include "explore/baton/baton.h"
+#include "hosts/dotnet/worker/baton/baton.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -26,7 +26,7 @@ static long long now(void)
 static void run_and_look(awc_test *t)
 {
     original->run(t);
-    if (!failed_at && t->record->conclusion == AWC_BROKEN)
+    if (!failed_at && t->observation->conclusion == AWC_BROKEN)
         failed_at = now();
 }
 
@@ -38,9 +38,9 @@ static int compare(const void *first, const void *second)
 
 void __wrap_awc_baton_run(awc_test *t, const char *schedule)
 {
-    int rule = t->record->rule;
+    int rule = t->observation->rule;
     __real_awc_baton_run(t, schedule);
-    if (!getenv("AWAITCHECK_BENCH") || t->record->conclusion != AWC_BROKEN)
+    if (!getenv("AWAITCHECK_BENCH") || t->observation->conclusion != AWC_BROKEN)
         return;
 
     original = t->definition;
@@ -49,8 +49,8 @@ void __wrap_awc_baton_run(awc_test *t, const char *schedule)
     t->definition = &watched;
     long long times[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
-        awc_record_reset(t->record, rule);
-        t->record->variant = t->variant;
+        awc_observation_reset(t->observation, rule);
+        t->observation->variant = t->variant;
         failed_at = 0;
         long long began = now();
         __real_awc_baton_run(t, schedule);
@@ -59,5 +59,5 @@ void __wrap_awc_baton_run(awc_test *t, const char *schedule)
     }
     t->definition = original;
     qsort(times, REPEATS, sizeof *times, compare);
-    snprintf(t->record->summary, sizeof t->record->summary, "%lld", times[REPEATS / 2]);
+    snprintf(t->observation->summary, sizeof t->observation->summary, "%lld", times[REPEATS / 2]);
 }

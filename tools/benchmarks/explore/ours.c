@@ -1,6 +1,6 @@
 /* The search, the scheduler, the fibers and the hooks, as the explore checker sets them up. */
-#include "explore/fibers/fibers.h"
-#include "explore/fibers/image.h"
+#include "hosts/native/worker/fibers/fibers.h"
+#include "hosts/native/worker/fibers/image.h"
 #include "measure.h"
 #include "subject.h"
 

@@ -1,8 +1,8 @@
 #include "attempt.h"
 
 #include "core/subject.h"
-#include "run/cache.h"
-#include "run/system.h"
+#include "system/cache.h"
+#include "system/system.h"
 #include "versions.h"
 
 #define JOINED_FILE "pitfalls.cs"

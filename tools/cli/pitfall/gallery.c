@@ -1,7 +1,7 @@
 #include "gallery.h"
 
 #include "../command.h"
-#include "run/system.h"
+#include "system/system.h"
 
 const char *const language_names[LANGUAGE_COUNT] = {"C", "C#"};
 const char *const language_extensions[LANGUAGE_COUNT] = {".c", ".cs"};

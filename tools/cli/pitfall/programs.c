@@ -2,9 +2,9 @@
  * outcome, and exits with 0 if that is the right one and with 1 if not. */
 #include "../command.h"
 #include "attempt.h"
-#include "run/compile.h"
-#include "run/dotnet/sdk.h"
-#include "run/system.h"
+#include "hosts/dotnet/target/sdk.h"
+#include "hosts/native/target/compile.h"
+#include "system/system.h"
 #include "versions.h"
 
 static bool run_program(attempt *one, const char *const *argv, GError **error)

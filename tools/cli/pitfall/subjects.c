@@ -5,7 +5,7 @@
 #include "report/phrases.h"
 #include "report/timeline.h"
 #include "run/judge.h"
-#include "run/token.h"
+#include "verdict/token.h"
 #include "versions.h"
 
 /* What a pitfall's broken version failed in, for its other versions to go through as well. */
@@ -100,8 +100,8 @@ static void trace_again(attempt *one, const awc_listed_subject *subject, awc_req
         g_strlcpy(request.schedule, "0", sizeof request.schedule);
     awc_worker *worker = awc_worker_new(launch);
     awc_worker_keep_traces(worker);
-    const awc_record *record = awc_worker_run(worker, &request);
-    keep_trace(one, record->events, record->event_count);
+    const awc_observation *observation = awc_worker_run(worker, &request);
+    keep_trace(one, observation->events, observation->event_count);
     awc_worker_free(worker);
 }
 

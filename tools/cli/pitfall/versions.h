@@ -2,7 +2,7 @@
 #ifndef AWC_CLI_PITFALL_VERSIONS_H
 #define AWC_CLI_PITFALL_VERSIONS_H
 
-#include "core/record.h"
+#include "core/observation.h"
 #include "gallery.h"
 
 /* What the names of the version's subject, or of its program's class, start with. */

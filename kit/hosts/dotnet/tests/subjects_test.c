@@ -225,7 +225,7 @@ Test(subjects, a_wrapped_result_is_still_judged)
     cli_result run = SMOKE(SOURCE_FILE(
         "Job.cs", JOB("Acme", "T GetResult() => task.GetAwaiter().GetResult()",
                       "Result<T> GetResult() => new(default, true)",
-                      MORE("public record struct Result<T>(T Value, bool HasValue);"))));
+                      MORE("public observation struct Result<T>(T Value, bool HasValue);"))));
 
     assert_one_failure(run, "Acme.Job<T>", "task-read-after-finish", "result 0");
 }

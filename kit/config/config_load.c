@@ -1,0 +1,285 @@
+/* Checks a configuration file against the spec, and turns it into entries. */
+#include "config/config.h"
+
+#include "config/config_names.h"
+#include "config/config_yaml.h"
+#include "core/rule.h"
+
+enum {
+    CLAIMS,
+    WAIVE,
+    TRAITS,
+    ADAPTER,
+    EXCLUDE
+};
+static const char *const settings[] = {"claims", "waive", "traits", "adapter", "exclude", NULL};
+
+typedef struct reader {
+    yaml_document_t document;
+    awc_config *config;
+    awc_config_entry *entry; /* the one being read */
+    GError **error;
+} reader;
+
+typedef bool pair_reader(reader *in, const yaml_node_t *key, const yaml_node_t *value);
+
+G_GNUC_PRINTF(3, 4)
+static bool refuse(reader *in, const yaml_node_t *node, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *cause = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    /* Text copied from a web page has them, and nobody can see them. */
+    bool odd_space = awc_yaml_text(node) && strstr(awc_yaml_text(node), "\u00a0");
+    g_set_error(in->error, AWC_ERROR, AWC_ERROR_INPUT, "%s:%zu: %s%s", in->config->path,
+                node->start_mark.line + 1, cause,
+                odd_space ? " (there is a no-break space here; type a plain one)" : "");
+    return false;
+}
+
+/* The node's index in `names`, or -1 with an error that names the nearest. */
+static int choose(reader *in, const yaml_node_t *node, const char *kind, const char *const *names)
+{
+    const char *text = awc_yaml_text(node);
+    if (!text) {
+        refuse(in, node, "expected the name of a %s", kind);
+        return -1;
+    }
+    int index = awc_config_find_name(names, text);
+    if (index >= 0)
+        return index;
+
+    g_autofree char *typed = g_utf8_substring(text, 0, MIN(g_utf8_strlen(text, -1), 80));
+    g_autofree char *shown = awc_yaml_quote(typed);
+    g_autofree char *hint = awc_suggest(typed, names);
+    g_autofree char *all = g_strjoinv(", ", (char **)names);
+    if (*hint)
+        refuse(in, node, "unknown %s %s.%s", kind, shown, hint);
+    else if (strlen(all) < 400)
+        refuse(in, node, "unknown %s %s. Expected one of: %s", kind, shown, all);
+    else
+        refuse(in, node, "unknown %s %s. `awaitcheck rules` lists them", kind, shown);
+    return -1;
+}
+
+static bool read_mapping(reader *in, const yaml_node_t *node, const char *shape, pair_reader *read)
+{
+    if (awc_yaml_is_empty(node))
+        return true;
+    if (node->type != YAML_MAPPING_NODE)
+        return refuse(in, node, "expected %s", shape);
+
+    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    for (yaml_node_pair_t *pair = node->data.mapping.pairs.start;
+         pair < node->data.mapping.pairs.top; pair++) {
+        const yaml_node_t *key = yaml_document_get_node(&in->document, pair->key);
+        const char *name = awc_yaml_text(key);
+        if (!name || !*name)
+            return refuse(in, key, "expected %s", shape);
+        if (!g_hash_table_add(seen, (char *)name))
+            return refuse(in, key, "\"%s\" is given twice; merge the two", name);
+        if (!read(in, key, yaml_document_get_node(&in->document, pair->value)))
+            return false;
+    }
+    return true;
+}
+
+/* NULL unless the node is text with something in it. */
+static char *copy_text(const yaml_node_t *node)
+{
+    if (!awc_yaml_text(node) || awc_yaml_is_empty(node))
+        return NULL;
+    g_autofree char *text = g_strstrip(g_strdup(awc_yaml_text(node)));
+    return *text ? g_steal_pointer(&text) : NULL;
+}
+
+static bool read_claim(reader *in, const yaml_node_t *node)
+{
+    const char *const *claims = awc_config_claim_names();
+    int index = choose(in, node, "claim", claims);
+    if (index >= 0 && !g_ptr_array_find(in->entry->claims, claims[index], NULL))
+        g_ptr_array_add(in->entry->claims, (char *)claims[index]);
+    return index >= 0;
+}
+
+static bool read_claims(reader *in, const yaml_node_t *node)
+{
+    if (node->type != YAML_SEQUENCE_NODE)
+        return awc_yaml_is_empty(node) || read_claim(in, node);
+    for (yaml_node_item_t *item = node->data.sequence.items.start;
+         item < node->data.sequence.items.top; item++) {
+        if (!read_claim(in, yaml_document_get_node(&in->document, *item)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_waiver(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    int rule = choose(in, key, "rule", awc_config_rule_names());
+    if (rule < 0)
+        return false;
+    const char *id = awc_rules[rule].id;
+    char *reason = copy_text(value);
+    if (!reason)
+        return refuse(in, key, "the waiver needs a reason, as in `%s: \"why\"`", id);
+    g_hash_table_insert(in->entry->waivers, (char *)id, reason);
+    return true;
+}
+
+/* A trait that differs between the state machines is recorded as several values in a phrase. */
+static bool is_mixed_value(const awc_rule *rule, const char *text)
+{
+    int found = 0;
+    for (const char *const *value = rule->values; text && *value; value++)
+        found += strstr(text, *value) != NULL;
+    return found > 1 && strchr(text, ' ');
+}
+
+static bool read_trait(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    const char *const *traits = awc_config_trait_names();
+    int trait = choose(in, key, "trait", traits);
+    if (trait < 0)
+        return false;
+    const awc_rule *rule = &awc_rules[awc_rule_find(traits[trait])];
+    const char *recorded = awc_yaml_text(value);
+    if (!is_mixed_value(rule, recorded)) {
+        int index = choose(in, value, "value", rule->values);
+        if (index < 0)
+            return false;
+        recorded = rule->values[index];
+    }
+    g_hash_table_insert(in->entry->traits, (char *)rule->id, g_strdup(recorded));
+    return true;
+}
+
+static bool read_adapter(reader *in, const yaml_node_t *node)
+{
+    g_autofree char *name = copy_text(node);
+    if (!name)
+        return refuse(in, node, "expected the path of a C# file after `adapter:`");
+    g_autofree char *file = g_canonicalize_filename(in->config->path, NULL);
+    g_autofree char *folder = g_path_get_dirname(file);
+    g_free(in->entry->adapter);
+    in->entry->adapter = g_canonicalize_filename(name, folder);
+    if (g_file_test(in->entry->adapter, G_FILE_TEST_IS_REGULAR))
+        return true;
+    return refuse(in, node, "the adapter %s is not a file%s", in->entry->adapter,
+                  strchr(name, '\\') ? "; write paths with /" : "");
+}
+
+static bool read_exclusion(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    /* `exclude: false` must not exclude. */
+    static const char *const switches[] = {"true", "false", "yes", "no", "on", "off", NULL};
+    g_autofree char *reason = copy_text(value);
+    if (!reason || awc_config_find_name(switches, reason) >= 0)
+        return refuse(in, key, "the exclusion needs a reason, as in `exclude: \"why\"`");
+    g_free(in->entry->exclusion);
+    in->entry->exclusion = g_steal_pointer(&reason);
+    return true;
+}
+
+static bool read_setting(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    switch (choose(in, key, "key", settings)) {
+    case CLAIMS:
+        return read_claims(in, value);
+    case WAIVE:
+        return read_mapping(in, value, "lines of `rule-id: \"reason\"`; a waiver needs a reason",
+                            read_waiver);
+    case TRAITS:
+        return read_mapping(in, value, "lines of `trait-id: value`", read_trait);
+    case ADAPTER:
+        return read_adapter(in, value);
+    case EXCLUDE:
+        return read_exclusion(in, key, value);
+    default:
+        return false;
+    }
+}
+
+static bool read_subject(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    in->entry = g_new0(awc_config_entry, 1);
+    in->entry->pattern = g_strdup(awc_yaml_text(key));
+    in->entry->line = (int)key->start_mark.line + 1;
+    in->entry->claims = g_ptr_array_new();
+    in->entry->waivers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    in->entry->traits = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    g_ptr_array_add(in->config->entries, in->entry);
+    if (read_mapping(in, value,
+                     "`claims:`, `waive:`, `traits:`, `adapter:` or `exclude:` below the subject",
+                     read_setting))
+        return true;
+    if (!g_strv_contains(settings, in->entry->pattern))
+        return false;
+    g_clear_error(in->error);
+    return refuse(in, key, "`%s:` has to be indented below the name of a subject",
+                  in->entry->pattern);
+}
+
+static bool read_top(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    static const char *const keys[] = {"subjects", NULL};
+    return choose(in, key, "key", keys) >= 0 &&
+           read_mapping(in, value, "lines of `\"Type or glob\":` below `subjects:`", read_subject);
+}
+
+static void free_entry(void *data)
+{
+    awc_config_entry *entry = data;
+    g_free(entry->pattern);
+    g_ptr_array_unref(entry->claims);
+    g_hash_table_unref(entry->waivers);
+    g_hash_table_unref(entry->traits);
+    g_free(entry->adapter);
+    g_free(entry->exclusion);
+    g_free(entry);
+}
+
+static awc_config *new_config(const char *path)
+{
+    awc_config *config = g_new0(awc_config, 1);
+    config->path = g_strdup(path);
+    config->entries = g_ptr_array_new_with_free_func(free_entry);
+    return config;
+}
+
+awc_config *awc_config_parse(const char *path, const GString *text, GError **error)
+{
+    reader in = {.error = error};
+    if (!awc_yaml_parse(path, text, &in.document, error))
+        return NULL;
+    in.config = new_config(path);
+    if (!read_mapping(&in, yaml_document_get_root_node(&in.document), "`subjects:`", read_top))
+        g_clear_pointer(&in.config, awc_config_free);
+    yaml_document_delete(&in.document);
+    return in.config;
+}
+
+awc_config *awc_config_load(const char *path, GError **error)
+{
+    if (!path && !g_file_test(AWC_CONFIG_NAME, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
+        if (!g_file_test("awaitcheck.yml", G_FILE_TEST_EXISTS))
+            return new_config(NULL);
+        g_set_error(error, AWC_ERROR, AWC_ERROR_INPUT,
+                    "awaitcheck.yml would be ignored: rename it to " AWC_CONFIG_NAME
+                    ", or name it with --config");
+        return NULL;
+    }
+    path = path ? path : AWC_CONFIG_NAME;
+    g_autoptr(GString) text = awc_yaml_read(path, error);
+    return text ? awc_config_parse(path, text, error) : NULL;
+}
+
+void awc_config_free(awc_config *config)
+{
+    if (!config)
+        return;
+    g_ptr_array_unref(config->entries);
+    g_free(config->path);
+    g_free(config);
+}

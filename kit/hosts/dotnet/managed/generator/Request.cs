@@ -1,0 +1,61 @@
+using System.Collections.Generic;
+using System.IO;
+using System.IO.Enumeration;
+
+namespace Awaitcheck.Generator;
+
+/// <summary>An entry of the configuration that names an adapter.</summary>
+internal sealed record AdapterEntry(string Pattern, string Path)
+{
+    public bool Matches(string subject) => FileSystemName.MatchesSimpleExpression(Pattern, subject, ignoreCase: false);
+}
+
+/// <summary>The command line, which kit/hosts/dotnet/target writes: pairs of an option and its value.</summary>
+internal sealed class Request
+{
+    public string Sdk { get; private set; } = "";
+
+    public string Output { get; private set; } = "";
+
+    /// <summary>The target as the user typed it.</summary>
+    public string Name { get; private set; } = "";
+
+    public string? Source { get; private set; }
+
+    /// <summary>With none of these and no source, the target is the framework itself.</summary>
+    public List<string> Assemblies { get; } = [];
+
+    /// <summary>Files that may be dependencies, the preferred ones first.</summary>
+    public List<string> Candidates { get; } = [];
+
+    /// <summary>If set, a missing dependency is an error, and this is where it was looked for.</summary>
+    public string? PackageCache { get; private set; }
+
+    public List<AdapterEntry> Adapters { get; } = [];
+
+    public bool IsFramework => Source is null && Assemblies.Count == 0;
+
+    public static Request Parse(string[] arguments)
+    {
+        var request = new Request();
+        string pattern = "";
+        for (int i = 0; i + 1 < arguments.Length; i += 2)
+        {
+            string value = arguments[i + 1];
+            switch (arguments[i])
+            {
+                case "--sdk": request.Sdk = value; break;
+                case "--output": request.Output = value; break;
+                case "--name": request.Name = value; break;
+                case "--source": request.Source = value; break;
+                case "--assembly": request.Assemblies.Add(value); break;
+                case "--candidate": request.Candidates.Add(value); break;
+                case "--package-cache": request.PackageCache = value; break;
+                case "--pattern": pattern = value; break;
+                case "--adapter": request.Adapters.Add(new AdapterEntry(pattern, value)); break;
+                default: throw new InvalidDataException($"Unknown option {arguments[i]}.");
+            }
+        }
+        return request;
+    }
+}

@@ -1,0 +1,73 @@
+#include "hosts/dotnet/target/rewrite.h"
+
+#include "hosts/dotnet/target/nuget.h"
+
+#include <gio/gio.h>
+#include <string.h>
+
+#define REWRITER "Awaitcheck.Rewriter.dll"
+#define HOOKS "Awaitcheck.Hooks.dll"
+#define MANIFEST "subjects"
+
+typedef struct rewriting {
+    const awc_dotnet_sdk *sdk;
+    const char *prepared;
+    char *hooks;
+    GPtrArray *assemblies;
+} rewriting;
+
+static bool fill(const char *folder, void *data, GError **error)
+{
+    const rewriting *job = data;
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_add(builder, folder);
+    g_strv_builder_add(builder, job->hooks);
+    for (guint i = 0; i < job->assemblies->len; i++)
+        g_strv_builder_add(builder, job->assemblies->pdata[i]);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+
+    g_autoptr(GFile) manifest = g_file_new_build_filename(job->prepared, MANIFEST, NULL);
+    g_autoptr(GFile) copy = g_file_new_build_filename(folder, MANIFEST, NULL);
+    return awc_dotnet_exec(job->sdk, REWRITER, (const char *const *)arguments, error) &&
+           g_file_copy(manifest, copy, G_FILE_COPY_NONE, NULL, NULL, NULL, error);
+}
+
+static char *rewritten_folder(const awc_dotnet_sdk *sdk, const char *prepared, GError **error)
+{
+    g_autofree char *hooks = awc_dotnet_kit_file(HOOKS);
+    g_autoptr(GPtrArray) assemblies = g_ptr_array_new_with_free_func(g_free);
+    awc_add_assemblies_in(prepared, assemblies);
+
+    /* The prepared folder is an entry of the cache, so its name stands for its content. */
+    g_autofree char *name = g_path_get_basename(prepared);
+    awc_cache_key *key = awc_cache_key_new("rewritten");
+    awc_cache_key_add_text(key, name);
+    awc_cache_key_add_tool(key, hooks);
+    awc_dotnet_add_to_key(key, sdk, REWRITER);
+    return awc_cache_entry(key, fill, &(rewriting){sdk, prepared, hooks, assemblies}, error);
+}
+
+bool awc_dotnet_rewrite(const awc_dotnet_sdk *sdk, awc_launch *launch, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autofree char *folder = rewritten_folder(sdk, launch->arguments[0], &problem);
+    if (!folder && !g_error_matches(problem, AWC_ERROR, AWC_ERROR_INPUT)) {
+        g_propagate_error(error, g_steal_pointer(&problem));
+        return false;
+    }
+
+    char **plain = launch->arguments;
+    g_autofree char *reason =
+        folder ? g_strdup("") : g_strconcat("rewriting it failed: ", problem->message, NULL);
+    launch->arguments =
+        g_strdupv((char *[]){folder ? folder : plain[0], plain[1], plain[2], reason, NULL});
+    g_strfreev(plain);
+    launch->environment = g_strdupv((char *[]){
+        /* The hooks collect between schedules, long before the runtime would. */
+        "DOTNET_GCgen0size=0x4000000",
+        /* Spinning and pools for each processor go by this, and have to be alike everywhere. */
+        "DOTNET_PROCESSOR_COUNT=2",
+        NULL,
+    });
+    return true;
+}

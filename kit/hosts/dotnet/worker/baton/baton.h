@@ -1,0 +1,17 @@
+/* The explorer's back end for .NET. Managed code cannot run on fibers, so every thread of a case
+ * is a real one, and only the one that holds the baton runs. */
+#ifndef AWC_HOSTS_DOTNET_WORKER_BATON_BATON_H
+#define AWC_HOSTS_DOTNET_WORKER_BATON_BATON_H
+
+#include "core/case.h"
+#include "hosts/dotnet/worker/baton/hooks.h"
+
+/* Call once, before awc_baton_run. `folder` holds the rewriter's table of sites. */
+void awc_baton_attach(const awc_hooks *hooks, const char *folder);
+
+/* An awc_runner. A subject that cannot be controlled is run on real threads, in a new process. */
+void awc_baton_run(awc_test *t, const char *schedule);
+/* Runs the case on real threads. It needs no hooks. `reason` is a clause for the evidence. */
+void awc_baton_sample(awc_test *t, const char *reason);
+
+#endif

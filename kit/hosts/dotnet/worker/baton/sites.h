@@ -1,0 +1,19 @@
+/* The places in rewritten code that call a hook, as the rewriter listed them. */
+#ifndef AWC_HOSTS_DOTNET_WORKER_BATON_SITES_H
+#define AWC_HOSTS_DOTNET_WORKER_BATON_SITES_H
+
+#include "core/observation.h"
+
+typedef struct awc_site {
+    char format;      /* of the value: 'b'oolean, 'i'nteger, 'r'eference or '-' */
+    char action[160]; /* such as "reads Box.done" */
+    char method[160];
+    awc_location location;
+} awc_site;
+
+/* The table is not read until a site is asked for. */
+void awc_sites_open(const char *folder);
+/* `site` counts from 1. One that is not listed is "runs" in "rewritten code". */
+awc_site awc_site_at(uintptr_t site);
+
+#endif

@@ -1,0 +1,71 @@
+#include "hosts/host.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum {
+    MAX_TARGET_MEBIBYTES = 1024
+};
+
+void awc_launch_free(awc_launch *launch)
+{
+    if (!launch)
+        return;
+    g_strfreev(launch->wrapper);
+    g_free(launch->program);
+    g_strfreev(launch->arguments);
+    g_strfreev(launch->environment);
+    g_free(launch);
+}
+
+bool awc_has_extension(const char *name, const char *extension)
+{
+    const char *dot = strrchr(name, '.');
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
+}
+
+static bool is_native(const char *name)
+{
+    return awc_has_extension(name, ".c") ||
+           g_regex_match_simple("\\.so(\\.[0-9]+)*$", name, G_REGEX_CASELESS, 0);
+}
+
+static bool is_managed(const char *name)
+{
+    return awc_has_extension(name, ".cs") || awc_has_extension(name, ".dll") ||
+           awc_has_extension(name, ".nupkg");
+}
+
+static char *file_problem(const char *name)
+{
+    struct stat info;
+    if (stat(name, &info) != 0 || access(name, R_OK) != 0)
+        return g_strdup(g_strerror(errno));
+    if (!S_ISREG(info.st_mode))
+        return g_strdup(S_ISDIR(info.st_mode) ? "it is a folder; name a file in it"
+                                              : "it is not a regular file");
+    if (!is_native(name) && !is_managed(name))
+        return g_strdup(
+            "a target is a .c, .so, .cs, .dll or .nupkg file, \"reference\" or \"bcl\"");
+    if (info.st_size == 0)
+        return g_strdup("the file is empty");
+    if (info.st_size >> 20 >= MAX_TARGET_MEBIBYTES)
+        return g_strdup_printf("the file is larger than the limit of %d MiB", MAX_TARGET_MEBIBYTES);
+    return NULL;
+}
+
+awc_target *awc_target_open(const char *name, const awc_target_options *options, GError **error)
+{
+    if (g_str_equal(name, "reference"))
+        return awc_native_target_open(name, options, error);
+    if (g_str_equal(name, "bcl"))
+        return awc_dotnet_target_open(name, options, error);
+    g_autofree char *problem = file_problem(name);
+    if (problem) {
+        g_set_error(error, AWC_ERROR, AWC_ERROR_INPUT, "%s: %s", name, problem);
+        return NULL;
+    }
+    return (is_native(name) ? awc_native_target_open : awc_dotnet_target_open)(name, options,
+                                                                               error);
+}

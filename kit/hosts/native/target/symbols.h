@@ -1,0 +1,29 @@
+/* A plugin's symbols and debug information. Offsets count from the address that it is loaded at. */
+#ifndef AWC_HOSTS_NATIVE_TARGET_SYMBOLS_H
+#define AWC_HOSTS_NATIVE_TARGET_SYMBOLS_H
+
+#include "core/observation.h"
+
+#include <glib.h>
+
+typedef struct awc_symbols awc_symbols;
+
+/* A file that cannot be read gives one that knows nothing. */
+awc_symbols *awc_symbols_open(const char *path);
+void awc_symbols_free(awc_symbols *symbols);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(awc_symbols, awc_symbols_free)
+
+/* Fills in the file and line of the location's address, if it has one. */
+void awc_symbols_locate(awc_symbols *symbols, awc_location *location);
+/* "file.c:12", or else the offset. */
+char *awc_symbols_line(awc_symbols *symbols, uint64_t offset);
+/* The innermost function there, inlined or not. */
+const char *awc_symbols_function(awc_symbols *symbols, uint64_t offset);
+/* Rewrites each "{0x...}" in the text as a line, and each "{&0x...}" as a symbol's name. */
+void awc_symbols_expand(awc_symbols *symbols, char *text, size_t size);
+
+/* A clause that names a source file which was compiled without -fsanitize=thread, or NULL. */
+char *awc_symbols_find_uninstrumented(awc_symbols *symbols);
+bool awc_symbols_have_dwarf5(awc_symbols *symbols);
+
+#endif

@@ -1,0 +1,31 @@
+add_library(awc_native_host STATIC load.c method.c objects.c ops.c)
+awc_source(awc_native_host)
+target_link_libraries(awc_native_host PUBLIC awc_core ${CMAKE_DL_LIBS})
+
+# Replaces malloc, so only the plain worker links it.
+add_library(awc_native_heap OBJECT heap.c)
+awc_source(awc_native_heap)
+target_link_libraries(awc_native_heap PUBLIC awc_core)
+
+# Exported by each worker that loads instrumented plugins without ThreadSanitizer.
+add_library(awc_tsan_passthrough OBJECT fibers/passthrough.c)
+awc_source(awc_tsan_passthrough)
+target_include_directories(awc_tsan_passthrough PRIVATE ${PROJECT_SOURCE_DIR}/kit)
+target_link_options(awc_tsan_passthrough INTERFACE "LINKER:--export-dynamic-symbol=__tsan_*")
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+  target_compile_options(awc_tsan_passthrough PRIVATE -mcx16)
+endif()
+
+file(GLOB sources CONFIGURE_DEPENDS fibers/*.c)
+list(FILTER sources EXCLUDE REGEX "/passthrough\\.c$")
+add_library(awc_fibers STATIC ${sources})
+awc_source(awc_fibers)
+target_link_libraries(awc_fibers PUBLIC awc_explore ${CMAKE_DL_LIBS})
+
+add_library(awc_native_checkers STATIC
+  checkers/memcheck.c checkers/races.c checkers/suite.c checkers/tsan.c)
+awc_source(awc_native_checkers)
+target_link_libraries(awc_native_checkers PUBLIC awc_fibers awc_native_host awc_worker)
+
+awc_add_test(explore SOURCES tests/program.c tests/reduction.c tests/memory_model.c tests/token.c
+  LIBRARIES awc_fibers PkgConfig::AWC_GLIB)

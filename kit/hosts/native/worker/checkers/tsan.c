@@ -1,0 +1,247 @@
+/* The tsan checker.
+ *
+ * The kit's own code runs with ThreadSanitizer told to ignore it. For each access of the plugin's,
+ * and each edge that the memory model finds, the real thread becomes a TSan fiber for a moment.
+ * Atomics are passed on as relaxed ones, so TSan sees C11's happens-before and no other order:
+ * fences, which it does not support itself, included. */
+#include "core/internal.h"
+#include "hosts/native/worker/checkers/runners.h"
+#include "hosts/native/worker/fibers/hooks.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* From compiler-rt's tsan_interface.h. Its header belongs to clang, and has only some of them. */
+void *__tsan_get_current_fiber(void);
+void *__tsan_create_fiber(unsigned flags);
+void __tsan_switch_to_fiber(void *fiber, unsigned flags);
+void __tsan_set_fiber_name(void *fiber, const char *name);
+void __tsan_acquire(const void *address);
+void __tsan_release(const void *address);
+void __tsan_func_entry(uintptr_t caller);
+void __tsan_func_exit(void);
+void __tsan_ignore_thread_begin(void);
+void __tsan_ignore_thread_end(void);
+void __tsan_read_range_pc(const volatile void *address, size_t size, uintptr_t pc);
+void __tsan_write_range_pc(const volatile void *address, size_t size, uintptr_t pc);
+uint8_t __tsan_atomic8_load(const volatile void *address, int order);
+uint8_t __tsan_atomic8_fetch_add(const volatile void *address, uint8_t value, int order);
+int __tsan_get_report_data(void *report, const char **description, int *count, int *stacks,
+                           int *accesses, int *locations, int *mutexes, int *threads,
+                           int *unique_threads, void **sleep_trace, size_t trace_size);
+int __tsan_get_report_mop(void *report, size_t index, int *thread, void **address, int *size,
+                          int *write, int *atomic, void **trace, size_t trace_size);
+int __tsan_get_report_thread(void *report, size_t index, int *thread, uint64_t *system_id,
+                             int *running, const char **name, int *parent, void **trace,
+                             size_t trace_size);
+void __tsan_on_report(void *report);
+
+enum {
+    SWITCH_WITHOUT_ORDER = 1,
+    MAX_EPOCHS = INT16_MAX + 1,
+    /* An access is the plugin's if it made it, or called the atomic or the memcpy that did. */
+    NEAREST_FRAMES = 2,
+};
+
+typedef struct racing_access {
+    uintptr_t site;
+    int thread; /* or AWC_NO_THREAD, for a real one */
+    int write, atomic;
+} racing_access;
+
+typedef struct race {
+    racing_access later, earlier;
+} race;
+
+static void *tsan_fibers[AWC_MAX_THREADS];
+static uint64_t epoch_ends[AWC_MAX_THREADS][MAX_EPOCHS], barrier;
+static race reported;
+static atomic_bool has_report;
+
+static int thread_named(void *report, int thread_count, int id)
+{
+    for (int i = 0; i < thread_count; i++) {
+        int thread = 0, unused = 0;
+        uint64_t system_id = 0;
+        const char *name = NULL;
+        void *trace[1];
+        __tsan_get_report_thread(report, (size_t)i, &thread, &system_id, &unused, &name, &unused,
+                                 trace, 1);
+        if (thread == id && name && awc_fibers.active)
+            return (int)strtol(name, NULL, 10);
+    }
+    return AWC_NO_THREAD;
+}
+
+static bool read_access(void *report, size_t index, int thread_count, racing_access *access)
+{
+    int id = 0, size = 0;
+    void *address = NULL, *trace[NEAREST_FRAMES] = {0};
+    __tsan_get_report_mop(report, index, &id, &address, &size, &access->write, &access->atomic,
+                          trace, NEAREST_FRAMES);
+    access->thread = thread_named(report, thread_count, id);
+    /* On real threads, the kit reuses its memory in ways that TSan cannot follow. */
+    if (!awc_fibers.active && awc_is_case_memory(address))
+        return false;
+    for (int frame = 0; frame < NEAREST_FRAMES; frame++) {
+        access->site = (uintptr_t)trace[frame] - 1 - awc_plugin_image.base;
+        if (awc_image_contains((uintptr_t)trace[frame]))
+            return true;
+    }
+    return false;
+}
+
+void __tsan_on_report(void *report)
+{
+    const char *description = NULL;
+    int accesses = 0, threads = 0, unused = 0;
+    void *trace[1];
+    __tsan_get_report_data(report, &description, &unused, &unused, &accesses, &unused, &unused,
+                           &threads, &unused, trace, 1);
+    race found;
+    if (accesses == 2 && !has_report && read_access(report, 0, threads, &found.later) &&
+        read_access(report, 1, threads, &found.earlier)) {
+        reported = found;
+        has_report = true;
+    }
+}
+
+static void *become(int thread)
+{
+    void *self = __tsan_get_current_fiber();
+    __tsan_switch_to_fiber(tsan_fibers[thread], SWITCH_WITHOUT_ORDER);
+    return self;
+}
+
+static void stop_being(void *self)
+{
+    __tsan_switch_to_fiber(self, SWITCH_WITHOUT_ORDER);
+}
+
+static awc_threads busy; /* those that have acted since the barrier */
+
+static void synchronise(int thread, void (*operation)(const void *), const void *object)
+{
+    void *self = become(thread);
+    operation(object);
+    stop_being(self);
+    busy |= AWC_THREAD_BIT(thread);
+}
+
+static void close_barrier(void)
+{
+    AWC_EACH_THREAD (thread, busy)
+        synchronise(thread, __tsan_release, &barrier);
+    busy = 0;
+}
+
+static void begin_schedule(void)
+{
+    close_barrier();
+    synchronise(0, __tsan_acquire, &barrier);
+}
+
+static void end_epoch(int thread, int epoch)
+{
+    synchronise(thread, __tsan_release, &epoch_ends[thread][epoch]);
+}
+
+static void follow_epoch(int thread, int from, int epoch)
+{
+    synchronise(thread, __tsan_acquire, &epoch_ends[from][epoch]);
+}
+
+static void access_memory(int thread, const volatile void *address, size_t size, bool write,
+                          bool atomic, uintptr_t site)
+{
+    if (has_report)
+        return;
+    uintptr_t pc = awc_plugin_image.base + site + 1;
+    void *self = become(thread);
+    if (!atomic) {
+        (write ? __tsan_write_range_pc : __tsan_read_range_pc)(address, size, pc);
+    } else {
+        __tsan_func_entry(pc);
+        if (write)
+            __tsan_atomic8_fetch_add(address, 0, memory_order_relaxed);
+        else
+            __tsan_atomic8_load(address, memory_order_relaxed);
+        __tsan_func_exit();
+    }
+    stop_being(self);
+    if (has_report)
+        awc_sched_trace(site, "DATA RACE with thread %d", reported.earlier.thread);
+}
+
+static void around_exploration(bool entering)
+{
+    for (int thread = 0; thread < AWC_MAX_THREADS && !tsan_fibers[thread]; thread++) {
+        char name[16];
+        snprintf(name, sizeof name, "%d", thread);
+        tsan_fibers[thread] = __tsan_create_fiber(0);
+        __tsan_set_fiber_name(tsan_fibers[thread], name);
+    }
+    if (entering) {
+        __tsan_release(&barrier);
+        __tsan_ignore_thread_begin();
+    } else {
+        close_barrier();
+        __tsan_ignore_thread_end();
+        __tsan_acquire(&barrier);
+    }
+}
+
+static void describe_access(const racing_access *access, char *text, size_t size)
+{
+    char thread[24] = "";
+    if (access->thread != AWC_NO_THREAD)
+        snprintf(thread, sizeof thread, " by thread %d", access->thread);
+    snprintf(text, size, "%s %s%s at {%#" PRIxPTR "}", access->atomic ? "atomic" : "plain",
+             access->write ? "write" : "read", thread, access->site);
+}
+
+/* TSan remembers only a few accesses to each word, so it may not report a race again when the
+ * schedule is replayed. The schedule is no less racy for that. */
+static bool was_racy_before(const awc_observation *observation)
+{
+    static char racy_schedule[AWC_MAX_SCHEDULE];
+    if (has_report)
+        memcpy(racy_schedule, observation->schedule, sizeof racy_schedule);
+    return racy_schedule[0] && strcmp(racy_schedule, observation->schedule) == 0;
+}
+
+static void judge(awc_test *t)
+{
+    if (!was_racy_before(t->observation) && !has_report)
+        return;
+    char earlier[96], later[96], summary[320];
+    describe_access(&reported.earlier, earlier, sizeof earlier);
+    describe_access(&reported.later, later, sizeof later);
+    snprintf(summary, sizeof summary,
+             "ThreadSanitizer found a data race: nothing orders the %s before the %s.", earlier,
+             later);
+    t->observation->conclusion = AWC_HELD;
+    awc_observation_failure(t->observation, t->definition->rule, t->definition->rule,
+                            AWC_SYMPTOM_PARTICULAR, summary);
+    t->observation->location.address = reported.later.site;
+    has_report = false;
+}
+
+void awc_run_tsan(awc_test *t, const char *schedule)
+{
+    static const awc_watcher watcher = {begin_schedule, access_memory, end_epoch, follow_epoch,
+                                        __tsan_ignore_thread_begin};
+    bool sees_all_order = !awc_unseen_code() && !awc_plugin_image.has_fences &&
+                          !awc_plugin_image.has_raw_system_calls;
+    const awc_race_plan plan = {
+        .fibers = {.stale_loads = true, .watcher = &watcher},
+        .reduced_work = 400000,
+        .bounded_work = 400000,
+        .judge_schedule = judge,
+        .around_exploration = around_exploration,
+        .stress = {sees_all_order ? 10 : 0, __tsan_release, __tsan_acquire, judge},
+    };
+    awc_run_all_races(t, schedule, &plan);
+}

@@ -1,0 +1,130 @@
+/* Plain reads and writes, as the compiler's instrumentation and the string functions announce them.
+ */
+#include "core/internal.h"
+#include "hosts/native/worker/fibers/hooks.h"
+#include "hosts/native/worker/fibers/memory_model.h"
+
+#include <string.h>
+
+static bool is_on_any_stack(const volatile void *address)
+{
+    return (uintptr_t)address - (uintptr_t)awc_fibers.stacks <
+           (size_t)AWC_MAX_THREADS * AWC_FIBER_STACK_SIZE;
+}
+
+void awc_touch(const volatile void *address, size_t size, bool write, bool atomic, uintptr_t site)
+{
+    const awc_block *block = awc_block_at((uintptr_t)address);
+    if (block && block->freed_at) {
+        awc_sched_trace(site, "touches freed memory");
+        awc_sched_fail(site,
+                       "Thread %d %s a block at {%#lx} after thread %d had freed it, at {%#lx}.",
+                       awc_sched_current(), write ? "wrote to" : "read", site, block->freed_by,
+                       block->freed_at);
+    }
+    bool outlives_schedule =
+        block ? !block->allocated_at
+              : !is_on_any_stack(address) && !awc_is_case_memory((const void *)address);
+    if (write && outlives_schedule)
+        awc_undo_save(address, size);
+    if (awc_sched_is_alone())
+        return;
+    if (write && !atomic)
+        awc_model_overwrite(address, size);
+    /* A relaxed write after a release fence is what publishes, so it does not race with the free
+     * of whoever reads it, although it comes after the fence. */
+    if (awc_fibers.options.watcher && !(atomic && awc_model_has_release_fence()))
+        awc_fibers.options.watcher->access(awc_sched_current(), address, size, write, atomic, site);
+}
+
+void awc_plain_access(const volatile void *address, size_t size, bool write, uintptr_t site)
+{
+    if (size == 0)
+        return;
+    /* A thread's own stack is no scheduling point, or a counter there would hide a spin loop. */
+    if ((uintptr_t)address - awc_fibers.own_stack >= AWC_FIBER_STACK_SIZE &&
+        awc_sched_access(write ? AWC_EFFECT_WRITE : AWC_EFFECT_READ, address, size, site) &&
+        awc_sched_traces_access())
+        awc_trace_plain_access(address, size, write, site);
+    awc_touch(address, size, write, false, site);
+}
+
+#define DEFINE_ACCESSES(size)                                                                      \
+    static void read##size(const void *address)                                                    \
+    {                                                                                              \
+        awc_plain_access(address, size, false, AWC_SITE);                                          \
+    }                                                                                              \
+    static void write##size(const void *address)                                                   \
+    {                                                                                              \
+        awc_plain_access(address, size, true, AWC_SITE);                                           \
+    }
+DEFINE_ACCESSES(1)
+DEFINE_ACCESSES(2)
+DEFINE_ACCESSES(4)
+DEFINE_ACCESSES(8)
+DEFINE_ACCESSES(16)
+
+static void read_range(const void *address, size_t size)
+{
+    awc_plain_access(address, size, false, AWC_SITE);
+}
+
+static void write_range(const void *address, size_t size)
+{
+    awc_plain_access(address, size, true, AWC_SITE);
+}
+
+static void *hooked_memmove(void *to, const void *from, size_t size)
+{
+    uintptr_t site = AWC_SITE;
+    awc_plain_access(from, size, false, site);
+    awc_plain_access(to, size, true, site);
+    return memmove(to, from, size);
+}
+
+static void *hooked_memset(void *to, int byte, size_t size)
+{
+    awc_plain_access(to, size, true, AWC_SITE);
+    return memset(to, byte, size);
+}
+
+static int hooked_memcmp(const void *first, const void *second, size_t size)
+{
+    uintptr_t site = AWC_SITE;
+    awc_plain_access(first, size, false, site);
+    awc_plain_access(second, size, false, site);
+    return memcmp(first, second, size);
+}
+
+static void do_nothing(void)
+{
+}
+
+#define ACCESS_HOOKS(size)                                                                         \
+    AWC_HOOK("__tsan_read" #size, read##size), AWC_HOOK("__tsan_write" #size, write##size),        \
+        AWC_HOOK("__tsan_unaligned_read" #size, read##size),                                       \
+        AWC_HOOK("__tsan_unaligned_write" #size, write##size)
+#define STRING_HOOKS(name, hook)                                                                   \
+    AWC_HOOK(name, hook), AWC_HOOK("__tsan_" name, hook), AWC_HOOK("__" name "_chk", hook)
+
+const awc_hook awc_access_hooks[] = {
+    ACCESS_HOOKS(1),
+    ACCESS_HOOKS(2),
+    ACCESS_HOOKS(4),
+    ACCESS_HOOKS(8),
+    ACCESS_HOOKS(16),
+    AWC_HOOK("__tsan_read_range", read_range),
+    AWC_HOOK("__tsan_write_range", write_range),
+    AWC_HOOK("__tsan_vptr_read", read8),
+    AWC_HOOK("__tsan_vptr_update", write8),
+    AWC_HOOK("__tsan_init", do_nothing),
+    AWC_HOOK("__tsan_func_entry", do_nothing),
+    AWC_HOOK("__tsan_func_exit", do_nothing),
+    AWC_HOOK("__tsan_atomic_signal_fence", do_nothing),
+    STRING_HOOKS("memcpy", hooked_memmove),
+    STRING_HOOKS("memmove", hooked_memmove),
+    STRING_HOOKS("memset", hooked_memset),
+    AWC_HOOK("memcmp", hooked_memcmp),
+    AWC_HOOK("bcmp", hooked_memcmp),
+    {NULL},
+};

@@ -1,0 +1,187 @@
+#include "core/poison.h"
+#include "hosts/native/worker/fibers/atomic_interface.h"
+#include "hosts/native/worker/fibers/memory_model.h"
+
+#include <string.h>
+
+static awc_atomic atomic_at(volatile void *address, size_t size, int order)
+{
+    /* gcc keeps flags for hardware lock elision and for __sync in the higher bits. */
+    const int order_mask = 7;
+    return (awc_atomic){address, size, (memory_order)(order & order_mask)};
+}
+
+static const char *order_name(memory_order order)
+{
+    static const char *const names[] = {"relaxed", "consume", "acquire", "release",
+                                        "acq_rel", "seq_cst", "seq_cst", "seq_cst"};
+    return names[order];
+}
+
+static inline awc_word peek(awc_atomic atomic)
+{
+    awc_word value = 0;
+    memcpy(&value, (const void *)atomic.address, atomic.size);
+    return value;
+}
+
+/* Memcheck must not blame the model for looking at a value that the plugin only overwrites. */
+static inline awc_word peek_as_set(awc_atomic atomic)
+{
+    awc_word value = peek(atomic);
+    awc_unpoison(&value, sizeof value);
+    return value;
+}
+
+static inline void poke(awc_atomic atomic, awc_word value)
+{
+    memcpy((void *)atomic.address, &value, atomic.size);
+}
+
+static uint64_t fold(awc_word value)
+{
+    return (uint64_t)value ^ (uint64_t)(value >> 64);
+}
+
+static void trace(awc_atomic atomic, uintptr_t site, const char *operation, const char *before,
+                  const char *after)
+{
+    awc_sched_trace(site, "%s %s%s%s (%s)", operation, awc_describe_place(atomic.address).text,
+                    before, after, order_name(atomic.order));
+}
+
+static void trace_change(awc_atomic atomic, uintptr_t site, const char *operation, awc_word old,
+                         awc_word value)
+{
+    awc_sched_trace(site, "%s %s: %s -> %s (%s)", operation,
+                    awc_describe_place(atomic.address).text, awc_describe_value(old).text,
+                    awc_describe_value(value).text, order_name(atomic.order));
+}
+
+#define SPECIALISED static inline __attribute__((always_inline))
+
+SPECIALISED awc_word load(awc_atomic atomic, uintptr_t site)
+{
+    bool is_step = awc_sched_access(AWC_EFFECT_READ, atomic.address, atomic.size, site);
+    awc_touch(atomic.address, atomic.size, false, true, site);
+    awc_word newest = peek_as_set(atomic);
+    awc_word value = awc_model_load(atomic, newest, is_step && awc_fibers.options.stale_loads);
+    if (awc_sched_traces_access())
+        trace(atomic, site, value == newest ? "load" : "stale load", " = ",
+              awc_describe_value(value).text);
+    return value == newest ? peek(atomic) : value;
+}
+
+SPECIALISED void store(awc_atomic atomic, awc_word value, uintptr_t site)
+{
+    awc_sched_access(AWC_EFFECT_ATOMIC_WRITE, atomic.address, atomic.size, site);
+    awc_touch(atomic.address, atomic.size, true, true, site);
+    awc_model_store(atomic, peek_as_set(atomic), value);
+    poke(atomic, value);
+    if (awc_sched_traces_access())
+        trace(atomic, site, "store", " = ", awc_describe_value(value).text);
+}
+
+SPECIALISED void finish_update(awc_atomic atomic, bool is_step, awc_word old, awc_word value,
+                               const char *name, uintptr_t site)
+{
+    if (value == old)
+        awc_sched_unchanged();
+    if (value == old && !is_step)
+        awc_model_load(atomic, old, false);
+    else
+        awc_model_update(atomic, old, value);
+    poke(atomic, value);
+    if (awc_sched_traces_access())
+        trace_change(atomic, site, name, old, value);
+}
+
+/* A weak compare-and-swap never fails without cause here: clang calls the same hook for both. */
+SPECIALISED awc_word compare_exchange(awc_atomic atomic, awc_word expected, awc_word desired,
+                                      int failure_order, uintptr_t site)
+{
+    bool is_step = awc_sched_update(atomic.address, atomic.size, site, fold(expected));
+    awc_touch(atomic.address, atomic.size, false, true, site);
+    awc_word old = peek(atomic);
+    if (old == expected) {
+        awc_touch(atomic.address, atomic.size, true, true, site);
+        finish_update(atomic, is_step, old, desired, "compare-and-swap", site);
+        return old;
+    }
+    atomic = atomic_at(atomic.address, atomic.size, failure_order);
+    awc_sched_unchanged();
+    awc_model_load(atomic, old, false);
+    if (awc_sched_traces_access())
+        trace(atomic, site, "compare-and-swap", " fails: it is ", awc_describe_value(old).text);
+    return old;
+}
+
+#define DEFINE_UPDATE(bits, name, expression)                                                      \
+    static awc_bits##bits name##bits(volatile void *address, awc_bits##bits operand, int order)    \
+    {                                                                                              \
+        uintptr_t site = AWC_SITE;                                                                 \
+        awc_atomic atomic = atomic_at(address, sizeof operand, order);                             \
+        bool is_step = awc_sched_update(address, sizeof operand, site, fold(operand));             \
+        awc_touch(address, sizeof operand, true, true, site);                                      \
+        awc_bits##bits old = (awc_bits##bits)peek_as_set(atomic);                                  \
+        finish_update(atomic, is_step, old, (awc_bits##bits)(expression), #name, site);            \
+        return old;                                                                                \
+    }
+
+#define DEFINE_HOOKS(bits)                                                                         \
+    AWC_EACH_UPDATE(DEFINE_UPDATE, bits)                                                           \
+    static awc_bits##bits load##bits(volatile void *address, int order)                            \
+    {                                                                                              \
+        return (awc_bits##bits)load(atomic_at(address, (bits) / 8, order), AWC_SITE);              \
+    }                                                                                              \
+    static void store##bits(volatile void *address, awc_bits##bits value, int order)               \
+    {                                                                                              \
+        store(atomic_at(address, sizeof value, order), value, AWC_SITE);                           \
+    }                                                                                              \
+    static awc_bits##bits swap_value##bits(volatile void *address, awc_bits##bits expected,        \
+                                           awc_bits##bits desired, int order, int failure_order)   \
+    {                                                                                              \
+        return (awc_bits##bits)compare_exchange(atomic_at(address, sizeof desired, order),         \
+                                                expected, desired, failure_order, AWC_SITE);       \
+    }                                                                                              \
+    static int swap##bits(volatile void *address, awc_bits##bits *expected,                        \
+                          awc_bits##bits desired, int order, int failure_order)                    \
+    {                                                                                              \
+        uintptr_t site = AWC_SITE;                                                                 \
+        awc_bits##bits wanted = *expected;                                                         \
+        awc_bits##bits old = (awc_bits##bits)compare_exchange(                                     \
+            atomic_at(address, sizeof desired, order), wanted, desired, failure_order, site);      \
+        if (old != wanted) {                                                                       \
+            awc_plain_access(expected, sizeof old, true, site);                                    \
+            *expected = old;                                                                       \
+        }                                                                                          \
+        return old == wanted;                                                                      \
+    }
+AWC_EACH_WIDTH(DEFINE_HOOKS)
+
+static void fence(int raw_order)
+{
+    uintptr_t site = AWC_SITE;
+    memory_order order = atomic_at(NULL, 0, raw_order).order;
+    bool is_step = order == memory_order_seq_cst
+                       ? awc_sched_access(AWC_EFFECT_FENCE, NULL, SIZE_MAX, site)
+                       : awc_sched_access(AWC_EFFECT_READ, NULL, 0, site);
+    awc_model_fence(order, is_step);
+    if (is_step)
+        awc_sched_trace(site, "fence (%s)", order_name(order));
+}
+
+#define ATOMIC_HOOK(bits, name, function) AWC_HOOK("__tsan_atomic" #bits "_" #name, function##bits),
+#define UPDATE_HOOK(bits, name, expression) ATOMIC_HOOK(bits, name, name)
+#define HOOKS(bits)                                                                                \
+    AWC_EACH_UPDATE(UPDATE_HOOK, bits)                                                             \
+    ATOMIC_HOOK(bits, load, load)                                                                  \
+    ATOMIC_HOOK(bits, store, store)                                                                \
+    ATOMIC_HOOK(bits, compare_exchange_val, swap_value)                                            \
+    ATOMIC_HOOK(bits, compare_exchange_strong, swap)                                               \
+    ATOMIC_HOOK(bits, compare_exchange_weak, swap)
+
+const awc_hook awc_atomic_hooks[] = {
+    AWC_EACH_WIDTH(HOOKS) AWC_HOOK("__tsan_atomic_thread_fence", fence),
+    {NULL},
+};

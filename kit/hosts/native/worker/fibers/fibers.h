@@ -1,0 +1,40 @@
+/* The back end for C plugins that were compiled with -fsanitize=thread. Their threads are fibers of
+ * one real thread, and their imports are redirected to the scheduler while they are explored. */
+#ifndef AWC_HOSTS_NATIVE_WORKER_FIBERS_FIBERS_H
+#define AWC_HOSTS_NATIVE_WORKER_FIBERS_FIBERS_H
+
+#include "explore/scheduler.h"
+
+/* What a race detector is told. Only accesses that can race are passed on. */
+typedef struct awc_watcher {
+    /* Everything so far happens before everything from now on. */
+    void (*begin_schedule)(void);
+    void (*access)(int thread, const volatile void *address, size_t size, bool write, bool atomic,
+                   uintptr_t site);
+    /* `thread` ends its epoch, or comes to follow an epoch of `from`. */
+    void (*release)(int thread, int epoch);
+    void (*acquire)(int thread, int from, int epoch);
+    /* Called once on each real thread whose storage a fiber borrows. */
+    void (*adopt_thread)(void);
+} awc_watcher;
+
+typedef struct awc_fiber_options {
+    bool stale_loads;
+    const awc_watcher *watcher; /* or NULL */
+} awc_fiber_options;
+
+extern const awc_backend awc_fiber_backend;
+
+/* Brackets the use of the back end. Afterwards the plugin's memory is as it was before. False if
+ * there is no memory for the stacks. */
+bool awc_fibers_enter(const awc_fiber_options *options);
+void awc_fibers_leave(void);
+
+/* Where a block was allocated that the last schedule left unreachable, or 0. */
+uintptr_t awc_fibers_find_leak(size_t *size);
+
+/* The plugin must get its memory from these, if not from its own imports. */
+void *awc_hooked_malloc(size_t size);
+void awc_hooked_free(void *address);
+
+#endif

@@ -1,0 +1,60 @@
+/* What the files of the native host share. */
+#ifndef AWC_HOSTS_NATIVE_WORKER_HOST_H
+#define AWC_HOSTS_NATIVE_WORKER_HOST_H
+
+#include "core/internal.h"
+
+#include <stdalign.h>
+
+enum {
+    AWC_MAX_CONSUMERS = 16
+};
+
+/* A subject's `host_data`. */
+typedef struct awc_loaded_type {
+    awc_task_type table;
+    const char *consumer_names[AWC_MAX_CONSUMERS];
+    awc_machine machine_types[4]; /* of the methods, sized for this builder */
+} awc_loaded_type;
+
+typedef struct awc_counted awc_counted;
+
+/* A call's `handle`. */
+typedef struct awc_native_handle {
+    awc_counted *outcome; /* the object that the call returned or threw, if any */
+    void *source;
+    atomic_bool frame_is_live; /* of a class machine */
+    bool owns_task;
+    alignas(max_align_t) unsigned char task[];
+} awc_native_handle;
+
+extern awc_subject_ops awc_native_ops;
+/* The case that is running, for callbacks that are not told. */
+extern awc_test *awc_native_test;
+
+static inline const awc_task_type *awc_type_of(const awc_call *call)
+{
+    return call->subject->host_data;
+}
+
+static inline awc_native_handle *awc_handle_of(const awc_call *call)
+{
+    return call->handle;
+}
+
+/* Calls the async method, and puts its task in the call's handle. */
+void awc_native_call_method(awc_call *call);
+/* Consumes the task. The error, if there is one, is the caller's. */
+awc_error *awc_native_read(awc_call *call, awc_outcome *outcome);
+
+/* Forgets the objects of a run that did not clean up, and starts at the first free one. */
+void awc_objects_restart(bool forget_all);
+/* The caller owns what these give. With a call, it becomes what `holds` looks at. */
+awc_error *awc_make_error(awc_call *call, int64_t code);
+awc_value awc_make_value(awc_call *call, int64_t number);
+bool awc_object_is_held(const awc_counted *object);
+/* Each borrows its operand. */
+awc_outcome awc_error_outcome(const awc_error *error);
+awc_outcome awc_value_outcome(const awc_call *call, const awc_value *value);
+
+#endif

@@ -1,5 +1,0 @@
-pkg_check_modules(AWC_DW REQUIRED IMPORTED_TARGET GLOBAL libdw)
-
-file(GLOB sources CONFIGURE_DEPENDS *.c)
-target_sources(awc_run PRIVATE ${sources})
-target_link_libraries(awc_run PRIVATE PkgConfig::AWC_DW)

@@ -1,9 +1,0 @@
-pkg_check_modules(AWC_ARCHIVE REQUIRED IMPORTED_TARGET GLOBAL libarchive)
-
-target_sources(awc_run PRIVATE nuget.c package.c rewrite.c sdk.c target.c)
-target_link_libraries(awc_run PRIVATE PkgConfig::AWC_ARCHIVE PkgConfig::AWC_JANSSON)
-# The kit's assemblies need a runtime as new as the SDK that built them.
-target_compile_definitions(awc_run PRIVATE
-  AWC_DOTNET_MAJOR=$<IF:$<BOOL:${AWC_DOTNET_FOUND}>,${AWC_DOTNET_MAJOR},10>)
-
-add_subdirectory(tests)

@@ -1,0 +1,220 @@
+/* An entry is filled under another name and renamed, so it is whole or absent. A process holds a
+ * shared lock on each entry that it uses, and only an unlocked one is ever removed. */
+#include "system/cache.h"
+
+#include "system/system.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <glib/gstdio.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#define MAX_BYTES (G_GINT64_CONSTANT(1) << 30)
+#define SIZE_FILE ".size"
+#define UNFINISHED_PREFIX "unfinished-"
+
+enum {
+    MAX_ENTRIES = 500,
+    KEY_LENGTH = 40,
+    /* An unfinished folder is locked just after it is made. */
+    UNFINISHED_GRACE_SECONDS = 60,
+};
+
+struct awc_cache_key {
+    GChecksum *checksum;
+};
+
+static void add_bytes(awc_cache_key *key, const char *bytes, size_t length)
+{
+    g_checksum_update(key->checksum, (const guchar *)&length, sizeof length);
+    g_checksum_update(key->checksum, (const guchar *)bytes, (gssize)length);
+}
+
+awc_cache_key *awc_cache_key_new(const char *kind)
+{
+    awc_cache_key *key = g_new(awc_cache_key, 1);
+    key->checksum = g_checksum_new(G_CHECKSUM_SHA512);
+    awc_cache_key_add_text(key, kind);
+    awc_cache_key_add_tool(key, "/proc/self/exe");
+    return key;
+}
+
+void awc_cache_key_free(awc_cache_key *key)
+{
+    g_checksum_free(key->checksum);
+    g_free(key);
+}
+
+void awc_cache_key_add_text(awc_cache_key *key, const char *text)
+{
+    add_bytes(key, text, strlen(text));
+}
+
+bool awc_cache_key_add_file(awc_cache_key *key, const char *path, GError **error)
+{
+    g_autoptr(GError) cause = NULL;
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, &cause);
+    if (!file) {
+        g_set_error_literal(error, AWC_ERROR, AWC_ERROR_INPUT, cause->message);
+        return false;
+    }
+    add_bytes(key, g_mapped_file_get_contents(file), g_mapped_file_get_length(file));
+    return true;
+}
+
+void awc_cache_key_add_tool(awc_cache_key *key, const char *path)
+{
+    struct stat info = {0};
+    stat(path, &info);
+    const gint64 facts[] = {info.st_size, info.st_mtim.tv_sec, info.st_mtim.tv_nsec,
+                            info.st_ctim.tv_sec, info.st_ctim.tv_nsec};
+    awc_cache_key_add_text(key, path);
+    add_bytes(key, (const char *)facts, sizeof facts);
+}
+
+/* The user's cache folder, or a scratch one if that is read-only or open to others. */
+static const char *cache_root(GError **error)
+{
+    static GMutex lock;
+    static char *root;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (root)
+        return root;
+    const char *chosen = g_getenv("AWAITCHECK_CACHE");
+    g_autofree char *path = chosen && *chosen
+                                ? g_canonicalize_filename(chosen, NULL)
+                                : g_build_filename(g_get_user_cache_dir(), "awaitcheck", NULL);
+    g_autofree char *entries = g_build_filename(path, "entries", NULL);
+    struct stat info;
+    bool usable = g_mkdir_with_parents(entries, 0700) == 0 && lstat(entries, &info) == 0 &&
+                  S_ISDIR(info.st_mode) && info.st_uid == geteuid() && !(info.st_mode & 077) &&
+                  access(entries, W_OK) == 0;
+    root = usable ? g_steal_pointer(&entries) : awc_scratch_folder(error);
+    return root;
+}
+
+static gint64 measure(const char *folder)
+{
+    gint64 bytes = 0;
+    g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        struct stat info;
+        if (!g_str_equal(name, SIZE_FILE) && lstat(path, &info) == 0)
+            bytes += 1 + (S_ISDIR(info.st_mode) ? measure(path) : info.st_size);
+    }
+    return bytes;
+}
+
+static gint64 recorded_size(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, SIZE_FILE, NULL);
+    g_autofree char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoll(text, NULL, 10) : -1;
+}
+
+static int lock_folder(const char *folder, int how)
+{
+    int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (fd >= 0 && flock(fd, how) != 0) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
+static void remove_if_unused(const char *folder)
+{
+    int fd = lock_folder(folder, LOCK_EX | LOCK_NB);
+    if (fd < 0)
+        return;
+    awc_remove_tree(folder);
+    close(fd);
+}
+
+/* Keeps the lock if the entry is whole. One that has lost or gained bytes is removed. */
+static bool hold_entry(const char *folder)
+{
+    int fd = lock_folder(folder, LOCK_SH);
+    if (fd < 0)
+        return false;
+    if (recorded_size(folder) == measure(folder)) {
+        futimens(fd, NULL);
+        return true;
+    }
+    close(fd);
+    remove_if_unused(folder);
+    return false;
+}
+
+typedef struct entry {
+    char *folder;
+    gint64 used;
+} entry;
+
+static int newest_first(const void *first, const void *second)
+{
+    gint64 difference = ((const entry *)second)->used - ((const entry *)first)->used;
+    return (difference > 0) - (difference < 0);
+}
+
+static void evict(const char *root)
+{
+    g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(entry));
+    g_autoptr(GDir) dir = g_dir_open(root, 0, NULL);
+    for (const char *name; dir && (name = g_dir_read_name(dir));) {
+        g_autofree char *folder = g_build_filename(root, name, NULL);
+        struct stat info;
+        if (lstat(folder, &info) != 0)
+            continue;
+        if (!g_str_has_prefix(name, UNFINISHED_PREFIX))
+            g_array_append_vals(entries, &(entry){g_steal_pointer(&folder), info.st_mtime}, 1);
+        else if (time(NULL) - info.st_mtime > UNFINISHED_GRACE_SECONDS)
+            remove_if_unused(folder);
+    }
+    g_array_sort(entries, newest_first);
+    gint64 bytes = 0;
+    for (guint i = 0; i < entries->len; i++) {
+        g_autofree char *folder = g_array_index(entries, entry, i).folder;
+        bytes += recorded_size(folder);
+        if (i >= MAX_ENTRIES || bytes > MAX_BYTES)
+            remove_if_unused(folder);
+    }
+}
+
+static bool record_size(const char *folder, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, SIZE_FILE, NULL);
+    g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, measure(folder));
+    g_autoptr(GError) cause = NULL;
+    if (g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause))
+        return true;
+    g_set_error_literal(error, AWC_ERROR, AWC_ERROR_INPUT, cause->message);
+    return false;
+}
+
+char *awc_cache_entry(awc_cache_key *key, awc_cache_fill *fill, void *data, GError **error)
+{
+    g_autofree char *name = g_strndup(g_checksum_get_string(key->checksum), KEY_LENGTH);
+    awc_cache_key_free(key);
+    const char *root = cache_root(error);
+    if (!root)
+        return NULL;
+    g_autofree char *folder = g_build_filename(root, name, NULL);
+    if (hold_entry(folder))
+        return g_steal_pointer(&folder);
+
+    g_autofree char *unfinished = awc_scratch_folder_in(root, UNFINISHED_PREFIX, error);
+    if (!unfinished)
+        return NULL;
+    /* The lock follows the folder through the rename. */
+    lock_folder(unfinished, LOCK_SH);
+    if (!fill(unfinished, data, error) || !record_size(unfinished, error))
+        return NULL;
+    /* If another process got there first, this one keeps to its own copy. */
+    if (rename(unfinished, folder) != 0)
+        return g_steal_pointer(&unfinished);
+    evict(root);
+    return g_steal_pointer(&folder);
+}
