@@ -3,7 +3,7 @@
 static void expect_incomplete(awc_test *t, void *call)
 {
     awc_expect(t, !says_complete(call), "IsCompleted was true while the operation was %s.",
-               ((awc_call *)call)->suspensions > 1 ? "between two awaits" : "unfinished");
+               ((awc_call *)call)->body.suspensions > 1 ? "between two awaits" : "unfinished");
 }
 
 AWC_CASE(is_completed_is_truthful, .needs = AWC_AWAITER, .variants = 2)
@@ -14,6 +14,8 @@ AWC_CASE(is_completed_is_truthful, .needs = AWC_AWAITER, .variants = 2)
             expect_incomplete(t, call);
         else if (says_complete(call))
             read_and_judge(t, call);
+        else
+            awc_skip(t, "it finishes by itself, so the kit cannot tell when");
         return;
     }
     if (t->form == AWC_FORM_SOURCE)
@@ -90,12 +92,9 @@ AWC_CASE(copies_share_the_outcome, .needs = AWC_AWAITER | AWC_CLONE, .variants =
 {
     bool awaited_first = t->variant;
     awc_call *call = awc_operation_pending(t, awc_returning(1000));
-    if (awaited_first && call->gate && !awc_starts_unasked(call)) {
-        /* Awaiting the copy starts a cold method, so the original must be left alone. */
-        call->subscribed = true;
-    } else {
+    /* Awaiting the copy starts a cold method. */
+    if (!awaited_first)
         require_running(call);
-    }
     awc_call *copy = awc_clone(call);
     awc_drop(call);
 

@@ -76,34 +76,30 @@ static awc_call *start_returning(awc_test *t, completion_path path, awc_result_t
     return call;
 }
 
+static awc_outcome return_sample(awc_test *t, completion_path path, const sample *value)
+{
+    awc_call *call = start_returning(t, path, value->type, value->number);
+    finish_operation(call);
+    return awc_await(call);
+}
+
 AWC_CASE(result_fidelity, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_RESULT,
-         .variants = PATH_COUNT * AWC_TYPE_TASK)
+         .variants = PATH_COUNT * COUNT_OF(samples))
 {
     unsigned variant = t->variant;
     completion_path path = pick(&variant, PATH_COUNT);
-    awc_result_type type = variant;
+    const sample *value = &samples[variant];
     bool from_source = t->form == AWC_FORM_SOURCE;
+    if (value > samples && value[-1].type == value->type)
+        return_sample(t, path, value - 1);
 
-    for (const sample *value = samples; value < samples + COUNT_OF(samples); value++) {
-        if (value->type != type)
-            continue;
-        awc_call *call = start_returning(t, path, type, value->number);
-        finish_operation(call);
-        awc_outcome outcome = awc_await(call);
+    awc_outcome outcome = return_sample(t, path, value);
 
-        awc_expect(
-            t, awc_outcome_matches(outcome, call->ending), "The %s %s%s, but its task gave %s.",
-            from_source ? "source was given" : "method returned", value->text,
-            from_source ? "" : awc_text(t, " %s", path_phrase(path)), describe(t, type, outcome));
-    }
-}
-
-static void expect_cleaned_up(awc_test *t, void *argument)
-{
-    awc_call *call = argument;
-    awc_expect(t, awc_count(&call->finished),
-               "The task ran its continuation before the method had run its finally block.");
-    read_and_judge(t, call);
+    awc_expect(t, awc_outcome_matches(outcome, awc_returning(value->number)),
+               "The %s %s%s, but its task gave %s.",
+               from_source ? "source was given" : "method returned", value->text,
+               from_source ? "" : awc_text(t, " %s", path_phrase(path)),
+               describe(t, value->type, outcome));
 }
 
 AWC_CASE(cleanup_before_completion, .needs = AWC_BUILDER | AWC_AWAITER,
@@ -113,9 +109,8 @@ AWC_CASE(cleanup_before_completion, .needs = AWC_BUILDER | AWC_AWAITER,
     awc_gate *cleanup = awc_gate_pending(t);
     awc_call *call = awc_call_method(
         t, AWC_SCRIPT(AWC_AWAIT(work), AWC_AWAIT(cleanup), AWC_END(awc_nth_ending(t, t->variant))));
-    /* This keeps an early continuation from being filed under subscriber-runs-once. */
-    awc_breakdown_means(t, "");
-    awc_subscriber *subscriber = watch(call, AWC_UNSAFE_ON_COMPLETED, expect_cleaned_up, call);
+    /* The continuation itself notices if it runs early. */
+    awc_subscriber *subscriber = watch(call, AWC_UNSAFE_ON_COMPLETED, read_and_judge, call);
 
     awc_gate_fire(work);
     awc_gate_fire(cleanup);
@@ -162,14 +157,14 @@ static void expect_nested_calls(awc_test *t, completion_path inner_path)
 
 AWC_CASE(calls_are_independent, .variants = 2 + PATH_COUNT)
 {
-    t->takes_the_blame = true;
     if (t->variant < 2)
         expect_overlapping_calls(t, t->variant == 0 ? 2 : 100);
     else
         expect_nested_calls(t, t->variant - 2);
 }
 
-AWC_CASE(nested_task_is_a_value, .needs = AWC_BUILDER | AWC_AWAITER | AWC_RESULT | AWC_MANAGED,
+AWC_CASE(nested_task_is_a_value,
+         .needs = AWC_BUILDER | AWC_AWAITER | AWC_RESULT | AWC_PLATFORM_TASKS,
          .variants = PATH_COUNT)
 {
     awc_call *inner = awc_operation_pending(t, awc_returning(1000));
@@ -186,7 +181,7 @@ AWC_CASE(nested_task_is_a_value, .needs = AWC_BUILDER | AWC_AWAITER | AWC_RESULT
                "give that task.");
 }
 
-AWC_CASE(shared_finished_tasks, .needs = AWC_BUILDER | AWC_AWAITER | AWC_MANAGED)
+AWC_CASE(shared_finished_tasks, .needs = AWC_BUILDER | AWC_AWAITER | AWC_COLLECTED)
 {
     awc_call *first = start_operation(t, SYNCHRONOUS, awc_returning(1));
     awc_call *second = start_operation(t, SYNCHRONOUS, awc_returning(1));

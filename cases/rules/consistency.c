@@ -8,6 +8,7 @@ AWC_CASE(consumers_agree, .needs = AWC_AWAITER, .variants = 3 * AWC_ENDING_COUNT
     unsigned timing = pick(&variant, 3);
 
     for (int way = 0; way < awc_way_count(t); way++) {
+        awc_mark mark = awc_mark_now(t);
         awc_call *call =
             start_operation(t, timing == 0 ? SYNCHRONOUS : SUSPENDED, readable_ending(t, variant));
         if (timing == 1 && require_running(call))
@@ -22,6 +23,7 @@ AWC_CASE(consumers_agree, .needs = AWC_AWAITER, .variants = 3 * AWC_ENDING_COUNT
                    "An operation ended in %s %s, but consuming it by %s gave %s.",
                    awc_ending_text(t, call->ending), timings[timing], awc_way_name(t, way),
                    awc_outcome_text(t, outcome));
+        awc_rewind(t, mark);
     }
 }
 
@@ -66,7 +68,9 @@ AWC_CASE(struct_allocates_no_more, .needs = AWC_BUILDER | AWC_ALLOCATIONS, .vari
     /* Where the task is allocated anyway, a small machine may simply fit inside it. */
     bool pools = for_suspending[AWC_FORM_CLASS] <= 0 &&
                  bytes_per_call(t, (call_pattern){t->form, .probe = 0, .suspensions = 0}) == 0;
-    awc_expect(t, !pools || for_suspending[AWC_FORM_STRUCT] <= 0,
+    if (!pools)
+        awc_skip(t, "it has no pool, even for a class machine");
+    awc_expect(t, for_suspending[AWC_FORM_STRUCT] <= 0,
                "A suspension allocates nothing with a class machine, but %" PRId64 " bytes with a "
                "struct machine.",
                for_suspending[AWC_FORM_STRUCT]);
@@ -107,9 +111,9 @@ AWC_CASE(twins_agree, .needs = AWC_BUILDER | AWC_AWAITER | AWC_TWIN, .variants =
         awc_skip(t, "its generic form cannot be driven");
 
     bool own = traits[t->variant].has(t, t->subject);
-    awc_breakdown_skips(t, "its generic form is broken");
+    awc_enter(t, AWC_PHASE_MISUSE);
     bool twins = traits[t->variant].has(t, twin);
-    awc_breakdown_fails(t);
+    awc_enter(t, AWC_PHASE_ACTION);
 
     awc_expect(t, own == twins, "%s %s, but %s does not.", own ? t->subject->name : twin->name,
                traits[t->variant].phrase, own ? twin->name : t->subject->name);

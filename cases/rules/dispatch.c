@@ -41,13 +41,16 @@ static awc_subscription subscription_given_to(awc_test *t, awc_operation probe)
 }
 
 /* A C builder is handed the one function to subscribe with, so it has no choice to get wrong. */
-AWC_CASE(critical_awaiter_gets_unsafe, .needs = AWC_BUILDER | AWC_MANAGED)
+AWC_CASE(critical_awaiter_gets_unsafe, .needs = AWC_BUILDER | AWC_DECLARATIONS, .variants = 2)
 {
-    awc_expect(t, subscription_given_to(t, AWC_OP_AWAIT_CRITICAL) == AWC_UNSAFE_ON_COMPLETED,
-               "AwaitUnsafeOnCompleted subscribes through the awaiter's OnCompleted.");
+    awc_operation probe = t->variant ? AWC_OP_AWAIT_OBJECT : AWC_OP_AWAIT_CRITICAL;
+
+    awc_expect(t, subscription_given_to(t, probe) == AWC_UNSAFE_ON_COMPLETED,
+               "AwaitUnsafeOnCompleted subscribes through the awaiter's OnCompleted%s.",
+               t->variant ? " when the awaiter is an object" : "");
 }
 
-AWC_CASE(dispatch_follows_static_type, .needs = AWC_BUILDER | AWC_MANAGED)
+AWC_CASE(dispatch_follows_static_type, .needs = AWC_BUILDER | AWC_DECLARATIONS)
 {
     awc_expect(t, subscription_given_to(t, AWC_OP_AWAIT_DISGUISED) == AWC_ON_COMPLETED,
                "AwaitOnCompleted found that the awaiter is critical at run time, and subscribed "
@@ -56,7 +59,6 @@ AWC_CASE(dispatch_follows_static_type, .needs = AWC_BUILDER | AWC_MANAGED)
 
 AWC_CASE(resume_inside_registration, .needs = AWC_BUILDER, .variants = 4 * PROBE_COUNT * 2)
 {
-    t->takes_the_blame = true;
     static const awc_gate_mode modes[4][2] = {
         {AWC_GATE_INLINE, AWC_GATE_READY},
         {AWC_GATE_INLINE, AWC_GATE_INLINE},
@@ -119,39 +121,51 @@ static void await_yield_and_delay(awc_test *t)
 
     do
         awc_sync_pump(sync);
-    while (!awc_count(awc_has(t, AWC_AWAITER) ? &call->delivered : &call->finished) &&
+    while (!awc_count(awc_has(t, AWC_AWAITER) ? &call->task.delivered : &call->body.finished) &&
            awc_wait(t, &sync->posted, sync->pumped + 1));
 
     awc_expect_ending(call);
 }
 
-AWC_CASE(mixed_awaiters, .needs = AWC_BUILDER, .variants = 4)
+enum {
+    MIXED_AWAITS = 5
+};
+
+static void expect_awaits_in_turn(awc_test *t, awc_step *steps)
 {
-    enum {
-        AWAITS = 5
-    };
-    t->takes_the_blame = true;
+    steps[MIXED_AWAITS] = AWC_RETURN(1000);
+    awc_call *call = awc_call_method(t, (awc_script){steps, MIXED_AWAITS + 1});
+
+    for (unsigned i = 0; i < MIXED_AWAITS; i++)
+        awc_gate_fire(steps[i].gate);
+
+    awc_expect_ending(call);
+}
+
+AWC_CASE(mixed_awaiters, .needs = AWC_BUILDER, .variants = 6)
+{
     static const awc_foreign platform[] = {AWC_FOREIGN_TASK, AWC_FOREIGN_VALUE_TASK,
                                            AWC_FOREIGN_TASK_NO_CONTEXT};
-    bool with_platform = t->variant >= 2;
-    if (with_platform && !awc_has(t, AWC_MANAGED))
-        awc_skip(t, "C has no platform awaitables");
+    bool with_platform = t->variant == 2 || t->variant == 3;
+    bool with_objects = t->variant >= 4;
+    if (with_platform && !awc_has(t, AWC_PLATFORM_TASKS))
+        awc_skip(t, "its platform has no tasks of its own");
+    if (with_objects && !awc_has(t, AWC_DECLARATIONS))
+        awc_skip(t, "its awaiters are all of one kind");
     if (t->variant == 3) {
         await_yield_and_delay(t);
         return;
     }
 
-    awc_step steps[AWAITS + 1] = {[AWAITS] = AWC_RETURN(1000)};
-    for (unsigned i = 0; i < AWAITS; i++) {
+    awc_step steps[MIXED_AWAITS + 1];
+    awc_operation object = t->variant == 4 ? AWC_OP_AWAIT_OBJECT : AWC_OP_AWAIT_DISGUISED;
+    for (unsigned i = 0; i < MIXED_AWAITS; i++) {
         if (with_platform && i % 2 == 0)
             steps[i] = AWC_AWAIT_FOREIGN(platform[i / 2], awc_gate_pending(t));
+        else if (with_objects && i % 2 == 0)
+            steps[i] = AWC_AWAIT(awc_gate_new(t, AWC_GATE_PENDING, object));
         else
             steps[i] = AWC_AWAIT(gate_of_kind(t, AWC_GATE_PENDING, (i + t->variant) % 2));
     }
-    awc_call *call = awc_call_method(t, (awc_script){steps, COUNT_OF(steps)});
-
-    for (unsigned i = 0; i < AWAITS; i++)
-        awc_gate_fire(steps[i].gate);
-
-    awc_expect_ending(call);
+    expect_awaits_in_turn(t, steps);
 }

@@ -15,6 +15,13 @@ static void expect_some_failure(awc_test *t, completion_path path)
 {
     awc_call *call = finished_throwing(t, path, AWC_ERROR_FAULT);
     awc_outcome outcome = awc_await(call);
+    /* A Result<T> may hold an error code. This is the first failure that the rules try, so a type
+     * that rethrows this one and loses a later one is broken. */
+    if (path == SYNCHRONOUS && outcome.kind == AWC_RETURNED && outcome.flags & AWC_VALUE_WRAPPED) {
+        awc_cannot_drive(t, "its GetResult gives a value even when the method threw, and the kit "
+                            "finds no exception in that value: give it an adapter whose Observe "
+                            "hook throws the failure (docs/adapters.md)");
+    }
     if (outcome.kind != AWC_FAULTED && outcome.kind != AWC_CANCELLED)
         awc_expect_outcome(call, outcome);
 }
@@ -37,7 +44,7 @@ AWC_CASE(same_exception_object, .needs = AWC_AWAITER | AWC_CONTROLLED, .variants
     awc_expect_ending(finished_throwing(t, path, variant ? AWC_ERROR_AGGREGATE : AWC_ERROR_FAULT));
 }
 
-AWC_CASE(origin_stays_in_trace, .needs = AWC_BUILDER | AWC_AWAITER | AWC_MANAGED,
+AWC_CASE(origin_stays_in_trace, .needs = AWC_BUILDER | AWC_AWAITER | AWC_EXCEPTIONS,
          .variants = PATH_COUNT)
 {
     awc_call *call = finished_throwing(t, t->variant, AWC_ERROR_FAULT);
@@ -130,10 +137,10 @@ static bool went_unhandled(awc_test *t)
     return stray_count(t, AWC_ROUTE_UNHANDLED) || stray_count(t, AWC_ROUTE_UNOBSERVED);
 }
 
-AWC_CASE(registration_throws, .needs = AWC_BUILDER | AWC_AWAITER | AWC_MANAGED)
+AWC_CASE(registration_throws, .needs = AWC_BUILDER | AWC_AWAITER | AWC_EXCEPTIONS)
 {
     struct_machine_only(t);
-    awc_breakdown_means(t, "unhandled");
+    awc_enter(t, AWC_PHASE_MISUSE);
     awc_gate *gate = awc_gate_new(t, AWC_GATE_THROWING, AWC_OP_AWAIT_CRITICAL);
     gate->error = awc_throwing(t, AWC_ERROR_FAULT).number;
     awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_RETURN(1000)));
@@ -142,9 +149,9 @@ AWC_CASE(registration_throws, .needs = AWC_BUILDER | AWC_AWAITER | AWC_MANAGED)
     awc_settle(t);
 
     bool unhandled = went_unhandled(t) || stray_count(t, AWC_ROUTE_ESCAPED);
-    drop_unread(call);
+    awc_drop(call);
     collect_garbage(t);
-    if (awc_count(&call->delivered) && call->outcome.kind != AWC_RETURNED)
+    if (awc_count(&call->task.delivered) && call->task.outcome.kind != AWC_RETURNED)
         awc_observe(t, "faults-task", "An exception from a subscription fails the task.");
     else if (unhandled)
         awc_observe(t, "unhandled",
@@ -153,10 +160,10 @@ AWC_CASE(registration_throws, .needs = AWC_BUILDER | AWC_AWAITER | AWC_MANAGED)
         awc_observe(t, "lost", "An exception from a subscription is lost.");
 }
 
-AWC_CASE(continuation_throws, .needs = AWC_AWAITER | AWC_MANAGED)
+AWC_CASE(continuation_throws, .needs = AWC_AWAITER | AWC_EXCEPTIONS)
 {
     struct_machine_only(t);
-    awc_breakdown_means(t, "unhandled");
+    awc_enter(t, AWC_PHASE_MISUSE);
     awc_call *call = awc_operation_pending(t, awc_returning(1000));
     awc_subscriber *subscriber = watch(call, AWC_THROWING_ON_COMPLETED, NULL, NULL);
 

@@ -13,7 +13,7 @@ static void fire_with_value(awc_gate *gate, int64_t value)
 }
 
 /* Several calls overlap, since a pool thread could have kept the value of a single one. */
-static void expect_flow(awc_test *t, unsigned probe, const char *complaint)
+static void expect_flow(awc_test *t, awc_operation probe, const char *complaint)
 {
     enum {
         CALLS = 4
@@ -22,7 +22,7 @@ static void expect_flow(awc_test *t, unsigned probe, const char *complaint)
     int64_t *seen = awc_allocate(t, CALLS * sizeof *seen);
     int count = t->variant == 0 ? 1 : CALLS;
     for (int i = 0; i < count; i++) {
-        awc_gate *gate = gate_of_kind(t, AWC_GATE_PENDING, probe);
+        awc_gate *gate = awc_gate_new(t, AWC_GATE_PENDING, probe);
         calls[i] = awc_call_method(t, AWC_SCRIPT(AWC_SET_CONTEXT(BODY_VALUE + i), AWC_AWAIT(gate),
                                                  AWC_GET_CONTEXT(&seen[i]), AWC_RETURN(1000)));
         calls[i]->gate = gate;
@@ -37,14 +37,21 @@ static void expect_flow(awc_test *t, unsigned probe, const char *complaint)
     }
 }
 
-AWC_CASE(flow_on_unsafe_path, .needs = FLOW, .variants = 2)
+AWC_CASE(flow_on_unsafe_path, .needs = FLOW, .variants = 3)
 {
-    expect_flow(t, 0, "The builder does not flow the execution context");
+    if (t->variant < 2)
+        expect_flow(t, AWC_OP_AWAIT_CRITICAL, "The builder does not flow the execution context");
+    else if (awc_has(t, AWC_DECLARATIONS))
+        expect_flow(
+            t, AWC_OP_AWAIT_OBJECT,
+            "The builder does not flow the execution context over an awaiter that is an object");
+    else
+        awc_skip(t, "its awaiters are all of one kind");
 }
 
 AWC_CASE(flow_on_plain_path, .needs = FLOW, .variants = 2)
 {
-    expect_flow(t, 1, "AwaitOnCompleted does not flow the execution context");
+    expect_flow(t, AWC_OP_AWAIT_PLAIN, "AwaitOnCompleted does not flow the execution context");
 }
 
 AWC_CASE(empty_context_flows, .needs = FLOW, .variants = 2)
@@ -138,7 +145,7 @@ AWC_CASE(suppressed_flow, .needs = FLOW | AWC_SUPPRESS_FLOW)
 {
     int64_t *seen = AWC_NEW(t, int64_t);
     awc_gate *gate = awc_gate_pending(t);
-    awc_breakdown_means(t, "");
+    awc_enter(t, AWC_PHASE_MISUSE);
     awc_context_set(t, CALLER_VALUE);
 
     t->subject->ops->context_suppress(t->subject, true);

@@ -10,7 +10,6 @@ enum {
 static awc_call *start_under(awc_sync *sync, completion_path path, awc_ending ending)
 {
     awc_test *t = sync->test;
-    t->expects_stray_errors = true;
     awc_call *call = new_method(t, path, ending);
     awc_sync_install(t, sync);
     awc_call_start(call);
@@ -22,7 +21,7 @@ static awc_call *start_under(awc_sync *sync, completion_path path, awc_ending en
 static void finish_under(awc_sync *sync, awc_call *call)
 {
     finish_operation(call);
-    pump_until(sync, &call->finished);
+    pump_until(sync, &call->body.finished);
     awc_wait_finished(call);
     awc_sync_pump(sync);
 }
@@ -73,10 +72,10 @@ AWC_CASE(void_paths_agree, .needs = VOID_BUILDER, .variants = PATH_COUNT * 2)
     const char *fates[PATH_COUNT];
 
     /* Ending the process is a fair answer to a failure, if it is the answer on both paths. */
-    awc_breakdown_skips(t, "a failure ends the process on both paths");
+    awc_enter(t, AWC_PHASE_MISUSE);
     collect_garbage(t);
     fates[first] = fate_of_failure(t, first, kind);
-    awc_breakdown_fails(t);
+    awc_enter(t, AWC_PHASE_ACTION);
     fates[second] = fate_of_failure(t, second, kind);
 
     awc_expect(t, strcmp(fates[SYNCHRONOUS], fates[SUSPENDED]) == 0,
@@ -90,14 +89,14 @@ AWC_CASE(void_notifies_context, .needs = VOID_BUILDER | AWC_SYNC_CONTEXT,
     unsigned variant = t->variant;
     completion_path path = pick(&variant, PATH_COUNT);
     if (variant)
-        awc_breakdown_skips(t, "a failure ends the process");
+        awc_enter(t, AWC_PHASE_MISUSE);
     awc_sync *sync = awc_sync_new(t);
 
     awc_call *call = start_under(sync, path, awc_nth_ending(t, variant));
     bool completed_early = path == SUSPENDED && awc_count(&sync->completed);
     finish_under(sync, call);
 
-    awc_breakdown_fails(t);
+    awc_enter(t, AWC_PHASE_ACTION);
     awc_expect(t, awc_count(&sync->started) == 1 && awc_count(&sync->completed) == 1,
                "For a method that %s %s, the synchronization context got %u OperationStarted and "
                "%u OperationCompleted.",
@@ -113,7 +112,7 @@ AWC_CASE(void_failure_goes_to_context, .needs = VOID_BUILDER | AWC_SYNC_CONTEXT,
     completion_path path = pick(&variant, PATH_COUNT);
     awc_ending failure = awc_throwing(t, variant ? AWC_ERROR_CANCEL : AWC_ERROR_FAULT);
     awc_sync *sync = awc_sync_new(t);
-    awc_breakdown_means(t, "");
+    awc_enter(t, AWC_PHASE_MISUSE);
 
     finish_under(sync, start_under(sync, path, failure));
 

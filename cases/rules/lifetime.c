@@ -1,8 +1,8 @@
 #include "support.h"
 
 enum {
-    OWNING = AWC_AWAITER | AWC_CONTROLLED | AWC_NATIVE,
-    COLLECTED = AWC_BUILDER | AWC_MANAGED,
+    OWNING = AWC_AWAITER | AWC_CONTROLLED | AWC_COUNTED,
+    COLLECTED = AWC_BUILDER | AWC_COLLECTED,
 };
 
 static bool holds(awc_call *call, awc_held what)
@@ -12,13 +12,12 @@ static bool holds(awc_call *call, awc_held what)
 
 AWC_CASE(continuation_keeps_method_alive, .needs = AWC_BUILDER)
 {
-    t->takes_the_blame = true;
     awc_gate *gate = awc_gate_pending(t);
     awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate, .times = 2), AWC_RETURN(1000)));
     require_running(call);
     awc_gate_wait(gate);
 
-    drop_unread(call);
+    awc_drop(call);
     collect_garbage(t);
 
     awc_gate_fire(gate);
@@ -36,7 +35,7 @@ static awc_call *start_tracked(awc_test *t, completion_path path, unsigned endin
     call->tracks_lifetime = true;
     if (t->subject->result_types & (1U << AWC_TYPE_OBJECT))
         call->result_type = AWC_TYPE_OBJECT;
-    else if (ending == 0 && awc_has(t, AWC_NATIVE))
+    else if (ending == 0 && awc_has(t, AWC_COUNTED))
         awc_skip(t, "it carries no result");
 
     if (!from_source)
@@ -145,7 +144,7 @@ static void use_once(awc_test *t, const struct usage *usage, unsigned probe)
 }
 
 /* A pool or a deferred free may grow for a while, so only growth in every batch is a leak. */
-AWC_CASE(memory_does_not_grow, .needs = AWC_NATIVE | AWC_ALLOCATIONS, .variants = COUNT_OF(usages),
+AWC_CASE(memory_does_not_grow, .needs = AWC_COUNTED | AWC_ALLOCATIONS, .variants = COUNT_OF(usages),
          .heavy = true)
 {
     enum {
@@ -195,7 +194,7 @@ AWC_CASE(abandoned_method_is_collected, .needs = COLLECTED)
     require_running(call);
 
     awc_gate_abandon(call->gate);
-    drop_unread(call);
+    awc_drop(call);
     collect_garbage(t);
 
     awc_expect(t, !holds(call, AWC_HELD_ARGUMENT),

@@ -45,7 +45,7 @@ bool reports_unobserved(awc_call *failing)
     /* Nothing subscribes, since some libraries take that for observing. */
     require_running(failing);
     run_to_end(failing);
-    drop_unread(failing);
+    awc_drop(failing);
     collect_garbage(t);
 
     return all_strays(t) > before;
@@ -65,7 +65,7 @@ static void call_once(awc_test *t, call_pattern pattern)
     for (uint32_t i = 0; i < suspensions; i++)
         awc_gate_fire(gate);
     awc_expect_ending(call);
-    if (call->starting_thread != awc_thread(t) || call->running_thread != awc_thread(t))
+    if (call->body.starting_thread != awc_thread(t) || call->body.running_thread != awc_thread(t))
         awc_skip(t, "its methods move to other threads, whose allocations are not counted");
 }
 

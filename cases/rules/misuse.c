@@ -6,7 +6,7 @@ AWC_CASE(polling_is_repeatable, .needs = AWC_AWAITER | AWC_CONTROLLED)
     struct_machine_only(t);
     awc_call *call = awc_operation_pending(t, awc_returning(1000));
     complete_unread(call);
-    awc_breakdown_means(t, "once");
+    awc_enter(t, AWC_PHASE_MISUSE);
 
     bool stays_true = true;
     for (int poll = 0; poll < 3; poll++)
@@ -24,20 +24,20 @@ AWC_CASE(early_get_result, .needs = AWC_AWAITER | AWC_CONTROLLED, .heavy = true)
     struct_machine_only(t);
     awc_call *call = awc_operation_pending(t, awc_returning(1000));
     require_running(call);
-    awc_breakdown_means(t, "breaks");
+    awc_enter(t, AWC_PHASE_MISUSE);
 
     awc_actor *reader = awc_spawn(t, AWC_ACTOR(read_and_deliver, call));
     awc_settle(t);
 
-    if (awc_count(&call->delivered)) {
+    if (awc_count(&call->task.delivered)) {
         awc_retire_worker(t);
-        if (call->outcome.kind == AWC_RETURNED)
+        if (call->task.outcome.kind == AWC_RETURNED)
             awc_observe(t, "returns", "GetResult on an unfinished task returns, with no outcome.");
         else
             awc_observe(t, "throws", "GetResult on an unfinished task throws.");
     }
     awc_operation_finish(call);
-    awc_expect(t, awc_join(t, reader) && awc_outcome_matches(call->outcome, call->ending),
+    awc_expect(t, awc_join(t, reader) && awc_outcome_matches(call->task.outcome, call->ending),
                "GetResult on an unfinished task blocks, and does not get the outcome.");
     awc_observe(t, "blocks", "GetResult on an unfinished task waits for the outcome.");
 }
@@ -76,7 +76,7 @@ AWC_CASE(second_read, .needs = AWC_AWAITER | AWC_CONTROLLED)
     struct_machine_only(t);
     refuse_without_clone(t);
     awc_call *copy = copy_of_read_task(t, awc_returning(1000));
-    awc_breakdown_means(t, "undefined");
+    awc_enter(t, AWC_PHASE_MISUSE);
 
     awc_outcome outcome = await_again(copy);
 
@@ -96,17 +96,17 @@ AWC_CASE(stale_task_is_refused, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_CLON
     awc_call *later = awc_operation_pending(
         t, awc_has(t, AWC_RESULT) ? awc_returning(2000) : awc_throwing(t, AWC_ERROR_FAULT));
     complete_unread(later);
-    awc_breakdown_skips(t, "it breaks down when a task is awaited twice");
+    awc_enter(t, AWC_PHASE_MISUSE);
 
     awc_outcome outcome = await_again(stale);
 
-    awc_breakdown_fails(t);
+    awc_enter(t, AWC_PHASE_ACTION);
     bool has_number = !(outcome.flags & AWC_VALUE_UNKNOWN) || outcome.kind != AWC_RETURNED;
     awc_expect(t, !has_number || !awc_outcome_matches(outcome, later->ending),
                "A task that had been read was awaited again, and gave %s, which belongs to a "
                "later call.",
                awc_outcome_text(t, outcome));
-    awc_breakdown_skips(t, "it breaks down when a task is awaited twice");
+    awc_enter(t, AWC_PHASE_MISUSE);
     awc_read(later);
 }
 
@@ -148,7 +148,7 @@ AWC_CASE(several_subscribers, .needs = AWC_AWAITER | AWC_CONTROLLED)
     struct_machine_only(t);
     refuse_without_clone(t);
     awc_call *call = awc_operation_pending(t, awc_returning(1000));
-    awc_breakdown_means(t, "undefined");
+    awc_enter(t, AWC_PHASE_MISUSE);
     awc_subscriber *subscribers[SUBSCRIBERS];
     size_t accepted = subscribe_several(call, subscribers, NULL);
 

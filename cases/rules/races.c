@@ -27,7 +27,7 @@ static awc_call *operation_at_rest(awc_test *t, awc_ending ending)
 
 static bool is_cold(awc_call *call)
 {
-    return call->gate && awc_count(&call->entered) == 0;
+    return call->gate && awc_count(&call->body.entered) == 0;
 }
 
 /* Waiting for the suspension first leaves it to the task's owner to start a cold method. */
@@ -177,7 +177,7 @@ static void expect_two_more_calls(awc_test *t, unsigned first_index)
     }
 }
 
-AWC_CASE(finish_races_drop, .needs = AWC_NATIVE | AWC_AWAITER, .variants = AWC_ENDING_COUNT)
+AWC_CASE(finish_races_drop, .needs = AWC_COUNTED | AWC_AWAITER, .variants = AWC_ENDING_COUNT)
 {
     awc_call *call = operation_at_rest(t, nth_ending(t, t->variant));
     if (is_cold(call))

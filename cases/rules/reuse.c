@@ -13,6 +13,10 @@ static void run_round(awc_test *t, unsigned round, unsigned ending, bool awaited
     } else {
         call = new_method(t, SUSPENDED, end);
         call->method = method;
+        if (awc_call_is_avoided(call)) {
+            awc_rewind(t, mark);
+            return;
+        }
         awc_call_start(call);
     }
     if (awaited_first)
@@ -57,7 +61,6 @@ static void run_past_16_bits(awc_test *t)
 
 AWC_CASE(reuse_starts_clean, .variants = 3, .heavy = true)
 {
-    t->takes_the_blame = true;
     if (t->variant < 2)
         run_every_pair(t, t->variant ? AWC_METHOD_LARGE : AWC_METHOD_SMALL);
     else
@@ -67,7 +70,6 @@ AWC_CASE(reuse_starts_clean, .variants = 3, .heavy = true)
 AWC_CASE(unread_result_is_kept, .needs = AWC_AWAITER | AWC_CONTROLLED,
          .variants = 3 * AWC_ENDING_COUNT)
 {
-    t->takes_the_blame = true;
     unsigned variant = t->variant;
     unsigned history = pick(&variant, 3);
     bool subscribed = history == 2;
@@ -128,7 +130,6 @@ AWC_CASE(reuse_from_continuation, .needs = AWC_AWAITER | AWC_CONTROLLED,
     enum {
         ROUNDS = 3
     };
-    t->takes_the_blame = true;
     unsigned variant = t->variant;
     bool at_once = pick(&variant, 2);
     relay *relays = awc_allocate(t, (ROUNDS + 1) * sizeof *relays);
@@ -145,4 +146,44 @@ AWC_CASE(reuse_from_continuation, .needs = AWC_AWAITER | AWC_CONTROLLED,
         expect_subscriber_runs(round->subscriber);
         awc_settle(t);
     }
+}
+
+/* The cheapest of a few calls, which are left pending. */
+static int64_t bytes_to_suspend(awc_test *t, int calls)
+{
+    int64_t least = INT64_MAX;
+    for (int i = 0; i < calls; i++) {
+        int64_t before = t->subject->ops->allocated_bytes();
+        awc_begin_await(awc_operation_pending(t, awc_returning(1000)));
+        int64_t bytes = t->subject->ops->allocated_bytes() - before;
+        least = bytes < least ? bytes : least;
+    }
+    return least;
+}
+
+/* A pool shows as a call that is cheaper after others have ended than while many are pending. */
+AWC_CASE(object_reuse, .needs = AWC_ALLOCATIONS, .heavy = true)
+{
+    enum {
+        MORE_THAN_A_POOL = 1500,
+        SAMPLES = 8,
+    };
+    t->hurried = true;
+    int64_t warm = INT64_MAX;
+    for (int round = 0; round < SAMPLES; round++) {
+        awc_mark mark = awc_mark_now(t);
+        int64_t bytes = bytes_to_suspend(t, 1);
+        warm = bytes < warm ? bytes : warm;
+        awc_rewind(t, mark);
+    }
+    int64_t drained = warm;
+    for (int pending = 0; warm > 0 && drained <= warm && pending < MORE_THAN_A_POOL &&
+                          !awc_concluded(t) && t->slow_steps < SAMPLES * SAMPLES;
+         pending += SAMPLES)
+        drained = bytes_to_suspend(t, SAMPLES);
+
+    if (warm == 0 || drained > warm)
+        awc_observe(t, "reused", "A call uses memory that an earlier one has left.");
+    else
+        awc_observe(t, "fresh", "No call was seen to use memory that an earlier one has left.");
 }

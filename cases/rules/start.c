@@ -18,8 +18,10 @@ AWC_CASE(start_is_eager, .needs = AWC_BUILDER)
     onlooker->watching = false;
 
     awc_wait_finished(call);
-    awc_expect(t, !call->awaited_to_start, "The body does not start until its task is awaited.");
-    awc_expect(t, call->starting_thread == awc_thread(t), "The body starts on another thread.");
+    awc_expect(t, !call->task.awaited_to_start,
+               "The body does not start until its task is awaited.");
+    awc_expect(t, call->body.starting_thread == awc_thread(t),
+               "The body starts on another thread.");
     awc_expect(t, onlooker->saw_it, "The body starts only after the call has returned.");
 }
 
@@ -50,13 +52,13 @@ AWC_CASE(call_returns_while_suspended, .needs = AWC_BUILDER)
     awc_settle(t);
 
     if (!awc_has(t, AWC_AWAITER) ||
-        !(call->awaited_to_start ? awc_count(&call->delivered) : says_complete(call)))
+        !(call->task.awaited_to_start ? awc_count(&call->task.delivered) : says_complete(call)))
         return;
     if (awc_count(&call->gate->registered) == 0) {
-        awc_blame(t, AWC_RULE_one_registration_per_suspension,
-                  "The method suspended, but AwaitUnsafeOnCompleted gave the awaiter no "
-                  "continuation, and the task says that it is complete.");
+        awc_fail_with(t, AWC_BREACH_WRONG_REGISTRATION, AWC_SYMPTOM_WRONG,
+                      "The method suspended, but AwaitUnsafeOnCompleted gave the awaiter no "
+                      "continuation, and the task says that it is complete.");
     }
-    awc_fail_with(t, AWC_SYMPTOM_DISCONNECTED,
+    awc_fail_with(t, AWC_BREACH_DISCONNECTED_TASK, AWC_SYMPTOM_WRONG,
                   "The method was still suspended, but its task said that it was complete.");
 }

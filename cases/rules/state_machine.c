@@ -54,7 +54,7 @@ AWC_CASE(set_state_machine_optional, .needs = AWC_BUILDER)
 
     run_to_end(call);
 
-    if (call->set_state_machine_calls)
+    if (call->body.set_state_machine_calls)
         awc_observe(t, "called", "The builder calls SetStateMachine.");
     else
         awc_observe(t, "never-called", "The builder never calls SetStateMachine.");

@@ -78,7 +78,7 @@ void run_to_end(awc_call *call)
 {
     finish_operation(call);
     awc_wait_finished(call);
-    if (call->form == AWC_FORM_SOURCE || call->running_thread != awc_thread(call->test) ||
+    if (call->form == AWC_FORM_SOURCE || call->body.running_thread != awc_thread(call->test) ||
         !call->test->hurried)
         awc_settle(call->test);
 }
@@ -107,18 +107,16 @@ awc_subscriber *watch(awc_call *call, awc_subscription how, action_fn *action, v
 void read_and_deliver(awc_test *t, void *argument)
 {
     awc_call *call = argument;
-    call->outcome = awc_read(call);
-    awc_raise(t, &call->delivered);
+    call->task.outcome = awc_read(call);
+    awc_raise(t, &call->task.delivered);
 }
 
 bool says_complete(awc_call *call)
 {
     if (awc_is_completed(call))
         return true;
-    awc_breakdown_skips(call->test, "awaiting a task breaks down, which another rule reports");
-    /* After a skip nothing subscribes, and the task is left for the clean-up to drop. */
-    call->consuming |= !awc_concluded(call->test);
-    awc_subscribe(call, AWC_UNSAFE_ON_COMPLETED, read_and_deliver, call);
+    awc_enter(call->test, AWC_PHASE_CLEAN_UP);
+    awc_continue_await(call);
     return false;
 }
 
@@ -135,7 +133,7 @@ void expect_subscriber_runs(awc_subscriber *subscriber)
 {
     if (awc_subscriber_wait(subscriber))
         return;
-    awc_fail_with(subscriber->call->test, AWC_SYMPTOM_STALLED,
+    awc_fail_with(subscriber->call->test, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,
                   "The operation ended in %s, but its task never ran the waiting continuation.",
                   awc_ending_text(subscriber->call->test, subscriber->call->ending));
 }
@@ -189,16 +187,10 @@ void finish_witnessed(awc_call *call, witness *onlooker)
 void collect_garbage(awc_test *t)
 {
     awc_settle(t);
-    if (awc_concluded(t) || !awc_has(t, AWC_MANAGED))
+    if (awc_concluded(t) || !awc_has(t, AWC_COLLECTED))
         return;
     t->subject->ops->collect();
     awc_settle(t);
-}
-
-void drop_unread(awc_call *call)
-{
-    call->test->expects_stray_errors = true;
-    awc_drop(call);
 }
 
 unsigned stray_count(awc_test *t, awc_route route)

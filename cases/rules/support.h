@@ -91,11 +91,9 @@ void witness_note(awc_test *t, void *argument);
 /* Finishes the operation while the witness watches, and does not wait for what that queues. */
 void finish_witnessed(awc_call *call, witness *onlooker);
 
-/* A full collection, where the host has one, and whatever its finalizers set off. */
+/* A full collection, where the host has one, and whatever its finalizers set off. A library may
+ * complain there of a task that was dropped unread, so collect within the case that drops one. */
 void collect_garbage(awc_test *t);
-/* Drops a task unread. A library may complain of that from a finalizer, which is no failure as long
- * as it comes within the case: collect the garbage before the end. */
-void drop_unread(awc_call *call);
 unsigned stray_count(awc_test *t, awc_route route);
 
 /* Traits, as any subject of the host has them. */

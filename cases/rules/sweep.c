@@ -38,7 +38,7 @@ static void try_script(awc_test *t, const char *steps, const char *option)
     t->observation->shrinkable = true;
     sweep_script script = sweep_parse(t, letters);
     void (*list)(awc_test *, const sweep_script *) =
-        awc_has(t, AWC_MANAGED) ? sweep_list_as_csharp : sweep_list_as_c;
+        strcmp(t->subject->language, "C#") == 0 ? sweep_list_as_csharp : sweep_list_as_c;
     if (!t->hurried)
         list(t, &script);
 
@@ -46,7 +46,7 @@ static void try_script(awc_test *t, const char *steps, const char *option)
     sweep_judge(t, &script);
     awc_rewind(t, mark);
 
-    if (t->hurried && awc_failed(t))
+    if (t->hurried && t->observation->conclusion == AWC_BROKEN)
         list(t, &script);
 }
 

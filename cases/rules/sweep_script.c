@@ -43,7 +43,7 @@ bool sweep_needs_firing(const awc_test *t, char step)
 {
     return step == SWEEP_CRITICAL || step == SWEEP_PLAIN || step == SWEEP_CAUGHT ||
            step == SWEEP_CHILD || step == SWEEP_FAILING_CHILD ||
-           (step == SWEEP_FOREIGN && awc_has(t, AWC_MANAGED));
+           (step == SWEEP_FOREIGN && awc_has(t, AWC_PLATFORM_TASKS));
 }
 
 size_t sweep_steps_reached(const sweep_script *script)
@@ -87,7 +87,7 @@ static awc_step make_step(awc_test *t, const sweep_script *script, size_t index,
         return AWC_SET_CONTEXT(FIRST_BODY_VALUE + (int64_t)index);
     if (sweep_is_child(step))
         return await_child(t, script, step, played);
-    if (step == SWEEP_FOREIGN && !awc_has(t, AWC_MANAGED))
+    if (step == SWEEP_FOREIGN && !awc_has(t, AWC_PLATFORM_TASKS))
         return AWC_AWAIT_FOREIGN(AWC_FOREIGN_YIELD, NULL);
 
     bool is_inline = step == SWEEP_CRITICAL_INLINE || step == SWEEP_PLAIN_INLINE;
@@ -150,7 +150,7 @@ static void judge_steps(awc_test *t, const sweep_script *script, const played_st
     for (size_t i = 0; i < script->count; i++) {
         unsigned expected = i < reached;
         if (played[i].gate && played[i].gate->reads != expected) {
-            awc_fail_with(t, AWC_SYMPTOM_WRONG_OUTCOME,
+            awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_WRONG,
                           "The method's step %zu ran %u times, and not %u.", i + 1,
                           played[i].gate->reads, expected);
         }
@@ -161,6 +161,8 @@ void sweep_judge(awc_test *t, const sweep_script *script)
 {
     played_step *played = awc_allocate(t, script->count * sizeof *played);
     awc_call *call = make_call(t, script, played);
+    if (awc_call_is_avoided(call))
+        return;
     size_t reached = sweep_steps_reached(script);
     const awc_call *failing_child = reached && script->steps[reached - 1] == SWEEP_FAILING_CHILD
                                         ? played[reached - 1].child
@@ -186,7 +188,7 @@ void sweep_judge(awc_test *t, const sweep_script *script)
     awc_expect_ending(call);
 
     if (call->ending.kind != expected.kind || call->ending.number != expected.number) {
-        awc_fail_with(t, AWC_SYMPTOM_WRONG_OUTCOME,
+        awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_WRONG,
                       "The method should have ended in %s, but ended in %s.",
                       awc_ending_text(t, expected), awc_ending_text(t, call->ending));
     }

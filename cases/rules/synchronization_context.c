@@ -28,7 +28,7 @@ AWC_CASE(builder_does_not_post, .needs = AWC_BUILDER | AWC_AWAITER | AWC_SYNC_CO
                "The builder made the caller's synchronization context current when it resumed.");
 }
 
-AWC_CASE(awaited_task_still_posts, .needs = AWC_BUILDER | AWC_MANAGED | AWC_SYNC_CONTEXT)
+AWC_CASE(awaited_task_still_posts, .needs = AWC_BUILDER | AWC_PLATFORM_TASKS | AWC_SYNC_CONTEXT)
 {
     awc_sync *sync = awc_sync_new(t);
     awc_gate *gate = awc_gate_pending(t);
@@ -41,7 +41,7 @@ AWC_CASE(awaited_task_still_posts, .needs = AWC_BUILDER | AWC_MANAGED | AWC_SYNC
     awc_gate_fire(gate);
     awc_settle(t);
 
-    awc_expect(t, awc_count(&call->finished) == 0,
+    awc_expect(t, awc_count(&call->body.finished) == 0,
                "The method awaited a Task under a synchronization context, and resumed without "
                "going through it.");
     awc_sync_pump(sync);
@@ -98,8 +98,8 @@ AWC_CASE(awaiter_returns_to_context, .needs = AWC_AWAITER | AWC_SYNC_CONTEXT,
     subscription made = {.how = pick(&variant, SUBSCRIPTION_COUNT)};
     made.late = pick(&variant, 2);
     bool in_scheduler = variant;
-    if (in_scheduler && !awc_has(t, AWC_MANAGED))
-        awc_skip(t, "C has no TaskScheduler");
+    if (in_scheduler && !awc_has(t, AWC_PLATFORM_TASKS))
+        awc_skip(t, "its platform has no TaskScheduler");
     made.call = made.late ? finished_since_poll(t, awc_returning(1000))
                           : awc_operation_pending(t, awc_returning(1000));
     if (awc_concluded(t))

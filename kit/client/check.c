@@ -21,6 +21,8 @@ static const char *next_field(char **line)
     for (const char *from = field; *from; from++) {
         bool escaped = *from == '\\' && from[1];
         from += escaped;
+        if (escaped && *from == '&')
+            continue;
         *to = *from;
         if (escaped && *from != '\\')
             *to = *from == 'n' ? '\n' : '\t';

@@ -6,5 +6,4 @@ awc_source(awc_config)
 target_link_libraries(awc_config
   PUBLIC awc_core awc_system PkgConfig::AWC_YAML PkgConfig::AWC_JANSSON)
 
-awc_add_test(config SOURCES tests/baseline_test.c tests/config_test.c
-  LIBRARIES awc_verdict awc_testing)
+awc_add_test(config SOURCES tests/config_test.c LIBRARIES awc_config awc_testing)

@@ -2,11 +2,15 @@
 #ifndef AWC_CONFIG_CONFIG_H
 #define AWC_CONFIG_CONFIG_H
 
+#include "config/gap_kinds.h"
+#include "config/reach.h"
 #include "system/error.h"
 
 #include <stdbool.h>
 
 #define AWC_CONFIG_NAME "awaitcheck.yaml"
+/* How the reason of a waiver starts that `awaitcheck baseline` has written. */
+#define AWC_BASELINE_REASON "Baseline: "
 
 /* One entry under `subjects`. Claims and rule ids have been checked against the spec. */
 typedef struct awc_config_entry {
@@ -15,6 +19,9 @@ typedef struct awc_config_entry {
     GPtrArray *claims;   /* char * */
     GHashTable *waivers; /* rule id to reason */
     GHashTable *traits;  /* rule id to the value that a baseline recorded */
+    GHashTable *reach;   /* rule id to the text of an awc_reach */
+    GHashTable *gaps;    /* rule id, or AWC_WHOLE_SUBJECT, to the text of the kinds accepted */
+    char *baseline;      /* the target that it was taken from, "" if unknown; or NULL */
     char *adapter;       /* an absolute path, or NULL */
     char *exclusion;     /* the reason, or NULL */
 } awc_config_entry;
@@ -36,6 +43,12 @@ bool awc_config_entry_matches(const awc_config_entry *entry, const char *subject
 bool awc_config_claims(const awc_config *config, const char *subject, const char *claim);
 const char *awc_config_waiver(const awc_config *config, const char *subject, const char *rule);
 const char *awc_config_trait(const awc_config *config, const char *subject, const char *rule);
+const char *awc_config_baseline(const awc_config *config, const char *subject);
+/* False if none is recorded. */
+bool awc_config_reach(const awc_config *config, const char *subject, const char *rule,
+                      awc_reach *reach);
+/* A bit for each awc_gap_kind that is accepted under this name. */
+unsigned awc_config_gaps(const awc_config *config, const char *subject, const char *name);
 const char *awc_config_exclusion(const awc_config *config, const char *subject);
 
 #endif

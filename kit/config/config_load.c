@@ -10,9 +10,13 @@ enum {
     WAIVE,
     TRAITS,
     ADAPTER,
-    EXCLUDE
+    EXCLUDE,
+    BASELINE,
+    REACH,
+    GAPS,
 };
-static const char *const settings[] = {"claims", "waive", "traits", "adapter", "exclude", NULL};
+static const char *const settings[] = {"claims",   "waive", "traits", "adapter", "exclude",
+                                       "baseline", "reach", "gaps",   NULL};
 
 typedef struct reader {
     yaml_document_t document;
@@ -155,6 +159,47 @@ static bool read_trait(reader *in, const yaml_node_t *key, const yaml_node_t *va
     return true;
 }
 
+static bool read_reach(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    int rule = choose(in, key, "rule", awc_config_rule_names());
+    if (rule < 0)
+        return false;
+    g_autofree char *text = copy_text(value);
+    if (!text || !awc_reach_parse(text, &(awc_reach){0}))
+        return refuse(in, key,
+                      "expected a reach such as \"hang: struct 0-2, class 1\"; remove the "
+                      "line and run `awaitcheck baseline` to record it again");
+    g_hash_table_insert(in->entry->reach, (char *)awc_rules[rule].id, g_steal_pointer(&text));
+    return true;
+}
+
+static bool read_gap(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    const char *name = AWC_WHOLE_SUBJECT;
+    if (g_ascii_strcasecmp(awc_yaml_text(key), name) != 0) {
+        int rule = choose(in, key, "rule", awc_config_rule_names());
+        if (rule < 0)
+            return false;
+        name = awc_rules[rule].id;
+    }
+    g_autofree char *text = copy_text(value);
+    if (!text || !awc_gap_kinds_parse(text, &(unsigned){0}))
+        return refuse(in, key,
+                      "expected the kind of gap, as in `%s: blocked`. The kinds are "
+                      "blocked, sampled, unchecked, undriven and missing",
+                      name);
+    g_hash_table_insert(in->entry->gaps, (char *)name, g_steal_pointer(&text));
+    return true;
+}
+
+static bool read_baseline(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    g_free(in->entry->baseline);
+    in->entry->baseline = copy_text(value);
+    return in->entry->baseline ||
+           refuse(in, key, "expected the name of a target, as in `baseline: \"Acme.dll\"`");
+}
+
 static bool read_adapter(reader *in, const yaml_node_t *node)
 {
     g_autofree char *name = copy_text(node);
@@ -196,9 +241,29 @@ static bool read_setting(reader *in, const yaml_node_t *key, const yaml_node_t *
         return read_adapter(in, value);
     case EXCLUDE:
         return read_exclusion(in, key, value);
+    case BASELINE:
+        return read_baseline(in, key, value);
+    case REACH:
+        return read_mapping(in, value, "lines of `rule-id: \"reach\"`", read_reach);
+    case GAPS:
+        return read_mapping(in, value, "lines of `rule-id: kind`", read_gap);
     default:
         return false;
     }
+}
+
+/* Release 0.1.0 wrote no `baseline:` key. It recorded every trait, where people pin one or two. */
+static void recognise_unmarked_baseline(awc_config_entry *entry)
+{
+    enum {
+        FEWEST_TRAITS_OF_A_SUBJECT = 5
+    };
+    bool is_baseline = g_hash_table_size(entry->traits) >= FEWEST_TRAITS_OF_A_SUBJECT;
+    g_autoptr(GList) reasons = g_hash_table_get_values(entry->waivers);
+    for (const GList *reason = reasons; reason; reason = reason->next)
+        is_baseline |= g_str_has_prefix(reason->data, AWC_BASELINE_REASON);
+    if (is_baseline && !entry->baseline)
+        entry->baseline = g_strdup("");
 }
 
 static bool read_subject(reader *in, const yaml_node_t *key, const yaml_node_t *value)
@@ -209,11 +274,16 @@ static bool read_subject(reader *in, const yaml_node_t *key, const yaml_node_t *
     in->entry->claims = g_ptr_array_new();
     in->entry->waivers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     in->entry->traits = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    in->entry->reach = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
+    in->entry->gaps = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     g_ptr_array_add(in->config->entries, in->entry);
-    if (read_mapping(in, value,
-                     "`claims:`, `waive:`, `traits:`, `adapter:` or `exclude:` below the subject",
-                     read_setting))
+    if (read_mapping(
+            in, value,
+            "`claims:`, `waive:`, `traits:`, `gaps:`, `adapter:` or `exclude:` below the subject",
+            read_setting)) {
+        recognise_unmarked_baseline(in->entry);
         return true;
+    }
     if (!g_strv_contains(settings, in->entry->pattern))
         return false;
     g_clear_error(in->error);
@@ -235,6 +305,9 @@ static void free_entry(void *data)
     g_ptr_array_unref(entry->claims);
     g_hash_table_unref(entry->waivers);
     g_hash_table_unref(entry->traits);
+    g_hash_table_unref(entry->reach);
+    g_hash_table_unref(entry->gaps);
+    g_free(entry->baseline);
     g_free(entry->adapter);
     g_free(entry->exclusion);
     g_free(entry);
@@ -260,14 +333,28 @@ awc_config *awc_config_parse(const char *path, const GString *text, GError **err
     return in.config;
 }
 
+/* A file in the working folder that is named like the configuration, or NULL. */
+static char *find_misnamed_file(void)
+{
+    g_autoptr(GDir) folder = g_dir_open(".", 0, NULL);
+    for (const char *name; folder && (name = g_dir_read_name(folder));) {
+        if (g_regex_match_simple("^\\.?await-?check\\.ya?ml(\\.txt)?$", name,
+                                 G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return g_strdup(name);
+    }
+    return NULL;
+}
+
 awc_config *awc_config_load(const char *path, GError **error)
 {
     if (!path && !g_file_test(AWC_CONFIG_NAME, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK)) {
-        if (!g_file_test("awaitcheck.yml", G_FILE_TEST_EXISTS))
+        g_autofree char *misnamed = find_misnamed_file();
+        if (!misnamed)
             return new_config(NULL);
         g_set_error(error, AWC_ERROR, AWC_ERROR_INPUT,
-                    "awaitcheck.yml would be ignored: rename it to " AWC_CONFIG_NAME
-                    ", or name it with --config");
+                    "%s would be ignored: rename it to " AWC_CONFIG_NAME
+                    ", or name it with --config",
+                    misnamed);
         return NULL;
     }
     path = path ? path : AWC_CONFIG_NAME;

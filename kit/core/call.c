@@ -3,65 +3,160 @@
 
 #include <string.h>
 
-/* How far below its caller a managed method's own struct machine can be. */
+/* How far below its caller a method's own struct machine can be. */
 enum {
     STUB_STACK_BYTES = 64 << 10
 };
 
-static awc_call *new_call(awc_test *t)
+awc_call *awc_call_new_bare(awc_test *t)
 {
-    awc_call *call = AWC_NEW(t, awc_call);
+    struct whole_call {
+        awc_call call;
+        awc_call_links links;
+        awc_machine_state machine;
+        awc_task_use use;
+    } *whole = AWC_NEW(t, struct whole_call);
+    awc_call *call = &whole->call;
     call->test = t;
     call->subject = t->subject;
     call->form = t->form;
-    call->original = call;
-    call->number = atomic_fetch_add_explicit(&t->call_count, 1, memory_order_relaxed) + 1;
-    AWC_PUSH(t->calls, call);
+    call->links = &whole->links;
+    call->machine = &whole->machine;
+    call->use = &whole->use;
+    call->links->original = call;
+    call->links->number = atomic_fetch_add_explicit(&t->call_count, 1, memory_order_relaxed) + 1;
+    AWC_PUSH(t->calls, call, links->next);
     return call;
 }
 
 awc_call *awc_call_new(awc_test *t, awc_script script)
 {
-    awc_call *call = new_call(t);
+    awc_call *call = awc_call_new_bare(t);
     if (call->form == AWC_FORM_SOURCE)
         call->form = AWC_FORM_STRUCT;
     size_t size = script.count * sizeof *script.steps;
-    call->script = (awc_script){memcpy(awc_allocate(t, size), script.steps, size), script.count};
+    call->machine->script =
+        (awc_script){memcpy(awc_allocate(t, size), script.steps, size), script.count};
     call->ending = script.steps[script.count - 1].ending;
     for (size_t i = 0; i < script.count; i++) {
         if (script.steps[i].gate)
             script.steps[i].gate->call = call;
         if (script.steps[i].child)
-            script.steps[i].child->parent = call;
+            script.steps[i].child->links->parent = call;
     }
     return call;
 }
 
+static unsigned ending_paths(awc_ending ending)
+{
+    return ending.kind == AWC_RETURNED  ? AWC_PATH_RETURN
+           : ending.kind == AWC_FAULTED ? AWC_PATH_THROW | AWC_PATH_FAULT
+                                        : AWC_PATH_THROW | AWC_PATH_CANCEL;
+}
+
+void awc_take_ending_path(awc_call *call)
+{
+    if (call->ending.kind != AWC_RETURNED)
+        atomic_store_explicit(&call->test->has_thrown, true, memory_order_relaxed);
+    awc_take_path(call->test, ending_paths(call->ending));
+}
+
+unsigned awc_gate_paths(const awc_gate *gate)
+{
+    static const unsigned paths[] = {
+        [AWC_OP_AWAIT_CRITICAL] = AWC_PATH_CRITICAL_AWAIT,
+        [AWC_OP_AWAIT_PLAIN] = AWC_PATH_PLAIN_AWAIT,
+        [AWC_OP_AWAIT_OBJECT] = AWC_PATH_CRITICAL_AWAIT | AWC_PATH_OBJECT_AWAITER,
+        [AWC_OP_AWAIT_DISGUISED] = AWC_PATH_PLAIN_AWAIT | AWC_PATH_OBJECT_AWAITER,
+    };
+    return paths[gate->probe];
+}
+
+unsigned awc_awaiter_paths(const awc_call *call)
+{
+    return call->subject->features & AWC_CRITICAL ? AWC_PATH_CRITICAL_AWAIT : AWC_PATH_PLAIN_AWAIT;
+}
+
+static unsigned method_paths(const awc_call *call)
+{
+    return (call->method == AWC_METHOD_LARGE ? AWC_PATH_LARGE_METHOD : 0) |
+           (call->result_type != AWC_TYPE_DEFAULT ? AWC_PATH_OTHER_TYPE : 0);
+}
+
+/* The paths that a call will take if all goes well, with those of the calls that it awaits. */
+static unsigned planned_paths(const awc_call *call)
+{
+    unsigned paths = method_paths(call) | ending_paths(call->ending);
+    uint32_t suspensions = 0;
+    for (size_t i = 0; i < call->machine->script.count; i++) {
+        const awc_step *step = &call->machine->script.steps[i];
+        if (step->kind == AWC_STEP_AWAIT_TASK) {
+            unsigned awaited = step->child->use->started ? 0 : planned_paths(step->child);
+            paths |= AWC_PATH_OWN_AWAIT | awaited |
+                     (awaited & AWC_PATH_SUSPENDED ? awc_awaiter_paths(step->child) : 0);
+            suspensions += (awaited & AWC_PATH_SUSPENDED) != 0;
+        } else if (step->kind == AWC_STEP_AWAIT_FOREIGN) {
+            paths |= AWC_PATH_FOREIGN_AWAIT;
+            suspensions++;
+        } else if (step->kind == AWC_STEP_AWAIT && step->gate->mode != AWC_GATE_READY) {
+            paths |= awc_gate_paths(step->gate) |
+                     (step->gate->mode == AWC_GATE_PENDING ? 0 : AWC_PATH_RESUMED_IN_REGISTRATION);
+            suspensions += step->times > 1 ? 2 : 1;
+        }
+    }
+    if (call->form == AWC_FORM_SOURCE)
+        return paths;
+    return paths | (suspensions ? AWC_PATH_SUSPENDED : AWC_PATH_SYNCHRONOUS) |
+           (suspensions > 1 ? AWC_PATH_SUSPENDED_AGAIN : 0);
+}
+
+/* The call's planned paths if they run into a known defect, and otherwise 0. */
+static unsigned paths_to_avoid(const awc_call *call)
+{
+    const awc_broken_paths *broken = &call->test->briefing->broken[call->form];
+    unsigned paths = broken->count ? planned_paths(call) : 0;
+    return awc_paths_are_broken(broken, paths) ? paths : 0;
+}
+
+bool awc_call_is_avoided(awc_call *call)
+{
+    unsigned paths = paths_to_avoid(call);
+    if (paths)
+        call->test->paths_left_out = paths;
+    return paths != 0;
+}
+
+static bool may_start(awc_call *call)
+{
+    unsigned paths = paths_to_avoid(call);
+    if (paths)
+        awc_avoid(call->test, paths);
+    return !awc_concluded(call->test);
+}
+
 static void begin(awc_call *call)
 {
-    call->started = true;
+    call->use->started = true;
     awc_beat(call->test);
     awc_take_path(call->test,
-                  (call->number > 1 ? AWC_PATH_SECOND_CALL : 0) |
-                      (call->method == AWC_METHOD_LARGE ? AWC_PATH_LARGE_METHOD : 0) |
-                      (call->result_type != AWC_TYPE_DEFAULT ? AWC_PATH_OTHER_TYPE : 0));
+                  method_paths(call) | (call->links->number > 1 ? AWC_PATH_SECOND_CALL : 0));
 }
 
 void awc_call_start_nested(awc_call *call)
 {
     awc_copy copy = awc_callers_copy(call);
     begin(call);
-    call->stack_end = (uintptr_t)__builtin_frame_address(0);
-    call->stack_begin = call->stack_end - STUB_STACK_BYTES;
+    call->machine->stack_end = (uintptr_t)__builtin_frame_address(0);
+    call->machine->stack_begin = call->machine->stack_end - STUB_STACK_BYTES;
     AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, copy, -1, "Create, Start");
     call->subject->ops->call(call);
     AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, copy, AWC_NO_STATE, "Task  (the caller's task)");
-    call->returned = true;
+    call->use->returned = true;
 }
 
 void awc_call_start(awc_call *call)
 {
-    if (!awc_concluded(call->test))
+    if (may_start(call))
         awc_call_start_nested(call);
 }
 
@@ -72,109 +167,28 @@ awc_call *awc_call_method(awc_test *t, awc_script script)
     return call;
 }
 
-awc_call *awc_operation_pending(awc_test *t, awc_ending ending)
+void awc_source_start(awc_call *call)
 {
-    if (t->form != AWC_FORM_SOURCE) {
-        awc_gate *gate = awc_gate_pending(t);
-        awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_END(ending)));
-        call->gate = gate;
-        awc_call_start(call);
-        /* A body that starts on another thread is first left to reach its await. */
-        if (!awc_is_race(t) && awc_starts_unasked(call))
-            awc_gate_wait(gate);
-        return call;
-    }
-    awc_call *call = new_call(t);
-    call->source_finished = !awc_has(t, AWC_CONTROLLED);
-    call->ending = call->source_finished ? awc_returning(0) : ending;
-    if (awc_concluded(t))
-        return call;
+    if (!may_start(call))
+        return;
     begin(call);
     AWC_TRACE_CALL(call, "the source makes an operation");
-    t->subject->ops->make_source(call);
-    call->returned = true;
-    return call;
+    call->subject->ops->make_source(call);
+    call->use->returned = true;
 }
 
-void awc_operation_finish(awc_call *call)
+void awc_source_finish(awc_call *call)
 {
-    awc_test *t = call->test;
-    if (call->gate) {
-        awc_gate_fire(call->gate);
-    } else if (!call->source_finished && !awc_concluded(t)) {
-        call->source_finished = true;
-        awc_take_ending_path(call);
-        AWC_TRACE_CALL(call, "the source is given %s", awc_ending_text(t, call->ending));
-        call->subject->ops->finish_source(call, call->ending);
-    }
+    if (call->use->source_finished || awc_concluded(call->test))
+        return;
+    call->use->source_finished = true;
+    awc_take_ending_path(call);
+    AWC_TRACE_CALL(call, "the source is given %s", awc_ending_text(call->test, call->ending));
+    call->subject->ops->finish_source(call, call->ending);
 }
 
 bool awc_call_has_ended(awc_call *call)
 {
-    return call->original->source_finished || awc_count(&call->original->finished);
-}
-
-awc_call *awc_clone(awc_call *call)
-{
-    awc_call *copy = new_call(call->test);
-    copy->subject = call->subject;
-    copy->form = call->form;
-    copy->result_type = call->result_type;
-    copy->original = call->original;
-    copy->number = call->number;
-    copy->ending = call->ending;
-    if (awc_task_is_usable(call)) {
-        copy->started = copy->returned = true;
-        call->subject->ops->clone(call, copy);
-    }
-    return copy;
-}
-
-bool awc_starts_unasked(awc_call *call)
-{
-    /* Finding out can take a generous wait, so it is done once. A race has to take the same steps
-     * in every run, and does not use what an earlier run found. */
-    static const awc_subject *known_cold;
-    awc_test *t = call->test;
-    if (!awc_is_race(t) && known_cold == call->subject && !awc_count(&call->entered))
-        return false;
-    if (awc_wait(t, &call->entered, 1))
-        return true;
-    if (!awc_concluded(t) && !t->syncs)
-        known_cold = call->subject;
-    return false;
-}
-
-void awc_start_if_cold(awc_call *call)
-{
-    call = call->original;
-    if (awc_count(&call->entered) || call->form == AWC_FORM_SOURCE)
-        return;
-    while (call->parent && (call->parent->started || !call->started) && !awc_count(&call->entered))
-        call = call->parent;
-    if (!call->returned || call->consuming || call->subscribed || awc_starts_unasked(call))
-        return;
-    awc_begin_await(call);
-    call->awaited_to_start = call->consuming;
-}
-
-static bool wait_for_body(awc_call *call, awc_signal *signal)
-{
-    awc_start_if_cold(call);
-    if (awc_wait(call->test, signal, 1))
-        return true;
-    awc_report_stall(call);
-    return false;
-}
-
-bool awc_wait_entered(awc_call *call)
-{
-    return wait_for_body(call, &call->entered);
-}
-
-bool awc_wait_finished(awc_call *call)
-{
-    if (call->form == AWC_FORM_SOURCE)
-        return call->source_finished;
-    return wait_for_body(call, &call->finished);
+    return call->links->original->use->source_finished ||
+           awc_count(&call->links->original->body.finished);
 }

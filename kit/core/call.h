@@ -14,51 +14,44 @@ enum {
 };
 
 struct awc_call {
-    /* What a host needs. The managed driver mirrors these fields. */
     awc_test *test;
     const awc_subject *subject;
-    void *handle; /* the host's */
     awc_form form;
     awc_method method;
     awc_result_type result_type;
     bool tracks_lifetime; /* the host must be able to answer `holds` */
+    awc_gate *gate;       /* what finishes an awc_operation_pending */
+    awc_ending ending;    /* final once the body has finished */
 
-    uint32_t number;
-    awc_script script;
-    awc_gate *gate; /* what finishes an awc_operation_pending */
-    awc_call *parent;
-    awc_call *original; /* of a clone; otherwise the call itself */
+    struct {
+        awc_signal entered, finished; /* `finished` rises in its finally block */
+        uint32_t suspensions;
+        int starting_thread, running_thread;
+        unsigned set_state_machine_calls;
+        awc_outcome awaited; /* what the latest await gave */
+    } body;
 
-    /* The body. */
-    awc_signal entered, finished; /* `finished` rises in its finally block */
-    awc_locals expected_locals;
-    size_t step;
-    uint32_t repeats, awaits, suspensions;
-    bool suspended, abandoned, refused_an_awaiter;
-    uintptr_t stack_begin, stack_end; /* a machine in here is the caller's own copy */
-    int starting_thread, running_thread;
-    awc_copy copy;         /* the copy of the machine that ran last */
-    bool ran_callers_copy; /* Start moved the caller's own struct machine; native only */
-    unsigned set_state_machine_calls;
-    awc_outcome awaited; /* what the latest await gave */
-    awc_ending ending;   /* how the body ends; final once `finished` has risen */
+    struct {
+        awc_signal delivered;
+        awc_outcome outcome;
+        bool awaited_to_start; /* it is cold, and the kit has had to await it */
+    } task;
 
-    /* The task. */
-    bool started, returned, polled, subscribed, consuming, consumed, dropped, source_finished;
-    bool awaited_to_start; /* it is cold, and the kit has had to await it */
-    int way;
-    atomic_uint continuation_entries;
-    awc_signal delivered;
-    awc_outcome outcome;
-    awc_call *next;
+    /* The kit's own; see core/call_state.h. */
+    struct awc_call_links *links;
+    struct awc_machine_state *machine;
+    struct awc_task_use *use;
 };
 
 /* Makes a call without starting it. A case may then set its subject, form, method, result_type
  * and tracks_lifetime. The script is copied. */
 awc_call *awc_call_new(awc_test *t, awc_script script);
+/* Ends the case instead if the method would run into a known defect. */
 void awc_call_start(awc_call *call);
 /* Both of the above. */
 awc_call *awc_call_method(awc_test *t, awc_script script);
+/* For a long loop: true if it has to leave this round out, because of a known defect. */
+bool awc_call_is_avoided(awc_call *call);
 
 /* An unfinished task of the case's form: a method that awaits a gate, or one from the source. */
 awc_call *awc_operation_pending(awc_test *t, awc_ending ending);
@@ -95,6 +88,8 @@ const char *awc_way_name(const awc_test *t, int way);
  * reads it. Does nothing if the task is being consumed already, or if there is no awaiter. */
 void awc_begin_consume(awc_call *call, int way);
 void awc_begin_await(awc_call *call);
+/* The rest of an await whose IsCompleted has said no. */
+void awc_continue_await(awc_call *call);
 /* Begins to await, and waits. The kind is AWC_NO_OUTCOME if the task will never finish. */
 awc_outcome awc_await(awc_call *call);
 

@@ -5,10 +5,18 @@
 #ifndef AWC_CORE_CASE_H
 #define AWC_CORE_CASE_H
 
+#include "core/briefing.h"
 #include "core/call.h"
 #include "core/gate.h"
-#include "core/rule.h"
 #include "core/sync.h"
+
+/* What a checker looks for while other rules' cases run. */
+typedef enum awc_watch {
+    AWC_WATCH_NOTHING,
+    AWC_WATCH_ACCESSES, /* in the sequential cases */
+    AWC_WATCH_LEAKS,
+    AWC_WATCH_RACES,
+} awc_watch;
 
 typedef struct awc_case {
     int rule;
@@ -18,7 +26,8 @@ typedef struct awc_case {
     /* It runs once for each t->variant below this, from a clean start each time. The rule is
      * skipped if every variant is. */
     unsigned variants;
-    bool heavy; /* thousands of calls or a deep stack: too slow or too odd for Valgrind */
+    bool heavy; /* thousands of calls or a deep stack: too slow or too odd for a memory checker */
+    awc_watch watches;
 } awc_case;
 
 /* Defines the case of the rule whose id is `name` with hyphens. */
@@ -29,10 +38,7 @@ typedef struct awc_case {
         &definition_##name;                                                                        \
     static void case_##name(awc_test *t)
 
-/* Every case that is linked into the program, by rule; NULL where a rule has none. */
-typedef struct awc_suite {
-    const awc_case *cases[AWC_RULE_COUNT];
-} awc_suite;
+typedef struct awc_suite awc_suite;
 
 struct awc_test {
     const awc_subject *subject;
@@ -43,15 +49,10 @@ struct awc_test {
     const awc_env *env;
     void *env_data;
     awc_observation *observation;
+    const awc_briefing *briefing;
     bool tracing;
     const char *replayed; /* the schedule of a replay; NULL or empty otherwise */
 
-    /* Set by a case that misuses the subject, or expects errors off the await path. Otherwise
-     * an escaped, unhandled or posted error fails it. */
-    bool expects_stray_errors;
-    /* Set by a case that only puts rules which have passed into a new situation: whichever of them
-     * gives way, the situation is the cause, so awc_blame fails this case's own rule. */
-    bool takes_the_blame;
     /* Set by a long loop: firing does not wait for a subject's other threads to come to rest. */
     bool hurried;
     struct {
@@ -60,8 +61,10 @@ struct awc_test {
     } strays[AWC_ROUTE_COUNT];
 
     atomic_bool concluded, failed;
-    atomic_bool has_thrown; /* unlike the observation's paths, this outlasts a rewind */
-    bool muted;             /* failures are ignored, while a failure that was seen is looked into */
+    atomic_bool has_thrown;  /* unlike the observation's paths, this outlasts a rewind */
+    atomic_bool gave_up;     /* a wait has ended in vain */
+    unsigned paths_rewound;  /* of the rounds that a long loop has forgotten */
+    unsigned paths_left_out; /* of the latest round that a long loop has avoided */
     atomic_uint
         slow_steps; /* the env counts waits for a timer, and threads that the subject made */
     atomic_uint serial, call_count;
@@ -70,14 +73,6 @@ struct awc_test {
     _Atomic(awc_gate *) gates;
     _Atomic(awc_sync *) syncs;
 };
-
-/* Why the case does not apply to the subject, or NULL. */
-const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *subject);
-bool awc_case_has_form(const awc_case *definition, const awc_subject *subject, awc_form form);
-/* Runs one variant and cleans up: fires the gates that are left and drops unread tasks. The
- * caller fills in the fields down to `replayed`, and resets the observation. May be called again.
- */
-void awc_test_run(awc_test *t);
 
 static inline bool awc_has(const awc_test *t, uint32_t features)
 {
@@ -98,26 +93,19 @@ static inline bool awc_failed(awc_test *t)
 
 /* Conclusions. Each message is one or two whole sentences about what happened. */
 
+/* The case's own expectation is not met. */
 AWC_PRINTF(2) void awc_fail(awc_test *t, const char *format, ...);
 AWC_PRINTF(3) void awc_expect(awc_test *t, bool holds, const char *format, ...);
-/* Fails another rule, whose breach this case came across. A race keeps its own rule. */
-AWC_PRINTF(3) void awc_blame(awc_test *t, int rule, const char *format, ...);
-/* Fails with a symptom that any case can meet. In the case of a should rule or a trait this is
- * still a failure, of any-script-behaves. */
-AWC_PRINTF(3) void awc_fail_with(awc_test *t, awc_symptom symptom, const char *format, ...);
+/* Something has gone wrong that any case could meet. */
+AWC_PRINTF(4)
+void awc_fail_with(awc_test *t, awc_breach breach, awc_symptom symptom, const char *format, ...);
 /* Reports a trait: one of the rule's values in the spec. */
 AWC_PRINTF(3) void awc_observe(awc_test *t, const char *value, const char *format, ...);
 AWC_PRINTF(2) void awc_skip(awc_test *t, const char *format, ...);
 AWC_PRINTF(2) void awc_cannot_drive(awc_test *t, const char *format, ...);
-/* From here on a crash, hang or other failure is no finding, but this value of the trait; in a
- * should rule's case it breaks that rule. Stray errors are expected. */
-void awc_breakdown_means(awc_test *t, const char *value);
-/* The same, but such a failure skips the variant, for this reason. */
-void awc_breakdown_skips(awc_test *t, const char *reason);
-/* Ends either of the two above: from here on a failure is a finding again. */
-void awc_breakdown_fails(awc_test *t);
-/* The case has damaged the subject's state, so later cases get a new process. A failure implies
- * it, except awc_fail in the case of a should rule. */
+/* A case starts in AWC_PHASE_ACTION. What a failure in each phase means is in the spec. */
+void awc_enter(awc_test *t, awc_phase phase);
+/* The case has damaged the subject's state, so later cases get a new process. */
 void awc_retire_worker(awc_test *t);
 
 AWC_PRINTF(2) void awc_trace(awc_test *t, const char *format, ...);

@@ -3,8 +3,8 @@
 #ifndef AWC_CORE_CHANNEL_H
 #define AWC_CORE_CHANNEL_H
 
+#include "core/briefing.h"
 #include "core/observation.h"
-#include "core/rule.h"
 
 enum {
     AWC_SOCKET_FD = 3,
@@ -15,6 +15,7 @@ enum {
 typedef enum awc_command {
     AWC_DESCRIBE,
     AWC_RUN,
+    AWC_FIND_OBSTACLE, /* runs the subject's find_obstacle in place of the rule's case */
 } awc_command;
 
 typedef struct awc_request {
@@ -39,11 +40,14 @@ typedef struct awc_description {
     awc_location location;
     int32_t standing;
     char standing_reason[1024];
+    char fire_and_forget_reason[256];
+    uint8_t can_find_obstacles;
     awc_plan plans[AWC_RULE_COUNT];
 } awc_description;
 
 typedef struct awc_page {
     awc_request request;
+    awc_briefing briefing;
     awc_description description;
     awc_observation observation;
 } awc_page;

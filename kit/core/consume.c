@@ -1,18 +1,33 @@
 /* Using a task: its awaiter's members, and the ways to consume it that are built from them. */
 #include "core/internal.h"
 
-bool awc_task_is_usable(awc_call *call)
+/* False if the case is over. It is skipped if the kit has had to await the task to start it. */
+static bool is_usable(awc_call *call)
 {
-    if (call->awaited_to_start)
+    if (call->task.awaited_to_start)
         awc_skip(call->test, "its methods start only when they are awaited");
-    return !awc_concluded(call->test) && call->returned;
+    return !awc_concluded(call->test) && call->use->returned;
 }
 
-_Thread_local const char *awc_awaiter_member;
+awc_call *awc_clone(awc_call *call)
+{
+    awc_call *copy = awc_call_new_bare(call->test);
+    copy->subject = call->subject;
+    copy->form = call->form;
+    copy->result_type = call->result_type;
+    copy->links->original = call->links->original;
+    copy->links->number = call->links->number;
+    copy->ending = call->ending;
+    if (is_usable(call)) {
+        copy->use->started = copy->use->returned = true;
+        call->subject->ops->clone(call, copy);
+    }
+    return copy;
+}
 
 static bool poll_task(awc_call *call)
 {
-    call->polled = true;
+    call->use->polled = true;
     awc_awaiter_member = "IsCompleted";
     bool completed = call->subject->ops->is_completed(call);
     awc_awaiter_member = NULL;
@@ -22,13 +37,14 @@ static bool poll_task(awc_call *call)
 
 bool awc_is_completed(awc_call *call)
 {
-    return awc_task_is_usable(call) && poll_task(call);
+    return is_usable(call) && poll_task(call);
 }
 
 static awc_outcome read_task(awc_call *call)
 {
     awc_outcome outcome = {AWC_NO_OUTCOME};
-    call->consumed = true;
+    call->use->consumed = true;
+    awc_take_path(call->test, AWC_PATH_READ);
     call->subject->ops->read(call, &outcome);
     AWC_TRACE_CALL(call, "task.GetResult gives %s", awc_outcome_text(call->test, outcome));
     return outcome;
@@ -36,15 +52,15 @@ static awc_outcome read_task(awc_call *call)
 
 awc_outcome awc_read(awc_call *call)
 {
-    return awc_task_is_usable(call) ? read_task(call) : (awc_outcome){AWC_NO_OUTCOME};
+    return is_usable(call) ? read_task(call) : (awc_outcome){AWC_NO_OUTCOME};
 }
 
 void awc_drop(awc_call *call)
 {
-    if (!awc_task_is_usable(call) || call->dropped)
+    if (!is_usable(call) || call->use->dropped)
         return;
-    call->dropped = true;
-    if (!call->consumed)
+    call->use->dropped = true;
+    if (!call->use->consumed)
         awc_take_path(call->test, AWC_PATH_DROP);
     AWC_TRACE_CALL(call, "the task is dropped");
     call->subject->ops->drop(call);
@@ -52,14 +68,14 @@ void awc_drop(awc_call *call)
 
 awc_status awc_status_of(awc_call *call)
 {
-    return awc_task_is_usable(call) ? call->subject->ops->status(call) : AWC_STATUS_PENDING;
+    return is_usable(call) ? call->subject->ops->status(call) : AWC_STATUS_PENDING;
 }
 
 static void subscribe(awc_call *call, awc_subscription how, awc_continuation continuation)
 {
     if (how == AWC_UNSAFE_ON_COMPLETED && !(call->subject->features & AWC_CRITICAL))
         how = AWC_ON_COMPLETED;
-    call->subscribed = true;
+    call->use->subscribed = true;
     awc_take_path(call->test, AWC_PATH_SUBSCRIBE);
     AWC_TRACE_CALL(call, "task.%sOnCompleted", how == AWC_UNSAFE_ON_COMPLETED ? "Unsafe" : "");
     awc_awaiter_member = how == AWC_UNSAFE_ON_COMPLETED ? "UnsafeOnCompleted" : "OnCompleted";
@@ -73,12 +89,16 @@ static bool enter_continuation(awc_call *call, atomic_uint *entries)
     awc_test *t = call->test;
     AWC_TRACE_CALL(call, "the task's continuation runs");
     if (atomic_fetch_add_explicit(entries, 1, memory_order_relaxed) > 0) {
-        awc_blame(t, AWC_RULE_subscriber_runs_once, "The task ran one continuation twice.");
+        awc_fail_with(t, AWC_BREACH_MISFIRED_CONTINUATION, AWC_SYMPTOM_WRONG,
+                      "The task ran one continuation twice.");
         return false;
     }
-    if (!awc_call_has_ended(call) && !t->observation->tolerant) {
-        awc_blame(t, AWC_RULE_subscriber_runs_once,
-                  "The task ran its continuation before it had an outcome.");
+    if (!awc_call_has_ended(call) && !awc_is_misusing(t)) {
+        awc_fail_with(t, AWC_BREACH_MISFIRED_CONTINUATION, AWC_SYMPTOM_WRONG,
+                      "The task ran its continuation before it had an outcome%s.",
+                      call->form == AWC_FORM_SOURCE
+                          ? ""
+                          : ", and before the method had run its finally block");
         return false;
     }
     return !awc_failed(t);
@@ -104,17 +124,15 @@ awc_subscriber *awc_subscribe(awc_call *call, awc_subscription how,
     subscriber->call = call;
     subscriber->action = action;
     subscriber->argument = argument;
-    if (awc_task_is_usable(call))
+    awc_take_path(call->test, awc_call_has_ended(call) ? AWC_PATH_LATE_SUBSCRIBE : 0);
+    if (is_usable(call))
         subscribe(call, how, (awc_continuation){run_subscriber, subscriber});
     return subscriber;
 }
 
 bool awc_subscriber_wait(awc_subscriber *subscriber)
 {
-    if (awc_wait(subscriber->call->test, &subscriber->ran, 1))
-        return true;
-    awc_report_if_undrivable(subscriber->call);
-    return false;
+    return awc_wait(subscriber->call->test, &subscriber->ran, 1);
 }
 
 int awc_way_count(const awc_test *t)
@@ -131,19 +149,20 @@ const char *awc_way_name(const awc_test *t, int way)
 
 static void deliver(awc_call *call, awc_outcome outcome)
 {
-    call->outcome = outcome;
-    call->consumed = true;
-    awc_raise(call->test, &call->delivered);
+    call->task.outcome = outcome;
+    call->use->consumed = true;
+    awc_raise(call->test, &call->task.delivered);
 }
 
 void awc_call_deliver(awc_call *call, const awc_outcome *outcome)
 {
     awc_test *t = call->test;
-    AWC_TRACE_CALL(call, "%s gives %s", awc_way_name(t, call->way), awc_outcome_text(t, *outcome));
-    if (atomic_fetch_add_explicit(&call->continuation_entries, 1, memory_order_relaxed) > 0) {
-        awc_fail_with(t, AWC_SYMPTOM_WRONG_OUTCOME,
+    AWC_TRACE_CALL(call, "%s gives %s", awc_way_name(t, call->use->way),
+                   awc_outcome_text(t, *outcome));
+    if (atomic_fetch_add_explicit(&call->use->continuation_entries, 1, memory_order_relaxed) > 0) {
+        awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_WRONG,
                       "Consumed by %s, the task gave a second outcome.",
-                      awc_way_name(t, call->way));
+                      awc_way_name(t, call->use->way));
     }
     deliver(call, *outcome);
 }
@@ -151,7 +170,7 @@ void awc_call_deliver(awc_call *call, const awc_outcome *outcome)
 static void read_and_deliver(void *argument)
 {
     awc_call *call = argument;
-    if (enter_continuation(call, &call->continuation_entries))
+    if (enter_continuation(call, &call->use->continuation_entries))
         deliver(call, read_task(call));
 }
 
@@ -171,12 +190,13 @@ static void await_from_parent(awc_call *call)
 
 void awc_begin_consume(awc_call *call, int way)
 {
-    if (awc_concluded(call->test) || !(call->subject->features & AWC_AWAITER) || !call->returned ||
-        call->consuming || call->dropped)
+    if (awc_concluded(call->test) || !(call->subject->features & AWC_AWAITER) ||
+        !call->use->returned || call->use->consuming || call->use->dropped)
         return;
     awc_beat(call->test);
-    call->consuming = true;
-    call->way = way;
+    awc_take_path(call->test, AWC_PATH_READ);
+    call->use->consuming = true;
+    call->use->way = way;
     if (way >= AWC_WAY_EXTRA) {
         awc_take_path(call->test, AWC_PATH_EXTRA_WAY);
         AWC_TRACE_CALL(call, "the task is consumed by %s", awc_way_name(call->test, way));
@@ -196,11 +216,18 @@ void awc_begin_await(awc_call *call)
     awc_begin_consume(call, AWC_WAY_AWAIT);
 }
 
+void awc_continue_await(awc_call *call)
+{
+    if (!is_usable(call))
+        return;
+    call->use->consuming = true;
+    subscribe(call, AWC_UNSAFE_ON_COMPLETED, (awc_continuation){read_and_deliver, call});
+}
+
 awc_outcome awc_await(awc_call *call)
 {
     awc_begin_await(call);
-    if (awc_wait(call->test, &call->delivered, 1))
-        return call->outcome;
-    awc_report_if_undrivable(call);
+    if (awc_wait(call->test, &call->task.delivered, 1))
+        return call->task.outcome;
     return (awc_outcome){AWC_NO_OUTCOME};
 }

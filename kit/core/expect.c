@@ -9,46 +9,44 @@ static const char *owner(const awc_call *call)
 /* "" for a plain await. */
 static const char *way_phrase(awc_call *call)
 {
-    if (call->way == AWC_WAY_AWAIT)
+    if (call->use->way == AWC_WAY_AWAIT)
         return "";
-    return awc_text(call->test, " It was consumed by %s.", awc_way_name(call->test, call->way));
+    return awc_text(call->test, " It was consumed by %s.",
+                    awc_way_name(call->test, call->use->way));
 }
 
 static void report_unfinished_body(awc_call *call)
 {
     awc_test *t = call->test;
-    const awc_step *step = &call->script.steps[call->step];
+    const awc_step *step = &call->machine->script.steps[call->machine->step];
     const char *problem = "The method was never resumed, although what it awaited had finished.";
-    if (!awc_count(&call->entered)) {
+    if (!awc_count(&call->body.entered)) {
         problem = "The method's body never started.";
     } else if (step->kind == AWC_STEP_AWAIT_TASK && !awc_call_has_ended(step->child) &&
-               step->child->original->form != AWC_FORM_SOURCE) {
-        report_unfinished_body(step->child->original);
+               step->child->links->original->form != AWC_FORM_SOURCE) {
+        report_unfinished_body(step->child->links->original);
     } else if (step->kind == AWC_STEP_AWAIT_TASK) {
         problem = "The method was never resumed, although the task that it awaited, of its own "
                   "type, should have finished.";
     } else if (step->gate && awc_count(&step->gate->registered) < step->gate->unready_polls) {
-        problem = step->gate->probe == AWC_OP_AWAIT_CRITICAL
+        problem = awc_gate_paths(step->gate) & AWC_PATH_CRITICAL_AWAIT
                       ? "The method suspended, but AwaitUnsafeOnCompleted gave the awaiter no "
                         "continuation, so nothing can resume it."
                       : "The method suspended, but AwaitOnCompleted gave the awaiter no "
                         "continuation, so nothing can resume it.";
     }
-    awc_fail_with(t, AWC_SYMPTOM_STALLED, "%s", problem);
+    awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG, "%s", problem);
 }
 
 void awc_report_stall(awc_call *call)
 {
     awc_test *t = call->test;
-    if (awc_concluded(t) || t->muted || awc_report_if_undrivable(call))
+    if (awc_concluded(t))
         return;
-    while (!call->started && call->parent)
-        call = call->parent;
-    if (call->refused_an_awaiter) {
-        awc_fail_with(t, AWC_SYMPTOM_STRAY_ERROR, "An await of a correct awaiter gave %s.",
-                      awc_outcome_text(t, call->awaited));
-    } else if (awc_call_has_ended(call)) {
-        awc_fail_with(t, AWC_SYMPTOM_WRONG_OUTCOME, "The method ended early, in %s.",
+    while (!call->use->started && call->links->parent)
+        call = call->links->parent;
+    if (awc_call_has_ended(call)) {
+        awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_WRONG, "The method ended early, in %s.",
                       awc_ending_text(t, call->ending));
     } else {
         report_unfinished_body(call);
@@ -59,23 +57,26 @@ static void report_no_outcome(awc_call *call)
 {
     awc_test *t = call->test;
     if (!awc_call_has_ended(call) && call->form != AWC_FORM_SOURCE) {
-        report_unfinished_body(call->original);
-    } else if (call->way >= AWC_WAY_EXTRA) {
-        awc_fail_with(t, AWC_SYMPTOM_STALLED, "The %s finished%s, but %s never got the outcome.",
-                      owner(call),
-                      call->suspensions || call->source_finished ? "" : " without suspending",
-                      awc_way_name(t, call->way));
-    } else if (call->subscribed && call->subject->ops->is_completed(call)) {
-        awc_blame(t, AWC_RULE_subscriber_runs_once,
-                  "The task finished, but never ran the continuation that was waiting for it.");
+        report_unfinished_body(call->links->original);
+    } else if (call->use->way >= AWC_WAY_EXTRA) {
+        awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,
+                      "The %s finished%s, but %s never got the outcome.", owner(call),
+                      call->body.suspensions || call->use->source_finished ? ""
+                                                                           : " without suspending",
+                      awc_way_name(t, call->use->way));
+    } else if (call->use->subscribed && call->subject->ops->is_completed(call)) {
+        awc_fail_with(t, AWC_BREACH_MISFIRED_CONTINUATION, AWC_SYMPTOM_HANG,
+                      "The task finished, but never ran the continuation that was waiting for it.");
     } else if (call->form == AWC_FORM_SOURCE) {
-        awc_fail_with(t, AWC_SYMPTOM_STALLED, "The source finished, but its task never did.%s",
-                      way_phrase(call));
+        awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,
+                      "The source finished, but its task never did.%s", way_phrase(call));
     } else {
         AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, awc_callers_copy(call), AWC_NO_STATE,
                           "the caller's task is still pending");
         awc_fail_with(t,
-                      call->original->suspensions ? AWC_SYMPTOM_DISCONNECTED : AWC_SYMPTOM_STALLED,
+                      call->links->original->body.suspensions ? AWC_BREACH_DISCONNECTED_TASK
+                                                              : AWC_BREACH_GENERAL,
+                      AWC_SYMPTOM_HANG,
                       "The method finished, but the task that its caller holds never did.%s",
                       way_phrase(call));
     }
@@ -97,44 +98,24 @@ static const char *given_text(const awc_call *call, awc_outcome outcome)
     return outcome.number ? "some other value" : "the default value";
 }
 
-/* As a Result<T> with an error code does. The first failure that the rules try is thrown before any
- * suspension, so a type that rethrows that one and loses a later one is broken. */
-static bool may_stand_for_failure(const awc_call *call, awc_outcome outcome)
-{
-    return outcome.flags & AWC_VALUE_WRAPPED && call->ending.kind == AWC_FAULTED &&
-           call->test->definition->rule == AWC_RULE_early_throw_is_captured;
-}
-
 void awc_expect_outcome(awc_call *call, awc_outcome outcome)
 {
     awc_test *t = call->test;
-    const awc_call *original = call->original;
+    const awc_call *original = call->links->original;
     if (awc_concluded(t))
         return;
     if (outcome.kind == AWC_NO_OUTCOME) {
         report_no_outcome(call);
     } else if (!awc_call_has_ended(call)) {
-        awc_fail_with(t, AWC_SYMPTOM_DISCONNECTED, "The task gave %s before its %s had finished.%s",
+        awc_fail_with(t, AWC_BREACH_DISCONNECTED_TASK, AWC_SYMPTOM_WRONG,
+                      "The task gave %s before its %s had finished.%s",
                       awc_outcome_text(t, outcome), owner(call), way_phrase(call));
-    } else if (may_stand_for_failure(original, outcome)) {
-        awc_cannot_drive(t, "its GetResult gives a value even when the method threw, and the kit "
-                            "finds no exception in that value: give it an adapter whose Observe "
-                            "hook throws the failure (docs/adapters.md)");
     } else if (!awc_outcome_matches(outcome, original->ending)) {
         /* A task that was never linked to the method gives the default value. */
-        bool unlinked = original->suspensions && outcome.kind == AWC_RETURNED && !outcome.number;
-        awc_fail_with(t, unlinked ? AWC_SYMPTOM_DISCONNECTED : AWC_SYMPTOM_WRONG_OUTCOME,
-                      "The %s ended in %s, but its task gave %s.%s", owner(call),
+        bool unlinked =
+            original->body.suspensions && outcome.kind == AWC_RETURNED && !outcome.number;
+        awc_fail_with(t, unlinked ? AWC_BREACH_DISCONNECTED_TASK : AWC_BREACH_GENERAL,
+                      AWC_SYMPTOM_WRONG, "The %s ended in %s, but its task gave %s.%s", owner(call),
                       expected_text(original), given_text(call, outcome), way_phrase(call));
     }
-}
-
-void awc_expect_ending(awc_call *call)
-{
-    if (call->subject->features & AWC_AWAITER)
-        awc_expect_outcome(call, awc_await(call));
-    else
-        awc_wait_finished(call);
-    if (call->way == AWC_WAY_PARENT && call->parent)
-        awc_expect_ending(call->parent);
 }

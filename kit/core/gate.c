@@ -6,7 +6,7 @@ awc_gate *awc_gate_new(awc_test *t, awc_gate_mode mode, awc_operation probe)
     gate->test = t;
     gate->mode = mode;
     gate->probe = probe;
-    AWC_PUSH(t->gates, gate);
+    AWC_PUSH(t->gates, gate, next);
     return gate;
 }
 
@@ -24,7 +24,7 @@ awc_gate *awc_gate_ready(awc_test *t)
 static bool is_foreign(const awc_gate *gate)
 {
     const awc_call *call = gate->call;
-    return call->script.steps[call->step].kind == AWC_STEP_AWAIT_FOREIGN;
+    return call->machine->script.steps[call->machine->step].kind == AWC_STEP_AWAIT_FOREIGN;
 }
 
 bool awc_gate_is_completed(awc_gate *gate)
@@ -33,7 +33,7 @@ bool awc_gate_is_completed(awc_gate *gate)
     if (gate->mode == AWC_GATE_READY)
         return true;
     /* A builder may poll again, so only the first poll of an await is a suspension. */
-    if (!gate->call->suspended && !is_foreign(gate))
+    if (!gate->call->machine->suspended && !is_foreign(gate))
         awc_method_suspends(gate->call, gate);
     return false;
 }
@@ -70,8 +70,8 @@ int64_t awc_gate_register(awc_gate *gate, awc_subscription how, awc_continuation
                        how == AWC_ON_COMPLETED ? "" : "Unsafe");
     }
     if (awc_count(&gate->registered) >= gate->unready_polls) {
-        awc_blame(t, AWC_RULE_one_registration_per_suspension,
-                  "The awaiter was given a second continuation for one suspension.");
+        awc_fail_with(t, AWC_BREACH_WRONG_REGISTRATION, AWC_SYMPTOM_WRONG,
+                      "The awaiter was given a second continuation for one suspension.");
         return 0;
     }
     gate->continuation = continuation;
@@ -81,7 +81,7 @@ int64_t awc_gate_register(awc_gate *gate, awc_subscription how, awc_continuation
 
     awc_gate_mode mode = gate->mode;
     if (mode == AWC_GATE_THROWING) {
-        gate->call->abandoned = true;
+        gate->call->machine->abandoned = true;
         return gate->error;
     }
     /* A pending gate may be fired, and its case be over, as soon as this is raised. */
@@ -106,49 +106,17 @@ int64_t awc_gate_get_result(awc_gate *gate, bool probe_was_written)
     awc_call *call = gate->call;
     gate->reads++;
     gate->probe_was_written = probe_was_written;
-    if (awc_count(&call->finished)) {
-        awc_blame(gate->test, AWC_RULE_no_resume_before_signal,
-                  "The method was resumed again after it had finished.");
-    } else if (call->script.steps[call->step].gate != gate) {
-        awc_blame(gate->test, AWC_RULE_locals_survive,
-                  "The method resumed at an await that it had already passed, so an old copy of "
-                  "the state machine is running.");
+    if (awc_count(&call->body.finished)) {
+        awc_fail_with(gate->test, AWC_BREACH_EARLY_RESUME, AWC_SYMPTOM_WRONG,
+                      "The method was resumed again after it had finished.");
+    } else if (call->machine->script.steps[call->machine->step].gate != gate) {
+        awc_fail_with(
+            gate->test, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
+            "The method resumed at an await that it had already passed, so an old copy of "
+            "the state machine is running.");
     } else if (gate->fires < gate->unready_polls) {
-        awc_blame(gate->test, AWC_RULE_no_resume_before_signal,
-                  "The method was resumed before the awaiter ran its continuation.");
+        awc_fail_with(gate->test, AWC_BREACH_EARLY_RESUME, AWC_SYMPTOM_WRONG,
+                      "The method was resumed before the awaiter ran its continuation.");
     }
     return gate->error;
-}
-
-bool awc_gate_wait(awc_gate *gate)
-{
-    awc_test *t = gate->test;
-    if (awc_concluded(t))
-        return false;
-    awc_beat(t);
-    awc_start_if_cold(gate->call);
-    if (!awc_wait(t, &gate->registered, gate->fires + 1)) {
-        awc_report_stall(gate->call);
-        return false;
-    }
-    /* Outside races, the thread that registered first leaves the builder. */
-    if (gate->registering_thread != awc_thread(t) && !t->hurried && !awc_is_race(t))
-        awc_settle(t);
-    return !awc_concluded(t);
-}
-
-void awc_gate_fire(awc_gate *gate)
-{
-    if (awc_gate_wait(gate))
-        awc_gate_release(gate);
-}
-
-void awc_gate_abandon(awc_gate *gate)
-{
-    if (!awc_gate_wait(gate))
-        return;
-    gate->fires++;
-    for (awc_call *call = gate->call; call; call = call->parent)
-        call->abandoned = true;
-    gate->test->subject->ops->discard(gate->continuation);
 }

@@ -10,14 +10,14 @@ typedef enum awc_gate_mode {
     AWC_GATE_READY,     /* says that it is complete */
     AWC_GATE_INLINE,    /* runs the continuation inside the registration */
     AWC_GATE_ON_THREAD, /* does so on another thread, and lets that run as far as it can */
-    AWC_GATE_THROWING,  /* managed only: throws `error` from the registration */
+    AWC_GATE_THROWING,  /* AWC_EXCEPTIONS: throws `error` from the registration */
 } awc_gate_mode;
 
 struct awc_gate {
     awc_test *test;
     /* A case may change these three until the gate is awaited. */
     awc_gate_mode mode;
-    awc_operation probe; /* AWC_OP_AWAIT_CRITICAL, _PLAIN or _DISGUISED */
+    awc_operation probe; /* one of the operations that await a gate */
     int64_t error;       /* if not 0, the code of the error that GetResult throws */
 
     awc_call *call;
@@ -42,7 +42,7 @@ awc_gate *awc_gate_ready(awc_test *t);
 bool awc_gate_wait(awc_gate *gate);
 /* Waits likewise, and runs the continuation on this thread. */
 void awc_gate_fire(awc_gate *gate);
-/* Managed only: lets go of the continuation, so that the method can never resume. */
+/* AWC_COLLECTED: lets go of the continuation, so that the method can never resume. */
 void awc_gate_abandon(awc_gate *gate);
 
 #endif

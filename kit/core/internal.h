@@ -1,29 +1,29 @@
-/* What the files of core share with each other and with the hosts, but not with cases. */
+/* What the files of core share with each other and with the hosts, but not with cases. Each file
+ * calls only those before it in this list: observation, arena, outcome, conclusion, threads, stray,
+ * sync, call, consume, expect, method, gate, drive, test. */
 #ifndef AWC_CORE_INTERNAL_H
 #define AWC_CORE_INTERNAL_H
 
-#include "core/case.h"
+#include "core/call_state.h"
+#include "core/test.h"
 
 /* Adds `node` to one of the test's lists, without a lock. */
-#define AWC_PUSH(list, node)                                                                       \
+#define AWC_PUSH(list, node, next)                                                                 \
     do {                                                                                           \
         (node)->next = atomic_load_explicit(&(list), memory_order_relaxed);                        \
     } while (!atomic_compare_exchange_weak(&(list), &(node)->next, (node)))
 
 static inline void awc_take_path(awc_test *t, unsigned path)
 {
-    if ((atomic_load_explicit(&t->observation->paths, memory_order_relaxed) & path) != path)
-        atomic_fetch_or_explicit(&t->observation->paths, path, memory_order_relaxed);
+    awc_observation *observation = t->observation;
+    if (!awc_paths_include(atomic_load_explicit(&observation->paths, memory_order_relaxed), path) &&
+        observation->phase != AWC_PHASE_CLEAN_UP && observation->conclusion == AWC_UNCONCLUDED)
+        atomic_fetch_or_explicit(&observation->paths, path, memory_order_relaxed);
 }
 
-static inline void awc_take_ending_path(awc_call *call)
+static inline bool awc_is_misusing(const awc_test *t)
 {
-    awc_outcome_kind kind = call->ending.kind;
-    if (kind != AWC_RETURNED)
-        atomic_store_explicit(&call->test->has_thrown, true, memory_order_relaxed);
-    awc_take_path(call->test, kind == AWC_RETURNED  ? AWC_PATH_RETURN
-                              : kind == AWC_FAULTED ? AWC_PATH_THROW
-                                                    : AWC_PATH_THROW | AWC_PATH_CANCEL);
+    return t->observation->phase == AWC_PHASE_MISUSE;
 }
 
 /* Tells the parent that the case is making progress. */
@@ -35,7 +35,7 @@ static inline void awc_beat(awc_test *t)
 
 static inline bool awc_is_tracing(awc_test *t)
 {
-    return t->tracing && !t->hurried && !t->muted && !awc_failed(t) &&
+    return t->tracing && !t->hurried && !awc_failed(t) &&
            atomic_load_explicit(&t->observation->event_count, memory_order_relaxed) <
                AWC_MAX_EVENTS;
 }
@@ -69,30 +69,35 @@ bool awc_is_case_memory(const void *pointer);
 /* Between cases: keeps Valgrind from taking what is left there for live pointers. */
 void awc_poison_case_memory(void);
 
-/* True once the body, or the source, has settled how the task is to end. */
-bool awc_call_has_ended(awc_call *call);
-/* False if the case is over. It is skipped if the kit has had to await the task to start it. */
-bool awc_task_is_usable(awc_call *call);
-/* Starts a call on behalf of a running method, which goes on after the case has concluded. */
-void awc_call_start_nested(awc_call *call);
-/* The body is about to give its machine to the builder, to await `gate`. */
-void awc_method_suspends(awc_call *call, awc_gate *gate);
-/* Awaits the task if nothing else would start the body. */
-void awc_start_if_cold(awc_call *call);
-/* Runs the continuation that the gate holds. */
-void awc_gate_release(awc_gate *gate);
-bool awc_gate_is_holding(awc_gate *gate);
-/* Runs what has been posted so far; true if there was any. */
-bool awc_sync_run_posted(awc_sync *sync);
+/* Ends the case, which would have taken `paths`. */
+void awc_avoid(awc_test *t, unsigned paths);
 
 /* The member of the task's awaiter that this thread is calling, or NULL. */
 extern _Thread_local const char *awc_awaiter_member;
+/* Runs what has been posted so far; true if there was any. */
+bool awc_sync_run_posted(awc_sync *sync);
 
-/* True, with the case concluded, if the subject only lacks an adapter to get `call` further. */
-bool awc_report_if_undrivable(awc_call *call);
-/* Concludes the case if `error`, which came out of an awaiter, only turns the kit away. */
-void awc_report_if_turned_away(awc_test *t, awc_outcome error);
-/* Fails the case because `call` got no further, unless that is why. */
+/* A call with no script: of the source, or a clone. */
+awc_call *awc_call_new_bare(awc_test *t);
+/* Starts a call on behalf of a running method, which goes on after the case has concluded. */
+void awc_call_start_nested(awc_call *call);
+void awc_source_start(awc_call *call);
+void awc_source_finish(awc_call *call);
+/* True once the body, or the source, has settled how the task is to end. */
+bool awc_call_has_ended(awc_call *call);
+void awc_take_ending_path(awc_call *call);
+/* The paths of a suspension at this gate, or at the task of this call. */
+unsigned awc_gate_paths(const awc_gate *gate);
+unsigned awc_awaiter_paths(const awc_call *call);
+
+/* Fails the case because `call` got no further. */
 void awc_report_stall(awc_call *call);
+/* The body is about to give its machine to the builder, to await `gate`. */
+void awc_method_suspends(awc_call *call, awc_gate *gate);
+/* Runs the continuation that the gate holds. */
+void awc_gate_release(awc_gate *gate);
+bool awc_gate_is_holding(awc_gate *gate);
+/* Awaits the task if nothing else would start the body. */
+void awc_start_if_cold(awc_call *call);
 
 #endif

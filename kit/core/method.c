@@ -9,12 +9,12 @@ enum {
 };
 
 #define TRACE_BODY(call, state, ...)                                                               \
-    AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, (call)->copy, state, __VA_ARGS__)
+    AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, (call)->machine->copy, state, __VA_ARGS__)
 
 /* The state field that the script would have at this await, were it written as a method. */
 static int await_state(const awc_call *call)
 {
-    return (int)call->awaits - 1;
+    return (int)call->machine->awaits - 1;
 }
 
 static awc_copy copy_at(const awc_call *call, const awc_locals *locals)
@@ -22,78 +22,82 @@ static awc_copy copy_at(const awc_call *call, const awc_locals *locals)
     if (call->form == AWC_FORM_CLASS)
         return AWC_COPY_OBJECT;
     uintptr_t address = (uintptr_t)locals;
-    return address >= call->stack_begin && address < call->stack_end ? AWC_COPY_STACK
-                                                                     : AWC_COPY_HEAP;
+    return address >= call->machine->stack_begin && address < call->machine->stack_end
+               ? AWC_COPY_STACK
+               : AWC_COPY_HEAP;
 }
 
 static void check_locals(awc_call *call, awc_locals *locals)
 {
     awc_test *t = call->test;
-    awc_locals *expected = &call->expected_locals;
+    awc_locals *expected = &call->machine->expected_locals;
     if (locals->position == 0 && expected->position != 0) {
         TRACE_BODY(call, RUNNING, "MoveNext, from the top again");
-        awc_blame(
-            t, AWC_RULE_body_starts_once,
+        awc_fail_with(
+            t, AWC_BREACH_RESTARTED_BODY, AWC_SYMPTOM_WRONG,
             "One call of the method ran its body from the top a second time%s.",
-            call->suspensions
+            call->body.suspensions
                 ? " after it had suspended, as a copy of the state machine from before Start would"
                 : "");
     } else if (locals->position < expected->position) {
-        awc_blame(t, AWC_RULE_locals_survive,
-                  "The method went on from its step %" PRIu32 " after it had reached step %" PRIu32
-                  ", so an old copy of the state machine is running.",
-                  locals->position, expected->position);
+        awc_fail_with(t, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
+                      "The method went on from its step %" PRIu32
+                      " after it had reached step %" PRIu32
+                      ", so an old copy of the state machine is running.",
+                      locals->position, expected->position);
     } else if (locals->position != expected->position || locals->checksum != expected->checksum) {
         awc_method_locals_damaged(call);
     }
     expected->position++;
-    expected->checksum = expected->checksum * 0x01000193U + call->number + 0x9E3779B9U;
+    expected->checksum = expected->checksum * 0x01000193U + call->links->number + 0x9E3779B9U;
     *locals = *expected;
 }
 
 static void enter(awc_call *call)
 {
-    call->starting_thread = call->running_thread;
-    if (call->copy == AWC_COPY_HEAP)
+    call->body.starting_thread = call->body.running_thread;
+    if (call->machine->copy == AWC_COPY_HEAP)
         AWC_TRACE_MACHINE(call, AWC_EVENT_COPY, AWC_COPY_STACK, RUNNING, "Start");
     TRACE_BODY(call, RUNNING, "MoveNext");
-    awc_raise(call->test, &call->entered);
+    awc_raise(call->test, &call->body.entered);
 }
 
 static void note_suspension(awc_call *call, unsigned path)
 {
-    awc_take_path(call->test, path | (call->suspensions ? AWC_PATH_SUSPENDED_AGAIN : 0));
-    call->suspensions++;
-    call->suspended = true;
+    awc_take_path(call->test, path | AWC_PATH_SUSPENDED |
+                                  (call->body.suspensions ? AWC_PATH_SUSPENDED_AGAIN : 0));
+    call->body.suspensions++;
+    call->machine->suspended = true;
 }
 
 static void trace_suspension(awc_call *call, const char *text)
 {
-    awc_event_kind kind = call->copy == AWC_COPY_STACK ? AWC_EVENT_COPY : AWC_EVENT_STEP;
-    AWC_TRACE_MACHINE(call, kind, call->copy, await_state(call), "%s", text);
+    awc_event_kind kind = call->machine->copy == AWC_COPY_STACK ? AWC_EVENT_COPY : AWC_EVENT_STEP;
+    AWC_TRACE_MACHINE(call, kind, call->machine->copy, await_state(call), "%s", text);
 }
 
 void awc_method_suspends(awc_call *call, awc_gate *gate)
 {
-    bool critical = gate->probe == AWC_OP_AWAIT_CRITICAL;
+    bool critical = awc_gate_paths(gate) & AWC_PATH_CRITICAL_AWAIT;
     gate->unready_polls++;
-    note_suspension(call, critical ? AWC_PATH_CRITICAL_AWAIT : AWC_PATH_PLAIN_AWAIT);
+    note_suspension(call, awc_gate_paths(gate));
     trace_suspension(call, critical ? "AwaitUnsafeOnCompleted" : "AwaitOnCompleted");
 }
 
 static void await_task(awc_call *call, awc_call *child)
 {
-    if (!child->started)
+    if (!child->use->started)
         awc_call_start_nested(child);
-    child->consuming = true;
+    child->use->consuming = true;
+    awc_take_path(call->test, AWC_PATH_READ);
     if (awc_call_has_ended(child)) {
         awc_take_path(call->test, AWC_PATH_OWN_AWAIT);
-        TRACE_BODY(call, RUNNING, "await call %" PRIu32, child->number);
+        TRACE_BODY(call, RUNNING, "await call %" PRIu32, child->links->number);
         return;
     }
-    note_suspension(call, AWC_PATH_OWN_AWAIT | AWC_PATH_SUBSCRIBE);
+    note_suspension(call, AWC_PATH_OWN_AWAIT | AWC_PATH_SUBSCRIBE | awc_awaiter_paths(child));
     if (awc_is_tracing(call->test))
-        trace_suspension(call, awc_text(call->test, "await call %" PRIu32, child->number));
+        trace_suspension(call, awc_text(call->test, "await call %" PRIu32, child->links->number));
 }
 
 static void await_foreign(awc_call *call, const awc_step *step)
@@ -112,8 +116,8 @@ static void await_foreign(awc_call *call, const awc_step *step)
 static const awc_step *run_plain_steps(awc_call *call)
 {
     awc_test *t = call->test;
-    for (;; call->step++) {
-        const awc_step *step = &call->script.steps[call->step];
+    for (;; call->machine->step++) {
+        const awc_step *step = &call->machine->script.steps[call->machine->step];
         if (awc_failed(t))
             return step;
         switch (step->kind) {
@@ -140,10 +144,10 @@ void awc_method_next(awc_call *call, awc_locals *locals, awc_instruction *instru
     if (awc_failed(t))
         return;
     awc_beat(t);
-    call->copy = copy_at(call, locals);
-    call->running_thread = awc_thread(t);
+    call->machine->copy = copy_at(call, locals);
+    call->body.running_thread = awc_thread(t);
     check_locals(call, locals);
-    if (call->expected_locals.position == 1)
+    if (call->machine->expected_locals.position == 1)
         enter(call);
 
     const awc_step *step = run_plain_steps(call);
@@ -156,12 +160,12 @@ void awc_method_next(awc_call *call, awc_locals *locals, awc_instruction *instru
         return;
     }
 
-    if (call->repeats == 0)
-        call->awaits++;
+    if (call->machine->repeats == 0)
+        call->machine->awaits++;
     awc_operation operation = AWC_OP_AWAIT_FOREIGN;
     if (step->kind == AWC_STEP_AWAIT) {
         operation = step->gate->probe;
-        if (step->gate->mode == AWC_GATE_READY && call->repeats == 0)
+        if (step->gate->mode == AWC_GATE_READY && call->machine->repeats == 0)
             TRACE_BODY(call, RUNNING, "await something that is complete");
     } else if (step->kind == AWC_STEP_AWAIT_TASK) {
         operation = AWC_OP_AWAIT_TASK;
@@ -177,12 +181,12 @@ void awc_method_next(awc_call *call, awc_locals *locals, awc_instruction *instru
 
 static void check_awaited_task(awc_call *child, const awc_outcome *outcome)
 {
-    bool first_read = !child->consumed && child->original == child;
-    child->consumed = true;
-    child->outcome = *outcome;
-    if (first_read && !child->test->observation->tolerant)
+    bool first_read = !child->use->consumed && child->links->original == child;
+    child->use->consumed = true;
+    child->task.outcome = *outcome;
+    if (first_read && !awc_is_misusing(child->test))
         awc_expect_outcome(child, *outcome);
-    awc_raise(child->test, &child->delivered);
+    awc_raise(child->test, &child->task.delivered);
 }
 
 /* A probe throws only what the kit gave it, so any other error is the builder's. */
@@ -192,30 +196,31 @@ static void check_awaited_probe(awc_call *call, const awc_step *step, const awc_
     int64_t error = step->gate ? step->gate->error : 0;
     bool as_planned = error ? awc_outcome_matches(*outcome, awc_error_ending(error))
                             : outcome->kind == AWC_RETURNED;
-    if (as_planned || t->observation->tolerant)
-        return;
-    call->refused_an_awaiter = true;
-    awc_report_stall(call);
+    if (!as_planned && !awc_is_misusing(t)) {
+        awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_ERROR,
+                      "An await of a correct awaiter gave %s.", awc_outcome_text(t, *outcome));
+    }
 }
 
 bool awc_method_awaited(awc_call *call, const awc_outcome *outcome)
 {
     if (awc_failed(call->test))
         return false;
-    if (call->suspended && !(outcome->kind >= AWC_FAULTED && outcome->number == 0)) {
-        if (call->copy == AWC_COPY_STACK)
-            call->copy = AWC_COPY_HEAP;
+    if (call->machine->suspended && !(outcome->kind >= AWC_FAULTED && outcome->number == 0)) {
+        if (call->machine->copy == AWC_COPY_STACK)
+            call->machine->copy = AWC_COPY_HEAP;
         TRACE_BODY(call, await_state(call), "MoveNext");
     }
-    call->suspended = false;
-    call->running_thread = awc_thread(call->test);
-    call->awaited = *outcome;
+    call->machine->suspended = false;
+    call->body.running_thread = awc_thread(call->test);
+    call->body.awaited = *outcome;
 
-    const awc_step *step = &call->script.steps[call->step];
+    const awc_step *step = &call->machine->script.steps[call->machine->step];
     if (step->kind == AWC_STEP_END) {
-        awc_blame(call->test, AWC_RULE_locals_survive,
-                  "The method resumed at an await that it had already passed, so an old copy of "
-                  "the state machine is running.");
+        awc_fail_with(
+            call->test, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
+            "The method resumed at an await that it had already passed, so an old copy of "
+            "the state machine is running.");
         return false;
     }
     if (step->kind == AWC_STEP_AWAIT_TASK)
@@ -227,9 +232,9 @@ bool awc_method_awaited(awc_call *call, const awc_outcome *outcome)
         call->ending = (awc_ending){outcome->kind, outcome->number};
         return true;
     }
-    if (++call->repeats >= step->times) {
-        call->repeats = 0;
-        call->step++;
+    if (++call->machine->repeats >= step->times) {
+        call->machine->repeats = 0;
+        call->machine->step++;
     }
     return false;
 }
@@ -240,25 +245,27 @@ void awc_method_finally(awc_call *call)
     if (awc_failed(t))
         return;
     awc_take_ending_path(call);
-    awc_take_path(t, call->suspensions ? 0 : AWC_PATH_SYNCHRONOUS);
+    /* The end of its body is all the outcome that a fire-and-forget method has. */
+    awc_take_path(t, (call->body.suspensions ? 0 : AWC_PATH_SYNCHRONOUS) |
+                         (call->subject->features & AWC_AWAITER ? 0 : AWC_PATH_READ));
     if (call->ending.kind != AWC_RETURNED)
         TRACE_BODY(call, FINISHED, "SetException(%s)", awc_ending_text(t, call->ending));
     else if (call->subject->features & AWC_RESULT)
         TRACE_BODY(call, FINISHED, "SetResult(%" PRId64 ")", call->ending.number);
     else
         TRACE_BODY(call, FINISHED, "SetResult()");
-    awc_raise(t, &call->finished);
+    awc_raise(t, &call->body.finished);
 }
 
 void awc_method_locals_damaged(awc_call *call)
 {
-    awc_blame(call->test, AWC_RULE_locals_survive,
-              "The method's locals were not as it had left them: the state machine was copied "
-              "only in part, or overwritten.");
+    awc_fail_with(call->test, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
+                  "The method's locals were not as it had left them: the state machine was copied "
+                  "only in part, or overwritten.");
 }
 
 void awc_method_set_state_machine(awc_call *call)
 {
-    call->set_state_machine_calls++;
+    call->body.set_state_machine_calls++;
     AWC_TRACE_CALL(call, "SetStateMachine");
 }

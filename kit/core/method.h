@@ -33,16 +33,17 @@ typedef struct awc_locals {
 typedef enum awc_operation {
     AWC_OP_RETURN, /* `number` */
     AWC_OP_THROW,  /* the error whose code is `number` */
-    /* These three await a struct probe over `gate`. */
+    /* These four await a probe over `gate`. The last two need AWC_DECLARATIONS. */
     AWC_OP_AWAIT_CRITICAL,
     AWC_OP_AWAIT_PLAIN,
-    AWC_OP_AWAIT_DISGUISED, /* managed only: a critical object behind a plain interface */
+    AWC_OP_AWAIT_OBJECT,    /* a critical awaiter that is an object, and not a struct */
+    AWC_OP_AWAIT_DISGUISED, /* the same behind a plain interface */
     AWC_OP_AWAIT_TASK,      /* the task of `child`, which has been started; AWC_TYPE_DEFAULT */
     AWC_OP_AWAIT_FOREIGN,   /* `number` is an awc_foreign */
 } awc_operation;
 
 /* Awaitables of the platform. The first three are completed by a continuation that the host
- * registers on `gate`, whose result it then reads. C has only AWC_FOREIGN_YIELD. */
+ * registers on `gate`, whose result it then reads. All but the yield need AWC_PLATFORM_TASKS. */
 typedef enum awc_foreign {
     AWC_FOREIGN_TASK,
     AWC_FOREIGN_TASK_NO_CONTEXT, /* ConfigureAwait(false) */

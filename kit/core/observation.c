@@ -1,53 +1,39 @@
 #include "core/observation.h"
 
-#include "core/rule.h"
-
 #include <stdio.h>
 #include <string.h>
 
-void awc_observation_reset(awc_observation *observation, int rule)
+void awc_observation_reset(awc_observation *observation)
 {
-    observation->conclusion = AWC_HELD;
-    observation->rule = rule;
-    observation->symptom = AWC_SYMPTOM_PARTICULAR;
-    observation->retire_worker = observation->tolerant = observation->excused =
-        observation->shrinkable = false;
-    observation->cleaning_up = false;
-    observation->value[0] = observation->summary[0] = observation->schedule[0] =
-        observation->listing[0] = '\0';
-    observation->location.file[0] = '\0';
-    observation->location.line = 0;
-    observation->location.address = 0;
-    observation->evidence.coverage = AWC_COVERAGE_NONE;
-    observation->evidence.schedules = 0;
-    observation->evidence.depth = 0;
-    observation->evidence.note[0] = '\0';
+    observation->conclusion = AWC_UNCONCLUDED;
+    observation->phase = AWC_PHASE_ACTION;
+    observation->timed_out = observation->retire_worker = false;
+    observation->shrinkable = observation->starts_cold = false;
+    observation->value[0] = observation->summary[0] = '\0';
+    observation->schedule[0] = observation->listing[0] = '\0';
+    observation->location = (awc_location){0};
+    observation->evidence = (awc_evidence){0};
     atomic_store_explicit(&observation->paths, 0, memory_order_relaxed);
     atomic_store_explicit(&observation->event_count, 0, memory_order_relaxed);
 }
 
-void awc_observation_failure(awc_observation *observation, int own_rule, int rule,
-                             awc_symptom symptom, const char *summary)
+void awc_observation_conclude(awc_observation *observation, awc_conclusion conclusion,
+                              const char *reason)
 {
-    const awc_rule *own = &awc_rules[own_rule];
+    observation->conclusion = conclusion;
+    snprintf(observation->summary, sizeof observation->summary, "%s", reason);
+}
+
+void awc_observation_fail(awc_observation *observation, awc_breach breach, awc_symptom symptom,
+                          const char *summary)
+{
     observation->retire_worker = true;
     if (observation->conclusion == AWC_BROKEN || observation->conclusion == AWC_CANNOT_DRIVE ||
-        (observation->tolerant && observation->conclusion != AWC_HELD))
+        (observation->phase == AWC_PHASE_MISUSE && observation->conclusion > AWC_HELD))
         return;
-    if (observation->excused) {
-        observation->conclusion = AWC_SKIPPED;
-        return;
-    }
-
-    if (observation->tolerant || own->checker != AWC_CHECKER_RULES)
-        rule = own_rule;
-    else if (rule == AWC_ANY_RULE)
-        rule = own->level == AWC_MUST ? own_rule : AWC_RULE_any_script_behaves;
-    observation->conclusion =
-        observation->tolerant && own->level == AWC_TRAIT ? AWC_OBSERVED : AWC_BROKEN;
-    observation->rule = rule;
-    observation->symptom = observation->tolerant ? AWC_SYMPTOM_PARTICULAR : symptom;
-    snprintf(observation->summary, sizeof observation->summary, "%s", summary);
+    observation->breach = breach;
+    observation->symptom = symptom;
+    awc_observation_conclude(observation, AWC_BROKEN, summary);
 }
 
 void awc_evidence_add(awc_evidence *total, const awc_evidence *part)
@@ -82,9 +68,9 @@ static int32_t within(int32_t value, int32_t last, int32_t otherwise)
 void awc_observation_sanitize(awc_observation *observation)
 {
     observation->conclusion = within(observation->conclusion, AWC_CANNOT_CHECK, AWC_BROKEN);
-    observation->rule = within(observation->rule, AWC_RULE_COUNT - 1, AWC_RULE_any_script_behaves);
-    observation->symptom =
-        within(observation->symptom, AWC_SYMPTOM_BREAKDOWN, AWC_SYMPTOM_BREAKDOWN);
+    observation->phase = within(observation->phase, AWC_PHASE_CLEAN_UP, AWC_PHASE_ACTION);
+    observation->breach = within(observation->breach, AWC_BREACH_COUNT - 1, AWC_BREACH_GENERAL);
+    observation->symptom = within(observation->symptom, AWC_SYMPTOM_CRASH, AWC_SYMPTOM_CRASH);
     observation->evidence.coverage =
         within(observation->evidence.coverage, AWC_SAMPLED, AWC_SAMPLED);
     TERMINATE(observation->value);
@@ -92,6 +78,7 @@ void awc_observation_sanitize(awc_observation *observation)
     TERMINATE(observation->schedule);
     TERMINATE(observation->listing);
     TERMINATE(observation->location.file);
+    TERMINATE(observation->location.function);
     TERMINATE(observation->evidence.note);
 
     if (observation->event_count > AWC_MAX_EVENTS)
@@ -102,5 +89,6 @@ void awc_observation_sanitize(awc_observation *observation)
         event->copy = (uint8_t)within(event->copy, AWC_COPY_OBJECT, AWC_COPY_NONE);
         TERMINATE(event->text);
         TERMINATE(event->location.file);
+        TERMINATE(event->location.function);
     }
 }

@@ -2,7 +2,10 @@
 #ifndef AWC_CORE_RULE_H
 #define AWC_CORE_RULE_H
 
+#include "core/breach.h"
 #include "rule_ids.h"
+
+#include <stdbool.h>
 
 typedef enum awc_level {
     AWC_MUST,
@@ -30,7 +33,12 @@ typedef struct awc_rule {
     const char *source;
     const int *prerequisites;
     const char *const *required_values; /* that its first prerequisites, all traits, must have */
-    const int *diagnoses;        /* rules whose struct-only disconnection this rule explains */
+    const char *situation_value;        /* if not NULL, it passes only if the next trait has it */
+    int situation_trait;
+    unsigned breaches;  /* a bit for each awc_breach that is filed under it, wherever it is met */
+    bool owns_breaches; /* in its own case, those of the rules that it needs are filed under it */
+    const char *breakdown; /* a failed misuse gives this value of a trait, or else is skipped so */
+    const int *diagnoses;  /* rules whose struct-only disconnection this rule explains */
     const char *const *values;   /* of a trait */
     const char *claim;           /* the claim that makes the rule binding, or NULL */
     const char *claimed_value;   /* of a trait: the value that the claim promises */
@@ -44,5 +52,9 @@ extern const char *const awc_checker_names[AWC_CHECKER_COUNT];
 
 /* The rule's index, or -1. */
 int awc_rule_find(const char *id);
+/* Whether `other` is among the prerequisites of `rule`, or among theirs. */
+bool awc_rule_needs(int rule, int other);
+/* Every rule, in the order to run them: by checker and level, and each after its prerequisites. */
+const int *awc_rule_order(void);
 
 #endif

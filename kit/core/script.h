@@ -23,7 +23,7 @@ typedef struct awc_step {
     void (*action)(awc_test *t, void *argument);
     void *argument;
     uint32_t times; /* of an await of a gate: how often, if more than once */
-    bool catches;   /* of an await: a failure is kept in call->awaited and the script goes on */
+    bool catches; /* of an await: a failure is kept in call->body.awaited and the script goes on */
 } awc_step;
 
 /* The last step is an AWC_END, AWC_RETURN or AWC_THROW. */

@@ -15,8 +15,11 @@ typedef struct awc_subject awc_subject;
     X(BUILDER, "it has no builder")                                                                \
     X(AWAITER, "it is fire-and-forget, with nothing to await")                                     \
     X(SOURCE, "it has no source")                                                                  \
-    X(MANAGED, "the rule has no meaning in C")                                                     \
-    X(NATIVE, "the rule has no meaning in .NET")                                                   \
+    X(DECLARATIONS, "it has no declarations for a compiler to go by")                              \
+    X(COLLECTED, "it has no garbage collector")                                                    \
+    X(COUNTED, "its memory is left to a garbage collector")                                        \
+    X(EXCEPTIONS, "its errors are values, which are not thrown")                                   \
+    X(PLATFORM_TASKS, "its platform has no tasks of its own")                                      \
     X(FIRE_AND_FORGET, "it is not a fire-and-forget type")                                         \
     X(CONTROLLED, "it finishes by itself")                                                         \
     X(RESULT, "it carries no result")                                                              \
@@ -24,9 +27,9 @@ typedef struct awc_subject awc_subject;
     X(CRITICAL, "its awaiter has no UnsafeOnCompleted")                                            \
     X(STATUS, "it exposes no status")                                                              \
     X(CLONE, "its tasks have one handle each")                                                     \
-    X(CONTEXT, "the plugin has no async local")                                                    \
-    X(SUPPRESS_FLOW, "the plugin cannot suppress the flow of its context")                         \
-    X(SYNC_CONTEXT, "the plugin has no synchronization context")                                   \
+    X(CONTEXT, "it has no async local")                                                            \
+    X(SUPPRESS_FLOW, "it cannot suppress the flow of its context")                                 \
+    X(SYNC_CONTEXT, "it has no synchronization context")                                           \
     X(ALLOCATIONS, "allocations cannot be counted here")                                           \
     X(TWIN, "it is not the non-generic form of a generic type")                                    \
     X(ADAPTED, "it has no adapter")
@@ -48,6 +51,8 @@ typedef enum awc_form {
     AWC_FORM_COUNT,
 } awc_form;
 
+extern const char *const awc_form_names[AWC_FORM_COUNT + 1];
+
 /* What a host can find wrong without running anything. */
 typedef enum awc_shape {
     AWC_SHAPE_MEMBERS,
@@ -56,26 +61,27 @@ typedef enum awc_shape {
     AWC_SHAPE_STRUCT_MACHINE,
     AWC_SHAPE_CLASS_MACHINE,
     AWC_SHAPE_AWAITER,
+    AWC_SHAPE_CALLERS_AWAIT, /* they cannot await it, though the kit can drive it */
     AWC_SHAPE_COUNT,
 } awc_shape;
 
 typedef enum awc_standing {
     AWC_CHECKABLE,
-    AWC_UNDRIVABLE,   /* a public builder that cannot be driven: the run is incomplete */
-    AWC_NEEDS_SOURCE, /* an awaitable that the kit cannot make: listed, and nothing more */
+    AWC_UNDRIVABLE,   /* a builder that cannot be driven */
+    AWC_NEEDS_SOURCE, /* an awaitable that the kit cannot make */
     AWC_INTERNAL,     /* checked only when --type names it */
 } awc_standing;
 
 typedef enum awc_subscription {
     AWC_ON_COMPLETED,
     AWC_UNSAFE_ON_COMPLETED,
-    AWC_THROWING_ON_COMPLETED, /* managed only: the delegate throws after the continuation */
+    AWC_THROWING_ON_COMPLETED, /* AWC_EXCEPTIONS: the delegate throws after the continuation */
 } awc_subscription;
 
 /* Things of a call that should become garbage. */
 typedef enum awc_held {
-    AWC_HELD_ARGUMENT, /* an object that only the state machine refers to; managed only */
-    AWC_HELD_OUTCOME,  /* the call's AWC_TYPE_OBJECT result; in C also its error */
+    AWC_HELD_ARGUMENT, /* an object that only the state machine refers to; AWC_COLLECTED */
+    AWC_HELD_OUTCOME,  /* the call's AWC_TYPE_OBJECT result; if counted, its error too */
 } awc_held;
 
 typedef enum awc_activity {
@@ -93,7 +99,7 @@ typedef struct awc_subject_ops {
     void (*begin)(awc_test *t);
     void (*end)(awc_test *t);
 
-    /* Calls the async method that `call` names and keeps its task in call->handle. */
+    /* Calls the async method that `call` names and keeps its task in its handle. */
     void (*call)(awc_call *call);
     void (*make_source)(awc_call *call);
     void (*finish_source)(awc_call *call, awc_ending ending);
@@ -110,7 +116,7 @@ typedef struct awc_subject_ops {
     bool (*same_task)(awc_call *first, awc_call *second);
     /* Starts consumer number `way`, which ends in awc_call_deliver. */
     void (*consume)(awc_call *call, int way);
-    /* Frees call->handle without touching the task. */
+    /* Frees the call's handle without touching the task. */
     void (*forget)(awc_call *call);
 
     /* The calling thread's async local (0 when unset) and synchronization context. */
@@ -118,22 +124,25 @@ typedef struct awc_subject_ops {
     void (*context_set)(const awc_subject *subject, int64_t value);
     void (*context_suppress)(const awc_subject *subject, bool suppressed);
     awc_sync *(*sync_swap)(const awc_subject *subject, awc_sync *sync);
-    /* Managed only: runs `work` now, with a TaskScheduler current that posts to `sync`. */
+    /* AWC_PLATFORM_TASKS: runs `work` now, with a TaskScheduler current that posts to `sync`. */
     void (*run_in_scheduler)(awc_sync *sync, awc_continuation work);
 
     /* Bytes allocated on this thread so far, without those of the kit and its probes. */
     int64_t (*allocated_bytes)(void);
-    /* Bytes allocated and not yet freed, on all threads; native only. */
+    /* AWC_COUNTED: bytes allocated and not yet freed, on all threads. */
     int64_t (*live_bytes)(void);
-    /* Managed only: a full collection, with finalizers. */
+    /* AWC_COLLECTED: a full collection, with finalizers. */
     void (*collect)(void);
     bool (*holds)(awc_call *call, awc_held what);
-    /* Managed only: lets go of a continuation that will never be run. */
+    /* AWC_COLLECTED: lets go of a continuation that will never be run. */
     void (*discard)(awc_continuation continuation);
 
     /* Runs what is ready in the subject's event loop. True if it ran anything or has to be
      * called again. */
     bool (*pump)(const awc_subject *subject);
+    /* Optional. Runs as a case, after a failure, and concludes that the subject cannot be driven
+     * if it only lacks an adapter. */
+    void (*find_obstacle)(awc_test *t);
     /* Optional. `progress` changes whenever the runtime finishes a piece of work. */
     awc_activity (*activity)(int64_t *progress);
     /* Optional. True for a thread of the runtime itself whose timed waits wake no method. */
@@ -152,9 +161,11 @@ struct awc_subject {
     const char *shape_faults[AWC_SHAPE_COUNT];
     const char *const *consumers; /* names of the extra ways to consume */
     int consumer_count;
-    /* Managed only, for code that the kit prints: what an async method returns, if that is not
-     * `name`, and the attribute that gives it this builder. Each may be NULL. */
-    const char *return_type, *method_attribute;
+    const char *fire_and_forget_reason; /* a clause that says why it is taken for that, or NULL */
+    /* For code that the kit prints: its language, such as "C"; what an async method returns, if
+     * that is not `name`; and the attribute that gives it this builder. The last two may be NULL.
+     */
+    const char *language, *return_type, *method_attribute;
     const awc_subject *twin;
     const awc_subject_ops *ops;
     void *host_data;

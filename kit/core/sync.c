@@ -4,7 +4,7 @@ void awc_sync_post(awc_sync *sync, awc_continuation work)
 {
     unsigned slot = atomic_fetch_add(&sync->claimed, 1) % AWC_MAX_POSTS;
     if (atomic_load(&sync->posts[slot].ready)) {
-        awc_fail_with(sync->test, AWC_SYMPTOM_STALLED,
+        awc_fail_with(sync->test, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,
                       "More than %d callbacks were posted to the synchronization context at once.",
                       AWC_MAX_POSTS);
         return;
@@ -32,7 +32,7 @@ awc_sync *awc_sync_new(awc_test *t)
 {
     awc_sync *sync = AWC_NEW(t, awc_sync);
     sync->test = t;
-    AWC_PUSH(t->syncs, sync);
+    AWC_PUSH(t->syncs, sync, next);
     return sync;
 }
 

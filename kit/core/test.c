@@ -32,9 +32,9 @@ static bool finish_leftovers(awc_test *t, awc_mark mark)
     }
     for (awc_sync *sync = t->syncs; sync != mark.syncs; sync = sync->next)
         moved |= awc_sync_run_posted(sync);
-    for (awc_call *call = t->calls; call != mark.calls; call = call->next) {
-        if (call->form == AWC_FORM_SOURCE && call->original == call && call->started &&
-            !call->source_finished) {
+    for (awc_call *call = t->calls; call != mark.calls; call = call->links->next) {
+        if (call->form == AWC_FORM_SOURCE && call->links->original == call && call->use->started &&
+            !call->use->source_finished) {
             awc_operation_finish(call);
             moved = true;
         }
@@ -45,13 +45,13 @@ static bool finish_leftovers(awc_test *t, awc_mark mark)
 /* The signal of a body or a consumer that has begun and not ended, or NULL. */
 static awc_signal *outstanding_signal(awc_test *t, awc_mark mark)
 {
-    for (awc_call *call = t->calls; call != mark.calls; call = call->next) {
-        if (call->abandoned)
+    for (awc_call *call = t->calls; call != mark.calls; call = call->links->next) {
+        if (call->machine->abandoned)
             continue;
-        if (awc_count(&call->entered) && !awc_count(&call->finished))
-            return &call->finished;
-        if (call->consuming && awc_call_has_ended(call) && !awc_count(&call->delivered))
-            return &call->delivered;
+        if (awc_count(&call->body.entered) && !awc_count(&call->body.finished))
+            return &call->body.finished;
+        if (call->use->consuming && awc_call_has_ended(call) && !awc_count(&call->task.delivered))
+            return &call->task.delivered;
     }
     return NULL;
 }
@@ -60,13 +60,14 @@ static awc_signal *outstanding_signal(awc_test *t, awc_mark mark)
 static bool let_go_of_tasks(awc_test *t, awc_mark mark)
 {
     bool any = false;
-    for (awc_call *call = t->calls; call != mark.calls && !awc_concluded(t); call = call->next) {
-        if (!(call->subject->features & AWC_AWAITER) || !call->returned || call->consuming ||
-            call->consumed || call->dropped)
+    for (awc_call *call = t->calls; call != mark.calls && !awc_concluded(t);
+         call = call->links->next) {
+        if (!(call->subject->features & AWC_AWAITER) || !call->use->returned ||
+            call->use->consuming || call->use->consumed || call->use->dropped)
             continue;
         any = true;
-        if (awc_call_has_ended(call) && !call->polled && !call->subscribed &&
-            call->original == call)
+        if (awc_call_has_ended(call) && !call->use->polled && !call->use->subscribed &&
+            call->links->original == call)
             awc_begin_await(call);
         else
             awc_drop(call);
@@ -98,8 +99,9 @@ static void clean_up(awc_test *t, awc_mark mark, bool settle)
         }
         waited = !awc_wait(t, outstanding, 1);
     }
-    for (awc_call *call = t->calls; call != mark.calls && !awc_concluded(t); call = call->next) {
-        if (call->started)
+    for (awc_call *call = t->calls; call != mark.calls && !awc_concluded(t);
+         call = call->links->next) {
+        if (call->use->started)
             call->subject->ops->forget(call);
     }
 }
@@ -131,6 +133,7 @@ void awc_rewind(awc_test *t, awc_mark mark)
     clean_up(t, mark, !t->hurried);
     if (awc_concluded(t) || t->observation->retire_worker)
         return;
+    t->paths_rewound |= t->observation->paths;
     atomic_store_explicit(&t->arena_used, mark.arena_used, memory_order_relaxed);
     atomic_store_explicit(&t->calls, mark.calls, memory_order_relaxed);
     atomic_store_explicit(&t->gates, mark.gates, memory_order_relaxed);
@@ -162,21 +165,30 @@ void awc_test_run(awc_test *t)
                     .env = t->env,
                     .env_data = t->env_data,
                     .observation = t->observation,
+                    .briefing = t->briefing,
                     .tracing = t->tracing,
                     .replayed = t->replayed};
+    awc_observation *observation = t->observation;
+    observation->conclusion = AWC_UNCONCLUDED;
+    observation->phase = AWC_PHASE_ACTION;
+    atomic_store_explicit(&observation->paths, 0, memory_order_relaxed);
     t->subject->ops->begin(t);
     t->definition->run(t);
 
-    if (!awc_failed(t) && !(t->observation->tolerant && t->observation->retire_worker)) {
-        /* What a skip or an observation left behind is still finished, and may still fail. */
+    if (t->paths_left_out)
+        awc_avoid(t, t->paths_left_out);
+    if (!awc_failed(t) && !(awc_is_misusing(t) && observation->retire_worker)) {
+        /* What a case that has concluded left behind is still finished, and may still fail. */
         atomic_store_explicit(&t->concluded, false, memory_order_relaxed);
-        t->observation->cleaning_up = true;
+        if (!awc_is_misusing(t) && observation->conclusion != AWC_BROKEN)
+            observation->phase = AWC_PHASE_CLEAN_UP;
         reset_contexts(t);
         clean_up(t, (awc_mark){0}, true);
     }
-    if (!t->observation->retire_worker)
+    if (!observation->retire_worker)
         reset_contexts(t);
     t->subject->ops->end(t);
     /* A late callback finds the case over. */
-    atomic_store_explicit(&t->concluded, true, memory_order_relaxed);
+    if (!atomic_exchange(&t->concluded, true) && observation->conclusion == AWC_UNCONCLUDED)
+        observation->conclusion = AWC_HELD;
 }

@@ -8,9 +8,18 @@ static awc_actor *start(awc_test *t, const awc_actor *actors, size_t count)
 {
     awc_actor *kept =
         memcpy(awc_allocate(t, count * sizeof *actors), actors, count * sizeof *actors);
-    awc_take_path(t, AWC_PATH_OTHER_THREAD);
+    /* Another thread can get in between any two steps. */
+    awc_take_path(t, AWC_PATH_OTHER_THREAD | AWC_PATH_LATE_SUBSCRIBE |
+                         AWC_PATH_RESUMED_IN_REGISTRATION);
     t->env->start(t, kept, count);
     return kept;
+}
+
+static bool note_wait(awc_test *t, bool succeeded)
+{
+    if (!succeeded)
+        atomic_store_explicit(&t->gave_up, true, memory_order_relaxed);
+    return succeeded;
 }
 
 void awc_race(awc_test *t, const awc_actor *actors, size_t count)
@@ -20,8 +29,8 @@ void awc_race(awc_test *t, const awc_actor *actors, size_t count)
     awc_actor *running = start(t, actors, count);
     for (size_t i = 0; i < count; i++) {
         if (!awc_join(t, &running[i]))
-            awc_fail_with(t, AWC_SYMPTOM_STALLED, "Deadlock: thread %zu is blocked for ever.",
-                          i + 1);
+            awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,
+                          "Deadlock: thread %zu is blocked for ever.", i + 1);
     }
 }
 
@@ -32,7 +41,7 @@ awc_actor *awc_spawn(awc_test *t, awc_actor actor)
 
 bool awc_join(awc_test *t, awc_actor *actor)
 {
-    return actor && !awc_failed(t) && t->env->join(t, actor);
+    return actor && !awc_failed(t) && note_wait(t, t->env->join(t, actor));
 }
 
 void awc_raise(awc_test *t, awc_signal *signal)
@@ -42,7 +51,7 @@ void awc_raise(awc_test *t, awc_signal *signal)
 
 bool awc_wait(awc_test *t, awc_signal *signal, unsigned count)
 {
-    return !awc_concluded(t) && t->env->wait(t, signal, count);
+    return !awc_concluded(t) && note_wait(t, t->env->wait(t, signal, count));
 }
 
 void awc_settle(awc_test *t)

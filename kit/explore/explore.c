@@ -7,6 +7,7 @@
 
 enum {
     PREEMPTION_BOUND = 2,
+    MAX_KNOWN_FAILURES = 64,
     WORK_PER_SCHEDULE = 50, /* the kit's own */
     ACCESSES_PER_STEP = 4,  /* about as many that are no steps take as long as one that is */
 };
@@ -15,7 +16,7 @@ typedef struct exploration {
     awc_test *test;
     const awc_explorer *explorer;
     awc_search *search;
-    int rule;
+    unsigned known_failures;
     unsigned pump_turns;
     uint64_t schedules, work_left;
     const char *caveat;
@@ -35,13 +36,6 @@ typedef enum pass_end {
 
 static const char diverges[] = "it behaves differently when a schedule is run again";
 
-static void clear_observation(exploration *e)
-{
-    uint32_t variant = e->test->observation->variant;
-    awc_observation_reset(e->test->observation, e->rule);
-    e->test->observation->variant = variant;
-}
-
 static void run_case(void *test)
 {
     awc_sched_set_calm(true);
@@ -54,16 +48,29 @@ static void add_diagnosis(exploration *e, const awc_run_report *report)
 {
     awc_observation *observation = e->test->observation;
     size_t length = strlen(observation->summary);
-    if (observation->conclusion == AWC_BROKEN && observation->symptom == AWC_SYMPTOM_STALLED)
+    if (observation->conclusion == AWC_BROKEN && observation->symptom == AWC_SYMPTOM_HANG &&
+        observation->breach == AWC_BREACH_GENERAL)
         snprintf(observation->summary, sizeof observation->summary, "%s", report->text);
     else if (observation->conclusion == AWC_BROKEN)
         snprintf(observation->summary + length, sizeof observation->summary - length, " %s",
                  report->text);
     else
-        awc_observation_failure(observation, e->rule, e->rule, AWC_SYMPTOM_PARTICULAR,
-                                report->text);
+        awc_observation_fail(observation, AWC_BREACH_GENERAL,
+                             report->end == AWC_RUN_STUCK ? AWC_SYMPTOM_HANG : AWC_SYMPTOM_CRASH,
+                             report->text);
     if (report->site && e->explorer->backend->locate)
         e->explorer->backend->locate(report->site, &observation->location);
+}
+
+/* A failing schedule costs more than others, so the search goes past only so many. */
+static void pass_over_failure(exploration *e)
+{
+    awc_observation *observation = e->test->observation;
+    observation->conclusion = AWC_HELD;
+    observation->retire_worker = false;
+    observation->location = (awc_location){0};
+    if (++e->known_failures >= MAX_KNOWN_FAILURES)
+        e->work_left = 0;
 }
 
 static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
@@ -91,6 +98,9 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
     if (report->end != AWC_RUN_COMPLETE ||
         (report->text[0] && t->observation->conclusion == AWC_BROKEN))
         add_diagnosis(e, report);
+    if (t->observation->conclusion == AWC_BROKEN && !tracing &&
+        t->briefing->known_symptoms & 1U << t->observation->symptom)
+        pass_over_failure(e);
     if (t->observation->conclusion == AWC_HELD)
         return PASS_FINISHED;
     return t->observation->conclusion == AWC_BROKEN ? PASS_FAILED : PASS_SKIPPED;
@@ -98,7 +108,7 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
 
 static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
 {
-    clear_observation(e);
+    awc_observation_reset(e->test->observation);
     awc_search_start(e->search, mode, bound);
     do {
         if (e->work_left == 0)
@@ -136,7 +146,7 @@ static pass_end replay(exploration *e, const char *token)
     const awc_tracing tracing = {e->test->observation, shared};
     pass_end end = PASS_FINISHED;
     for (int traced = 0; traced < 2 && end != PASS_GIVEN_UP; traced++) {
-        clear_observation(e);
+        awc_observation_reset(e->test->observation);
         if (!awc_search_start_replay(e->search, token)) {
             e->obstacle = "its schedule cannot be written as a token";
             return PASS_GIVEN_UP;
@@ -203,7 +213,7 @@ static pass_end replay_for_user(exploration *e, const char *token)
     }
     if (end != PASS_GIVEN_UP && !awc_search_fault_of(e->search))
         return end;
-    clear_observation(e);
+    awc_observation_reset(e->test->observation);
     observation->conclusion = AWC_CANNOT_CHECK;
     observation->retire_worker = true;
     snprintf(observation->summary, sizeof observation->summary,
@@ -217,7 +227,7 @@ const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explor
     if (!kept_search && !(kept_search = awc_search_new()))
         return "there is no memory for the search";
 
-    exploration e = {t, explorer, kept_search, .rule = t->observation->rule};
+    exploration e = {t, explorer, kept_search};
     const awc_env *env = t->env;
     void *env_data = t->env_data;
     bool tracing = t->tracing;
@@ -231,13 +241,13 @@ const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explor
     t->env_data = env_data;
     t->tracing = tracing;
     if (end == PASS_FAILED) {
-        t->observation->rule = e.rule;
-        t->observation->retire_worker = true;
+        /* Each schedule starts from the subject's first state, whatever the last one left. */
+        t->observation->retire_worker = false;
         return NULL;
     }
     t->observation->schedule[0] = '\0';
     if (end != PASS_GIVEN_UP)
         return NULL;
-    clear_observation(&e);
+    awc_observation_reset(t->observation);
     return e.obstacle;
 }

@@ -2,7 +2,7 @@
 #ifndef AWC_EXPLORE_EXPLORE_H
 #define AWC_EXPLORE_EXPLORE_H
 
-#include "core/case.h"
+#include "core/test.h"
 #include "explore/scheduler.h"
 
 typedef struct awc_explorer {
@@ -13,7 +13,7 @@ typedef struct awc_explorer {
      * again goes to passes that bound every switch. */
     uint64_t reduced_work, bounded_work;
     /* Optional: called after each schedule, to report what a checker saw with
-     * awc_observation_failure.
+     * awc_observation_fail.
      */
     void (*judge)(awc_test *t);
 } awc_explorer;
@@ -29,8 +29,8 @@ typedef struct awc_stress {
 
 /* Does the work of an awc_runner: leaves the verdict and the evidence in t->observation, and for a
  * failure the trace and token of a schedule with the fewest preemptions. A caveat in any run makes
- * the evidence `bounded`. Returns NULL; or, with the observation empty, why the subject has to be
- * given to awc_stress_case. */
+ * the evidence `bounded`. Failures with a symptom that the briefing knows are passed over. Returns
+ * NULL; or, with the observation empty, why the subject has to be given to awc_stress_case. */
 const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explorer *explorer);
 
 /* Runs the case again and again under its own env, with the actors let go at once. `reason` is a

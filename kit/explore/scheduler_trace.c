@@ -67,8 +67,10 @@ static void describe_thread(int number, char *text, size_t size)
 void awc_sched_trace_switch(int from, int to)
 {
     awc_event *event = add_event(AWC_EVENT_SWITCH, to, awc_sched.pending[from].site);
-    if (event)
-        describe_thread(from, event->text, sizeof event->text);
+    if (!event)
+        return;
+    event->preempts = awc_sched.threads[from].state == AWC_THREAD_READY;
+    describe_thread(from, event->text, sizeof event->text);
 }
 
 static bool is_stuck(const awc_logical_thread *thread)

@@ -112,10 +112,9 @@ void awc_stress_case(awc_test *t, const awc_stress *stress, const char *reason)
     }
 
     awc_observation *observation = t->observation;
-    int rule = observation->rule;
     unsigned rounds = 0;
     t->env = &env;
-    while (rounds < stress->rounds && observation->conclusion == AWC_HELD) {
+    while (rounds < stress->rounds && observation->conclusion <= AWC_HELD) {
         atomic_store(&observation->event_count, 0);
         awc_test_run(t);
         if (stress->judge)
@@ -125,7 +124,6 @@ void awc_stress_case(awc_test *t, const awc_stress *stress, const char *reason)
     }
     t->env = real_env;
 
-    observation->rule = rule;
     if (observation->conclusion != AWC_HELD)
         return;
     observation->evidence = (awc_evidence){.coverage = AWC_SAMPLED, .schedules = rounds};

@@ -25,16 +25,15 @@ bool awc_has_extension(const char *name, const char *extension)
     return dot && g_ascii_strcasecmp(dot, extension) == 0;
 }
 
-static bool is_native(const char *name)
+const awc_host_table *awc_host_of(const char *name)
 {
-    return awc_has_extension(name, ".c") ||
-           g_regex_match_simple("\\.so(\\.[0-9]+)*$", name, G_REGEX_CASELESS, 0);
-}
-
-static bool is_managed(const char *name)
-{
-    return awc_has_extension(name, ".cs") || awc_has_extension(name, ".dll") ||
-           awc_has_extension(name, ".nupkg");
+    static const awc_host_table *const hosts[] = {&awc_native_host, &awc_dotnet_host};
+    for (size_t i = 0; i < G_N_ELEMENTS(hosts); i++) {
+        if (g_str_equal(name, hosts[i]->built_in) ||
+            g_regex_match_simple(hosts[i]->file_pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return hosts[i];
+    }
+    return NULL;
 }
 
 static char *file_problem(const char *name)
@@ -45,7 +44,7 @@ static char *file_problem(const char *name)
     if (!S_ISREG(info.st_mode))
         return g_strdup(S_ISDIR(info.st_mode) ? "it is a folder; name a file in it"
                                               : "it is not a regular file");
-    if (!is_native(name) && !is_managed(name))
+    if (!awc_host_of(name))
         return g_strdup(
             "a target is a .c, .so, .cs, .dll or .nupkg file, \"reference\" or \"bcl\"");
     if (info.st_size == 0)
@@ -57,15 +56,15 @@ static char *file_problem(const char *name)
 
 awc_target *awc_target_open(const char *name, const awc_target_options *options, GError **error)
 {
-    if (g_str_equal(name, "reference"))
-        return awc_native_target_open(name, options, error);
-    if (g_str_equal(name, "bcl"))
-        return awc_dotnet_target_open(name, options, error);
-    g_autofree char *problem = file_problem(name);
+    const awc_host_table *host = awc_host_of(name);
+    g_autofree char *problem =
+        host && g_str_equal(name, host->built_in) ? NULL : file_problem(name);
     if (problem) {
         g_set_error(error, AWC_ERROR, AWC_ERROR_INPUT, "%s: %s", name, problem);
         return NULL;
     }
-    return (is_native(name) ? awc_native_target_open : awc_dotnet_target_open)(name, options,
-                                                                               error);
+    awc_target *target = host->open(name, options, error);
+    if (target)
+        target->host = &host->profile;
+    return target;
 }

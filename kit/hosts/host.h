@@ -1,8 +1,10 @@
-/* A target is what the user named on the command line, made ready for workers to load. */
+/* A host makes a target, which is what the user named on the command line, ready for workers to
+ * load. Nothing outside this folder asks which host it is. */
 #ifndef AWC_HOSTS_HOST_H
 #define AWC_HOSTS_HOST_H
 
 #include "config/config.h"
+#include "core/host_profile.h"
 #include "core/observation.h"
 #include "core/rule.h"
 
@@ -20,14 +22,14 @@ void awc_launch_free(awc_launch *launch);
 
 typedef struct awc_target_options {
     char **cflags;
-    char **type_globs; /* --type, or NULL */
+    char **targets; /* all those of the run, or NULL */
     const awc_config *config;
 } awc_target_options;
 
 typedef struct awc_target awc_target;
 struct awc_target {
     char *name; /* as the user typed it */
-    bool managed;
+    const awc_host_profile *host;
     /* Builds what the checker needs. Called at most once for each, and on any thread. Fails with
      * AWC_ERROR_MISSING_TOOL and the install command if the checker is not there. Every
      * checker's worker lists the same subjects in the same order. */
@@ -45,11 +47,16 @@ bool awc_has_extension(const char *name, const char *extension);
 /* Chooses by the name. `options` outlives the target. */
 awc_target *awc_target_open(const char *name, const awc_target_options *options, GError **error);
 
-/* `reference`, or a .c or .so file that exists. */
-awc_target *awc_native_target_open(const char *name, const awc_target_options *options,
-                                   GError **error);
-/* `bcl`, or a .cs, .dll or .nupkg file that exists. */
-awc_target *awc_dotnet_target_open(const char *name, const awc_target_options *options,
-                                   GError **error);
+typedef struct awc_host_table {
+    awc_host_profile profile;
+    const char *built_in;     /* the target that is no file */
+    const char *file_pattern; /* a regular expression for the names of the others, in any case */
+    awc_target *(*open)(const char *name, const awc_target_options *options, GError **error);
+} awc_host_table;
+
+extern const awc_host_table awc_native_host, awc_dotnet_host;
+
+/* The host of a target of this name, or NULL. */
+const awc_host_table *awc_host_of(const char *name);
 
 #endif

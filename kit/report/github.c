@@ -44,10 +44,13 @@ static void annotate(annotator *to, const char *file, int line, const char *titl
     g_string_append_c(to->out, '\n');
 }
 
-static void annotate_all(annotator *to, const char *title, const GPtrArray *texts)
+static void annotate_gaps(annotator *to, const awc_results *results)
 {
-    for (guint i = 0; i < texts->len; i++)
-        annotate(to, NULL, 0, title, texts->pdata[i]);
+    g_autoptr(GPtrArray) gaps = awc_results_gaps(results, false);
+    for (guint i = 0; i < gaps->len; i++) {
+        const awc_gap *gap = gaps->pdata[i];
+        annotate(to, NULL, 0, gap->subject ? gap->subject : "awaitcheck", gap->text);
+    }
 }
 
 static void annotate_findings(annotator *to, const awc_results *results, awc_verdict verdict,
@@ -79,15 +82,12 @@ void awc_report_github_annotations(GString *out, const awc_results *results,
 {
     annotator errors = {.out = out, .severity = "error"};
     annotate_findings(&errors, results, AWC_VERDICT_FAIL, style->root);
-    annotate_all(&errors, "awaitcheck", results->gaps);
-    for (guint i = 0; i < results->subjects->len; i++) {
-        const awc_subject_result *subject = results->subjects->pdata[i];
-        annotate_all(&errors, subject->name, subject->gaps);
-    }
+    annotate_gaps(&errors, results);
     annotate_rest(&errors);
 
     annotator warnings = {.out = out, .severity = "warning"};
-    annotate_all(&warnings, "awaitcheck", results->warnings);
+    for (guint i = 0; i < results->warnings->len; i++)
+        annotate(&warnings, NULL, 0, "awaitcheck", results->warnings->pdata[i]);
     annotate_findings(&warnings, results, AWC_VERDICT_DEVIATES, style->root);
     annotate_rest(&warnings);
 }
@@ -103,14 +103,19 @@ static void put_markdown(GString *out, const char *text)
     }
 }
 
-static void put_notes(GString *out, const char *label, const GPtrArray *texts)
+static void put_note(GString *out, const char *label, const char *text)
 {
-    for (guint i = 0; i < texts->len; i++) {
-        g_string_append(out, "**");
-        put_markdown(out, label);
-        g_string_append(out, "**: ");
-        put_markdown(out, texts->pdata[i]);
-        g_string_append(out, "\n\n");
+    g_string_append_printf(out, "**%s**: ", label);
+    put_markdown(out, text);
+    g_string_append(out, "\n\n");
+}
+
+static void put_gaps(GString *out, const awc_results *results, bool accepted)
+{
+    g_autoptr(GPtrArray) gaps = awc_results_gaps(results, accepted);
+    for (guint i = 0; i < gaps->len; i++) {
+        g_autofree char *text = awc_phrase_gap(gaps->pdata[i]);
+        put_note(out, accepted ? "Accepted gap" : "Incomplete", text);
     }
 }
 
@@ -145,13 +150,12 @@ void awc_report_github_summary(GString *out, const awc_results *results,
                                counts);
     }
     g_string_append_c(out, '\n');
-    put_notes(out, "Incomplete", results->gaps);
-    put_notes(out, "Warning", results->warnings);
-    for (guint i = 0; i < results->subjects->len; i++) {
-        const awc_subject_result *subject = results->subjects->pdata[i];
-        put_notes(out, subject->name, subject->gaps);
-        put_findings(out, results, subject);
-    }
+    put_gaps(out, results, false);
+    put_gaps(out, results, true);
+    for (guint i = 0; i < results->warnings->len; i++)
+        put_note(out, "Warning", results->warnings->pdata[i]);
+    for (guint i = 0; i < results->subjects->len; i++)
+        put_findings(out, results, results->subjects->pdata[i]);
     if (out->len - start > MAX_SUMMARY_BYTES) {
         const char *cut = g_strrstr_len(out->str + start, MAX_SUMMARY_BYTES, "\n");
         g_string_truncate(out, cut - out->str);

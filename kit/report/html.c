@@ -176,6 +176,16 @@ static void put_note(GString *out, const char *label, const char *name, const ch
                text);
 }
 
+static void put_gaps(GString *out, const awc_results *results, bool accepted)
+{
+    g_autoptr(GPtrArray) gaps = awc_results_gaps(results, accepted);
+    for (guint i = 0; i < gaps->len; i++) {
+        const awc_gap *gap = gaps->pdata[i];
+        put_note(out, accepted ? "accepted gap" : "incomplete", gap->subject ? gap->subject : "",
+                 gap->text);
+    }
+}
+
 static void put_overview(GString *out, const awc_results *results)
 {
     g_string_append(out, "<table class=\"subjects\">\n");
@@ -188,18 +198,14 @@ static void put_overview(GString *out, const awc_results *results)
                    subject->name, counts, subject->target);
     }
     g_string_append(out, "</table>\n");
-    for (guint i = 0; i < results->subjects->len; i++) {
-        const awc_subject_result *subject = results->subjects->pdata[i];
-        for (guint j = 0; j < subject->gaps->len; j++)
-            put_note(out, "incomplete", subject->name, subject->gaps->pdata[j]);
-    }
-    for (guint i = 0; i < results->gaps->len; i++)
-        put_note(out, "incomplete", "", results->gaps->pdata[i]);
+    put_gaps(out, results, false);
+    put_gaps(out, results, true);
     for (guint i = 0; i < results->warnings->len; i++)
         put_note(out, "warning", "", results->warnings->pdata[i]);
     for (guint i = 0; i < results->unchecked->len; i++) {
         const awc_unchecked *type = results->unchecked->pdata[i];
-        put_note(out, type->excluded ? "excluded" : "not checked", type->name, type->reason);
+        if (type->excluded)
+            put_note(out, "excluded", type->name, type->reason);
     }
 }
 

@@ -23,6 +23,19 @@ static json_t *texts(const GPtrArray *list)
     return array;
 }
 
+/* `with_subject` puts the subject's name before each text. */
+static json_t *gap_texts(const GPtrArray *gaps, bool accepted, bool with_subject)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < gaps->len; i++) {
+        const awc_gap *gap = gaps->pdata[i];
+        g_autofree char *whole = awc_phrase_gap(gap);
+        if (gap->accepted == accepted)
+            json_array_append_new(array, json_string(with_subject ? whole : gap->text));
+    }
+    return array;
+}
+
 static json_t *location(const awc_location *place)
 {
     if (!*place->file)
@@ -129,10 +142,12 @@ static json_t *subject_json(const awc_results *results, const awc_subject_result
     json_t *object = json_object();
     set_text(object, "name", subject->name);
     set_text(object, "target", subject->target);
-    set_text(object, "host", subject->managed ? "dotnet" : "native");
+    set_text(object, "host", subject->host->id);
     set_text(object, "verdict", awc_subject_verdict_names[subject->verdict]);
     set(object, "location", location(&subject->location));
-    set(object, "gaps", texts(subject->gaps));
+    set_text(object, "fire_and_forget", subject->fire_and_forget_reason);
+    set(object, "gaps", gap_texts(subject->gaps, false, false));
+    set(object, "accepted_gaps", gap_texts(subject->gaps, true, false));
     set(object, "findings", findings);
     set(object, "results", rules);
     return object;
@@ -153,10 +168,11 @@ void awc_report_json(GString *out, const awc_results *results,
     json_t *document = json_object();
     set(document, "schema", json_integer(1));
     set_text(document, "version", AWC_VERSION);
-    set(document, "exit_status", json_integer(awc_results_exit_status(results)));
+    set(document, "exit_status", json_integer(results->exit_status));
     set(document, "subjects", subjects);
     set(document, "unchecked", unchecked);
-    set(document, "gaps", texts(results->gaps));
+    set(document, "gaps", gap_texts(results->gaps, false, true));
+    set(document, "accepted_gaps", gap_texts(results->gaps, true, true));
     set(document, "warnings", texts(results->warnings));
     awc_json_finish(out, document);
 }

@@ -23,7 +23,7 @@ static void add_result(suite *in, const awc_results *results, const awc_subject_
     const awc_finding *own = result->verdict == AWC_VERDICT_BLOCKED ? NULL : result->finding;
     int line = 0;
     g_autofree char *file = own ? awc_repository_place(root, subject, own, &line) : NULL;
-    g_autofree char *body = own ? awc_phrase_finding(results, subject, own) : NULL;
+    g_autofree char *body = awc_phrase_own_findings(results, subject, result->rule);
     g_autofree char *words = awc_phrase_result(result);
     open_case(in, result->rule->id, file);
     if (result->verdict == AWC_VERDICT_FAIL) {
@@ -45,11 +45,17 @@ static void add_result(suite *in, const awc_results *results, const awc_subject_
 static void add_gaps(suite *in, const GPtrArray *gaps)
 {
     for (guint i = 0; i < gaps->len; i++) {
+        const awc_gap *gap = gaps->pdata[i];
         g_autofree char *name = g_strdup_printf("incomplete-%u", i + 1);
+        g_autofree char *text = awc_phrase_gap(gap);
         open_case(in, name, NULL);
-        in->errors++;
-        awc_markup(in->cases, "<error type=\"incomplete\" message=\"%s\"/></testcase>\n",
-                   (const char *)gaps->pdata[i]);
+        ++*(gap->accepted ? &in->skipped : &in->errors);
+        if (gap->accepted)
+            awc_markup(in->cases, "<skipped message=\"accepted gap: %s\"/>", text);
+        else
+            awc_markup(in->cases, "<error type=\"incomplete\" message=\"%s\">%s</error>", text,
+                       text);
+        g_string_append(in->cases, "</testcase>\n");
     }
 }
 

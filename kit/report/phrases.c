@@ -11,12 +11,12 @@ char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *fin
     GString *out = g_string_new(awc_level_names[finding->rule->level]);
     bool tried_both = (finding->forms_run & (STRUCT | CLASS)) == (STRUCT | CLASS);
     unsigned machines = finding->forms & (STRUCT | CLASS);
-    if (tried_both && machines == STRUCT)
-        g_string_append(out, subject->managed ? "; struct state machine only, so Release builds"
-                                              : "; struct state machine only");
-    else if (tried_both && machines == CLASS)
-        g_string_append(out, subject->managed ? "; class state machine only, so Debug builds"
-                                              : "; class state machine only");
+    if (tried_both && (machines == STRUCT || machines == CLASS)) {
+        awc_form form = machines == STRUCT ? AWC_FORM_STRUCT : AWC_FORM_CLASS;
+        g_string_append_printf(out, "; %s state machine only", awc_form_names[form]);
+        if (subject->host->builds[form])
+            g_string_append_printf(out, ", so %s", subject->host->builds[form]);
+    }
     if (finding->forms & SOURCE)
         g_string_append(out, machines ? "; also through its source" : "; through its source");
     return g_string_free(out, FALSE);
@@ -60,7 +60,8 @@ char *awc_phrase_result(const awc_result *result)
 {
     const awc_evidence *evidence = &result->evidence;
     if (result->verdict == AWC_VERDICT_BLOCKED && result->finding)
-        return g_strconcat("by ", result->finding->rule->id, NULL);
+        return g_strconcat("by ", result->finding->rule->id, result->detail ? "; " : NULL,
+                           result->detail, NULL);
     if (result->value && result->detail && *result->detail)
         return g_strdup_printf("%s: %s", result->value, result->detail);
     if (result->value)
@@ -95,37 +96,56 @@ char *awc_phrase_counts(const awc_subject_result *subject)
             g_string_append_printf(out, "%s%u %s", out->len ? ", " : "", counts[verdict],
                                    words[verdict][counts[verdict] != 1]);
     }
-    return g_string_free(out->len ? out : g_string_append(out, "no rule ran"), FALSE);
+    if (!out->len)
+        g_string_append(out, "no rule ran");
+    if (subject->fire_and_forget_reason)
+        g_string_append_printf(out, "; fire-and-forget, because %s",
+                               subject->fire_and_forget_reason);
+    return g_string_free(out, FALSE);
+}
+
+char *awc_phrase_gap(const awc_gap *gap)
+{
+    return gap->subject ? g_strconcat(gap->subject, ": ", gap->text, NULL) : g_strdup(gap->text);
+}
+
+static void put_count(GString *out, size_t count, const char *noun, const char *rest)
+{
+    if (count)
+        g_string_append_printf(out, "; %zu %s%s%s", count, noun, awc_plural(count), rest);
 }
 
 char *awc_phrase_outcome(const awc_results *results)
 {
     unsigned total = results->subjects->len;
-    unsigned failed = 0;
+    unsigned failed = 0, passed = 0;
     unsigned findings[AWC_VERDICT_COUNT] = {0};
     for (guint i = 0; i < total; i++) {
         const awc_subject_result *subject = results->subjects->pdata[i];
         failed += subject->verdict == AWC_SUBJECT_FAIL;
+        passed += subject->verdict == AWC_SUBJECT_PASS;
         for (guint j = 0; j < subject->findings->len; j++)
             findings[((const awc_finding *)subject->findings->pdata[j])->verdict]++;
     }
     GString *out = g_string_new(NULL);
     unsigned failures = findings[AWC_VERDICT_FAIL];
-    unsigned deviations = findings[AWC_VERDICT_DEVIATES];
-    int status = awc_results_exit_status(results);
-    if (status == 1)
+    if (failures)
         g_string_printf(out, "Failed: %u failure%s in %u of %u subject%s", failures,
                         awc_plural(failures), failed, total, awc_plural(total));
-    else if (status == 0)
-        g_string_printf(out, "Passed: %u subject%s", total, awc_plural(total));
+    else if (results->exit_status == 0)
+        g_string_printf(out, "Passed: %u subject%s", passed, awc_plural(passed));
+    else if (results->exit_status == 2)
+        g_string_assign(out, "Incomplete: a target could not be loaded");
     else
         g_string_assign(out, total ? "Incomplete: nothing failed, but not everything was checked"
                                    : "Incomplete: nothing was checked");
-    if (deviations)
-        g_string_append_printf(out, "; %u deviation%s, which --strict would fail", deviations,
-                               awc_plural(deviations));
+    g_autoptr(GPtrArray) open = awc_results_gaps(results, false);
+    g_autoptr(GPtrArray) accepted = awc_results_gaps(results, true);
+    put_count(out, open->len, "gap", "");
+    put_count(out, findings[AWC_VERDICT_DEVIATES], "deviation", ", which --strict would fail");
     if (findings[AWC_VERDICT_WAIVED])
         g_string_append_printf(out, "; %u waived", findings[AWC_VERDICT_WAIVED]);
+    put_count(out, accepted->len, "accepted gap", "");
     return g_string_free(g_string_append_c(out, '.'), FALSE);
 }
 
@@ -179,10 +199,22 @@ char *awc_repository_place(const char *root, const awc_subject_result *subject,
 
 awc_subject_verdict awc_overall_verdict(const awc_results *results)
 {
-    int status = awc_results_exit_status(results);
-    if (status == 0)
-        return AWC_SUBJECT_PASS;
-    return status == 1 ? AWC_SUBJECT_FAIL : AWC_SUBJECT_INCOMPLETE;
+    g_autoptr(GArray) failures = awc_findings_with(results, AWC_VERDICT_FAIL);
+    return failures->len               ? AWC_SUBJECT_FAIL
+           : results->exit_status == 0 ? AWC_SUBJECT_PASS
+                                       : AWC_SUBJECT_INCOMPLETE;
+}
+
+char *awc_phrase_own_findings(const awc_results *results, const awc_subject_result *subject,
+                              const awc_rule *rule)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (guint i = 0; i < subject->findings->len; i++) {
+        const awc_finding *finding = subject->findings->pdata[i];
+        if (finding->rule == rule)
+            awc_report_finding(out, results, subject, finding, &(awc_report_style){0});
+    }
+    return out->len ? g_strchomp(g_strdup(out->str)) : NULL;
 }
 
 GArray *awc_findings_with(const awc_results *results, awc_verdict verdict)

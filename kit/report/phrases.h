@@ -15,11 +15,16 @@ char *awc_phrase_pitfalls(const char *lead, const awc_rule *rule);
 char *awc_phrase_result(const awc_result *result);
 /* "71 pass, 1 fail, 15 blocked". */
 char *awc_phrase_counts(const awc_subject_result *subject);
+/* Its text, after the name of its subject. */
+char *awc_phrase_gap(const awc_gap *gap);
 /* "Failed: 1 of 3 subjects, with 2 findings." */
 char *awc_phrase_outcome(const awc_results *results);
 /* The finding as the text report shows it, without colour. */
 char *awc_phrase_finding(const awc_results *results, const awc_subject_result *subject,
                          const awc_finding *finding);
+/* The same for all the findings of one rule; NULL if it has none. */
+char *awc_phrase_own_findings(const awc_results *results, const awc_subject_result *subject,
+                              const awc_rule *rule);
 
 /* Quoted only if it has to be. */
 char *awc_shell_word(const char *text);

@@ -118,13 +118,18 @@ static json_t *rule_descriptors(void)
     return rules;
 }
 
-static void notify(json_t *notifications, const char *level, const char *subject,
-                   const GPtrArray *texts)
+static void notify(json_t *notifications, const char *level, const char *text)
 {
-    for (guint i = 0; i < texts->len; i++) {
-        g_autofree char *text = g_strconcat(subject, *subject ? ": " : "", texts->pdata[i], NULL);
-        json_array_append_new(notifications,
-                              json_pack("{s:s, s:o}", "level", level, "message", message(text)));
+    json_array_append_new(notifications,
+                          json_pack("{s:s, s:o}", "level", level, "message", message(text)));
+}
+
+static void notify_of_gaps(json_t *notifications, const awc_results *results, bool accepted)
+{
+    g_autoptr(GPtrArray) gaps = awc_results_gaps(results, accepted);
+    for (guint i = 0; i < gaps->len; i++) {
+        g_autofree char *text = awc_phrase_gap(gaps->pdata[i]);
+        notify(notifications, accepted ? "note" : "error", text);
     }
 }
 
@@ -132,23 +137,24 @@ void awc_report_sarif(GString *out, const awc_results *results, const awc_report
 {
     json_t *findings = json_array();
     json_t *notifications = json_array();
-    notify(notifications, "error", "", results->gaps);
+    notify_of_gaps(notifications, results, false);
     for (guint i = 0; i < results->subjects->len; i++) {
         const awc_subject_result *subject = results->subjects->pdata[i];
-        notify(notifications, "error", subject->name, subject->gaps);
         for (guint j = 0; j < subject->findings->len; j++)
             json_array_append_new(
                 findings,
                 finding_result(results, subject, subject->findings->pdata[j], style->root));
     }
     bool complete = json_array_size(notifications) == 0;
-    notify(notifications, "warning", "", results->warnings);
+    for (guint i = 0; i < results->warnings->len; i++)
+        notify(notifications, "warning", results->warnings->pdata[i]);
+    notify_of_gaps(notifications, results, true);
 
     json_t *tool = json_pack("{s:{s:s, s:s, s:o}}", "driver", "name", "awaitcheck",
                              "semanticVersion", AWC_VERSION, "rules", rule_descriptors());
     json_t *invocations =
         json_pack("[{s:b, s:i, s:o}]", "executionSuccessful", complete, "exitCode",
-                  awc_results_exit_status(results), "toolExecutionNotifications", notifications);
+                  results->exit_status, "toolExecutionNotifications", notifications);
     awc_json_finish(out, json_pack("{s:s, s:s, s:[{s:o, s:o, s:o}]}", "$schema",
                                    "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
                                    "schemas/sarif-schema-2.1.0.json",

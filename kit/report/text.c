@@ -42,6 +42,10 @@ static void put_ways_out(GString *out, const awc_subject_result *subject, const 
                                "  If the type is %s by design, declare that in " AWC_CONFIG_NAME
                                ":\n    subjects: {%s: {claims: [%s]}}\n",
                                rule->lifted_by, name, rule->lifted_by);
+    if (subject->has_baseline) {
+        g_string_append(out, "  To accept it, run `awaitcheck baseline` again.\n");
+        return;
+    }
     g_string_append_printf(out,
                            "  To accept it, waive it in " AWC_CONFIG_NAME
                            ":\n    subjects: {%s: {waive: {%s: \"why\"}}}\n",
@@ -138,41 +142,59 @@ static void put_results(GString *out, const awc_subject_result *subject,
     g_string_append_c(out, '\n');
 }
 
-static void put_note(GString *out, const char *label, const char *name, const char *text,
-                     const awc_report_style *style)
+/* Notes that share a text are listed above one copy of it: all but the last are given none. */
+static void put_note(GString *out, awc_ink ink, const char *label, const char *name,
+                     const char *text, const awc_report_style *style)
 {
-    awc_put(out, style, AWC_INK_YELLOW, "%s", label);
+    awc_put(out, style, ink, "%s", label);
     if (name)
-        awc_put(out, style, AWC_INK_BOLD, "  %s", name);
+        awc_put(out, style, ink == AWC_INK_FAINT ? ink : AWC_INK_BOLD, "  %s", name);
     g_string_append_c(out, '\n');
+    if (!text)
+        return;
     awc_put_paragraph(out, "  ", text);
     g_string_append_c(out, '\n');
+}
+
+static void put_gaps(GString *out, const awc_results *results, bool accepted,
+                     const awc_report_style *style)
+{
+    g_autoptr(GPtrArray) gaps = awc_results_gaps(results, accepted);
+    awc_ink ink = accepted ? AWC_INK_FAINT : AWC_INK_YELLOW;
+    const char *label = accepted ? "accepted gap" : "INCOMPLETE";
+    bool can_be_accepted = false;
+    for (guint i = 0; i < gaps->len; i++) {
+        const awc_gap *last = gaps->pdata[i];
+        for (guint j = i + 1; last && j < gaps->len; j++) {
+            const awc_gap *next = gaps->pdata[j];
+            if (!next || !g_str_equal(next->text, last->text))
+                continue;
+            put_note(out, ink, label, last->subject, NULL, style);
+            last = g_steal_pointer(&gaps->pdata[j]);
+        }
+        if (last)
+            put_note(out, ink, label, last->subject, last->text, style);
+        can_be_accepted |= last && last->subject && !accepted;
+    }
+    if (can_be_accepted)
+        g_string_append(out, "To accept a subject's gaps in " AWC_CONFIG_NAME
+                             ", run `awaitcheck baseline`.\n\n");
 }
 
 static void put_notes(GString *out, const awc_results *results, const awc_report_style *style)
 {
     for (guint i = 0; i < results->unchecked->len; i++) {
         const awc_unchecked *type = results->unchecked->pdata[i];
-        awc_put(out, style, AWC_INK_FAINT, "%s  %s", type->excluded ? "excluded" : "not checked",
-                type->name);
-        g_string_append_c(out, '\n');
-        /* Types that share a reason are listed above one copy of it. */
         const awc_unchecked *next =
             i + 1 < results->unchecked->len ? results->unchecked->pdata[i + 1] : NULL;
-        if (next && g_str_equal(next->reason, type->reason))
-            continue;
-        awc_put_paragraph(out, "  ", type->reason);
-        g_string_append_c(out, '\n');
+        if (type->excluded)
+            put_note(out, AWC_INK_FAINT, "excluded", type->name,
+                     next && g_str_equal(next->reason, type->reason) ? NULL : type->reason, style);
     }
+    put_gaps(out, results, true, style);
     for (guint i = 0; i < results->warnings->len; i++)
-        put_note(out, "WARNING", NULL, results->warnings->pdata[i], style);
-    for (guint i = 0; i < results->gaps->len; i++)
-        put_note(out, "INCOMPLETE", NULL, results->gaps->pdata[i], style);
-    for (guint i = 0; i < results->subjects->len; i++) {
-        const awc_subject_result *subject = results->subjects->pdata[i];
-        for (guint j = 0; j < subject->gaps->len; j++)
-            put_note(out, "INCOMPLETE", subject->name, subject->gaps->pdata[j], style);
-    }
+        put_note(out, AWC_INK_YELLOW, "WARNING", NULL, results->warnings->pdata[i], style);
+    put_gaps(out, results, false, style);
 }
 
 /* A pass of a race rule is only as good as the search behind it. */

@@ -1,5 +1,5 @@
-/* Subject, rule, verdict and detail, between tabs. A gap has no rule and the verdict `incomplete`.
- */
+/* Subject, rule, verdict and detail, between tabs. A gap has no rule and the verdict `incomplete`
+ * or `accepted`. */
 #include "report/phrases.h"
 #include "report/terminal.h"
 
@@ -13,14 +13,21 @@ static void put_line(GString *out, const char *subject, const char *rule, const 
         g_string_replace(field, "\\", "\\\\", 0);
         g_string_replace(field, "\n", "\\n", 0);
         g_string_replace(field, "\t", "\\t", 0);
+        /* A spreadsheet would run such a cell as a formula. */
+        if (strchr("=+-@\"", field->str[strspn(field->str, " ")]) &&
+            field->str[strspn(field->str, " ")])
+            g_string_prepend(field, "\\&");
         g_string_append_printf(out, "%s%c", field->str, i + 1 < G_N_ELEMENTS(fields) ? '\t' : '\n');
     }
 }
 
-static void put_gaps(GString *out, const char *subject, const GPtrArray *gaps)
+static void put_gaps(GString *out, const GPtrArray *gaps)
 {
-    for (guint i = 0; i < gaps->len; i++)
-        put_line(out, subject, "", "incomplete", gaps->pdata[i]);
+    for (guint i = 0; i < gaps->len; i++) {
+        const awc_gap *gap = gaps->pdata[i];
+        put_line(out, gap->subject ? gap->subject : "", "",
+                 gap->accepted ? "accepted" : "incomplete", gap->text);
+    }
 }
 
 void awc_report_tsv(GString *out, const awc_results *results,
@@ -30,13 +37,12 @@ void awc_report_tsv(GString *out, const awc_results *results,
         const awc_subject_result *subject = results->subjects->pdata[i];
         for (guint j = 0; j < subject->results->len; j++) {
             const awc_result *result = &g_array_index(subject->results, awc_result, j);
-            g_autofree char *detail = result->finding && result->verdict != AWC_VERDICT_BLOCKED
-                                          ? awc_phrase_finding(results, subject, result->finding)
-                                          : awc_phrase_result(result);
+            g_autofree char *findings = awc_phrase_own_findings(results, subject, result->rule);
+            g_autofree char *words = awc_phrase_result(result);
             put_line(out, subject->name, result->rule->id, awc_verdict_names[result->verdict],
-                     detail);
+                     findings ? findings : words);
         }
-        put_gaps(out, subject->name, subject->gaps);
+        put_gaps(out, subject->gaps);
     }
-    put_gaps(out, "", results->gaps);
+    put_gaps(out, results->gaps);
 }

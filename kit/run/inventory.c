@@ -13,41 +13,35 @@ const awc_launch *awc_inventory_launch(awc_open_target *open, awc_checker checke
     return *launch;
 }
 
-static bool list_subjects(awc_open_target *open, const awc_launch *launch, GError **error)
+static void list_subjects(awc_open_target *open, const awc_launch *launch)
 {
-    awc_worker *worker = awc_worker_new(launch);
-    const awc_description *description = NULL;
-    for (uint32_t index = 0;; index++) {
-        description = awc_worker_describe(worker, index);
-        if (description->error[0] || index >= description->subject_count)
-            break;
-        awc_listed_subject *subject = g_new(awc_listed_subject, 1);
-        *subject = (awc_listed_subject){open, index, *description};
-        g_ptr_array_add(open->subjects, subject);
+    /* It runs no case, so the first subject can have it. */
+    open->spare_worker = awc_worker_new(launch);
+    awc_target_facts *facts = open->facts;
+    for (;;) {
+        const awc_description *about =
+            awc_worker_describe(open->spare_worker, facts->subjects->len);
+        if (about->error[0]) {
+            g_set_error(&facts->error, AWC_ERROR, AWC_ERROR_INPUT, "%s: %s", facts->name,
+                        about->error);
+            g_ptr_array_set_size(facts->subjects, 0);
+        }
+        if (about->error[0] || facts->subjects->len >= about->subject_count)
+            return;
+        awc_target_facts_add(facts, open->target->host, about);
     }
-    bool loaded = !description->error[0];
-    if (!loaded)
-        g_set_error(error, AWC_ERROR, AWC_ERROR_INPUT, "%s: %s", open->target->name,
-                    description->error);
-    /* It has run nothing yet, so the first subject can have it. */
-    open->spare_worker = worker;
-    return loaded;
 }
 
-awc_open_target *awc_inventory_open(const char *name, const awc_target_options *options,
-                                    GError **error)
+awc_open_target *awc_inventory_open(const char *name, const awc_target_options *options)
 {
-    awc_target *target = awc_target_open(name, options, error);
-    if (!target)
-        return NULL;
     awc_open_target *open = g_new0(awc_open_target, 1);
-    open->target = target;
-    open->subjects = g_ptr_array_new_with_free_func(g_free);
-    const awc_launch *launch = awc_inventory_launch(open, AWC_CHECKER_RULES, error);
-    if (launch && list_subjects(open, launch, error))
-        return open;
-    awc_inventory_close(open);
-    return NULL;
+    open->facts = awc_target_facts_new(name);
+    open->target = awc_target_open(name, options, &open->facts->error);
+    const awc_launch *launch =
+        open->target ? awc_inventory_launch(open, AWC_CHECKER_RULES, &open->facts->error) : NULL;
+    if (launch)
+        list_subjects(open, launch);
+    return open;
 }
 
 void awc_inventory_close(awc_open_target *open)
@@ -57,7 +51,8 @@ void awc_inventory_close(awc_open_target *open)
         awc_launch_free(open->checkers[checker].launch);
         g_clear_error(&open->checkers[checker].error);
     }
-    g_ptr_array_unref(open->subjects);
-    open->target->free(open->target);
+    awc_target_facts_free(open->facts);
+    if (open->target)
+        open->target->free(open->target);
     g_free(open);
 }

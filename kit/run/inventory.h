@@ -1,12 +1,13 @@
-/* The targets of a run, their subjects, and the workers that each checker needs for them. */
+/* A target of the run, its subjects, and the workers that each checker needs for them. */
 #ifndef AWC_RUN_INVENTORY_H
 #define AWC_RUN_INVENTORY_H
 
 #include "run/worker.h"
+#include "verdict/facts.h"
 
 typedef struct awc_open_target {
-    awc_target *target;
-    GPtrArray *subjects; /* awc_listed_subject * */
+    awc_target *target; /* NULL if facts->error says why not */
+    awc_target_facts *facts;
     awc_worker *_Atomic spare_worker;
     struct {
         GMutex lock;
@@ -15,15 +16,8 @@ typedef struct awc_open_target {
     } checkers[AWC_CHECKER_COUNT];
 } awc_open_target;
 
-typedef struct awc_listed_subject {
-    awc_open_target *owner;
-    uint32_t index;
-    awc_description description;
-} awc_listed_subject;
-
 /* Builds the target, and asks a worker for its subjects. */
-awc_open_target *awc_inventory_open(const char *name, const awc_target_options *options,
-                                    GError **error);
+awc_open_target *awc_inventory_open(const char *name, const awc_target_options *options);
 void awc_inventory_close(awc_open_target *open);
 
 /* Builds what the checker needs, the first time. May be called on any thread. */

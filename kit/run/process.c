@@ -16,6 +16,7 @@
 enum {
     SPIN_SECONDS = 2,
     STILL_SECONDS = 10,
+    SET_UP_SECONDS = 15,
     CASE_SECONDS = 300,
     LOADING_FACTOR = 3,
     MEMORY_MEBIBYTES = 2048,
@@ -62,8 +63,12 @@ bool awc_process_start(awc_process *process, const awc_launch *launch, GError **
         g_set_error(error, AWC_ERROR, AWC_ERROR_MISSING_TOOL, "cannot start a worker: %s",
                     g_strerror(errno));
     } else {
-        *process = (awc_process){0,     sockets[0], output[0],       MAX(launch->patience, 1),
-                                 false, page,       g_string_new("")};
+        *process = (awc_process){0,
+                                 sockets[0],
+                                 output[0],
+                                 MAX(launch->patience, 1),
+                                 .page = page,
+                                 .output = g_string_new("")};
         fcntl(output[0], F_SETFL, O_NONBLOCK);
         g_auto(GStrv) command = awc_launch_command(launch, NULL);
         awc_child_options options = {(const char *const *)launch->environment,
@@ -150,13 +155,14 @@ static gint64 resident_mebibytes(GPid id)
     return resident ? g_ascii_strtoll(resident, NULL, 10) * sysconf(_SC_PAGESIZE) >> 20 : 0;
 }
 
-typedef struct vigil {
+typedef struct limit_watch {
+    unsigned least_seconds;
     unsigned heartbeat;
     gint64 began, last_check, last_beat;
     double processor_at_beat;
-} vigil;
+} limit_watch;
 
-static char *find_passed_limit(const awc_process *process, vigil *watch)
+static char *find_passed_limit(const awc_process *process, limit_watch *watch)
 {
     gint64 now = g_get_monotonic_time();
     if (now - watch->last_check < POLL_MS * G_TIME_SPAN_MILLISECOND)
@@ -169,24 +175,27 @@ static char *find_passed_limit(const awc_process *process, vigil *watch)
         watch->processor_at_beat = used;
     }
     unsigned factor = process->patience * (process->has_loaded ? 1 : LOADING_FACTOR);
+    unsigned spin_seconds = MAX(SPIN_SECONDS * factor, watch->least_seconds);
+    unsigned still_seconds = MAX(STILL_SECONDS * factor, watch->least_seconds);
     if (resident_mebibytes(process->id) > MEMORY_MEBIBYTES)
         return g_strdup_printf("allocated without end (more than %d MiB)", MEMORY_MEBIBYTES);
-    if (used - watch->processor_at_beat > SPIN_SECONDS * factor)
+    if (used - watch->processor_at_beat > spin_seconds)
         return g_strdup_printf("looped without end (%u s of processor time with no progress)",
-                               SPIN_SECONDS * factor);
-    if (now - watch->last_beat > G_TIME_SPAN_SECOND * STILL_SECONDS * factor &&
+                               spin_seconds);
+    if (now - watch->last_beat > G_TIME_SPAN_SECOND * still_seconds &&
         !awc_has_runnable_thread(process->id))
-        return g_strdup_printf("blocked (%u s with no progress)", STILL_SECONDS * factor);
+        return g_strdup_printf("blocked (%u s with no progress)", still_seconds);
     if (now - watch->began > G_TIME_SPAN_SECOND * CASE_SECONDS * factor)
         return g_strdup_printf("was still busy after %u s", CASE_SECONDS * factor);
     return NULL;
 }
 
-char *awc_process_exchange(awc_process *process)
+char *awc_process_exchange(awc_process *process, bool allows_set_up)
 {
     g_string_truncate(process->output, 0);
     send(process->socket, "", 1, MSG_NOSIGNAL);
-    vigil watch = {.began = g_get_monotonic_time()};
+    limit_watch watch = {.least_seconds = allows_set_up ? SET_UP_SECONDS : 0,
+                         .began = g_get_monotonic_time()};
     watch.last_check = watch.began;
     struct pollfd ends[] = {{process->socket, POLLIN}, {process->output_pipe, POLLIN}};
     for (;;) {
@@ -205,6 +214,7 @@ char *awc_process_exchange(awc_process *process)
             return describe_death(end_process(process));
         char *problem = find_passed_limit(process, &watch);
         if (problem) {
+            process->timed_out = true;
             end_process(process);
             return problem;
         }

@@ -1,19 +1,26 @@
 #include "run/run.h"
 
+#include "run/collect.h"
 #include "run/process.h"
-#include "run/selection.h"
-#include "verdict/policy.h"
+#include "verdict/judge.h"
+#include "verdict/selection.h"
 
 #include <sched.h>
+
+typedef struct job {
+    awc_open_target *target;
+    awc_subject_facts *subject;
+} job;
 
 typedef struct run {
     const awc_run_options *options;
     awc_target_options target_options;
     awc_token token;
-    awc_judge_options judging;
-    GPtrArray *targets, *subjects;
-    awc_results *results;
-    atomic_uint next_subject;
+    awc_policy policy;
+    GPtrArray *targets; /* awc_open_target * */
+    GPtrArray *facts;   /* of each target */
+    GArray *jobs;
+    atomic_uint next_job;
     GMutex progress_lock;
     GSList *running;
     unsigned done;
@@ -21,16 +28,16 @@ typedef struct run {
 
 static void clear_run(run *self)
 {
-    g_clear_pointer(&self->subjects, g_ptr_array_unref);
+    g_clear_pointer(&self->jobs, g_array_unref);
+    g_clear_pointer(&self->facts, g_ptr_array_unref);
     g_clear_pointer(&self->targets, g_ptr_array_unref);
-    awc_results_free(self->results);
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(run, clear_run)
 
 static void report_progress(run *self, const char *activity)
 {
     if (self->options->progress)
-        self->options->progress(activity, self->done, self->subjects ? self->subjects->len : 0,
+        self->options->progress(activity, self->done, self->jobs->len,
                                 self->options->progress_data);
 }
 
@@ -47,41 +54,57 @@ static void note_subject(run *self, char *name, bool begins)
 /* A target that cannot be loaded ends the run only if none can. */
 static bool open_targets(run *self, GError **error)
 {
-    g_autoptr(GError) first_failure = NULL;
+    bool any_loaded = false;
     for (char **name = self->options->targets; *name; name++) {
-        g_autoptr(GError) failure = NULL;
         report_progress(self, *name);
-        awc_open_target *open = awc_inventory_open(*name, &self->target_options, &failure);
-        if (open) {
-            g_ptr_array_add(self->targets, open);
-            /* One is kept for the subject that goes first; more would only take up memory. */
-            if (self->targets->len > 1)
-                awc_worker_free(atomic_exchange(&open->spare_worker, NULL));
-            continue;
-        }
-        self->results->bad_input |= failure->code == AWC_ERROR_INPUT;
-        g_ptr_array_add(self->results->gaps, g_utf8_make_valid(failure->message, -1));
-        if (!first_failure)
-            first_failure = g_steal_pointer(&failure);
+        awc_open_target *open = awc_inventory_open(*name, &self->target_options);
+        g_ptr_array_add(self->targets, open);
+        g_ptr_array_add(self->facts, open->facts);
+        /* One is kept for the subject that goes first; more would only take up memory. */
+        if (any_loaded || open->facts->error)
+            awc_worker_free(atomic_exchange(&open->spare_worker, NULL));
+        any_loaded |= !open->facts->error;
     }
-    if (self->targets->len == 0)
-        g_propagate_error(error, g_steal_pointer(&first_failure));
-    return self->targets->len > 0;
+    if (!any_loaded)
+        g_propagate_error(error, g_error_copy(((awc_target_facts *)self->facts->pdata[0])->error));
+    return any_loaded;
+}
+
+static void list_jobs(run *self)
+{
+    awc_select_subjects(&self->policy, self->facts);
+    for (guint i = 0; i < self->targets->len; i++) {
+        job next = {self->targets->pdata[i]};
+        for (guint s = 0; s < next.target->facts->subjects->len; s++) {
+            next.subject = next.target->facts->subjects->pdata[s];
+            if (next.subject->treatment == AWC_CHECKED)
+                g_array_append_val(self->jobs, next);
+        }
+    }
 }
 
 static bool prepare(run *self, const awc_run_options *options, GError **error)
 {
     self->options = options;
-    self->target_options =
-        (awc_target_options){options->cflags, options->type_globs, options->config};
+    self->target_options = (awc_target_options){options->cflags, options->targets, options->config};
     self->targets = g_ptr_array_new_with_free_func((GDestroyNotify)awc_inventory_close);
-    self->results = awc_results_new();
-    const awc_token *token = options->replay ? &self->token : NULL;
-    if ((token && !awc_token_parse(options->replay, &self->token, error)) ||
-        !awc_select_rules(options, token, &self->judging, error) || !open_targets(self, error))
+    self->facts = g_ptr_array_new();
+    self->jobs = g_array_new(FALSE, FALSE, sizeof(job));
+    self->policy = (awc_policy){
+        .config = options->config,
+        .strict = options->strict,
+        .takes_baseline = options->takes_baseline,
+        .checkers = options->checkers ? options->checkers : (1U << AWC_CHECKER_COUNT) - 1,
+        .type_globs = options->type_globs,
+        .shard = options->shard,
+        .shard_count = options->shard_count,
+        .replay = options->replay ? &self->token : NULL,
+    };
+    if ((options->replay && !awc_token_parse(options->replay, &self->token, error)) ||
+        !awc_select_rules(&self->policy, options->rule_globs, error) || !open_targets(self, error))
         return false;
-    self->subjects = awc_select_subjects(options, token, self->targets, self->results);
-    if (token && self->subjects->len == 0) {
+    list_jobs(self);
+    if (options->replay && self->jobs->len == 0) {
         g_set_error(error, AWC_ERROR, AWC_ERROR_INPUT,
                     "the replay token is for a subject that %s does not have", options->targets[0]);
         return false;
@@ -89,14 +112,14 @@ static bool prepare(run *self, const awc_run_options *options, GError **error)
     return true;
 }
 
-static void *judge_subjects(void *data)
+static void *do_jobs(void *data)
 {
     run *self = data;
-    for (unsigned index; (index = self->next_subject++) < self->subjects->len;) {
-        awc_subject_result *report = self->results->subjects->pdata[index];
-        note_subject(self, report->name, true);
-        awc_judge_subject(self->subjects->pdata[index], &self->judging, report);
-        note_subject(self, report->name, false);
+    for (unsigned index; (index = self->next_job++) < self->jobs->len;) {
+        job next = g_array_index(self->jobs, job, index);
+        note_subject(self, next.subject->about.name, true);
+        awc_collect_facts(next.target, next.subject, &self->policy);
+        note_subject(self, next.subject->about.name, false);
     }
     return NULL;
 }
@@ -105,20 +128,6 @@ static unsigned usable_processors(void)
 {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
-}
-
-static bool judged_anything(const awc_results *results)
-{
-    for (guint i = 0; i < results->subjects->len; i++) {
-        const awc_subject_result *subject = results->subjects->pdata[i];
-        for (guint r = 0; r < subject->results->len; r++) {
-            if (g_array_index(subject->results, awc_result, r).verdict != AWC_VERDICT_SKIP)
-                return true;
-        }
-        if (subject->gaps->len)
-            return true;
-    }
-    return false;
 }
 
 static void append_word(GString *words, const char *word)
@@ -151,32 +160,18 @@ awc_results *awc_run(const awc_run_options *options, GError **error)
     g_auto(run) self = {0};
     if (!prepare(&self, options, error))
         return NULL;
-    awc_results *results = self.results;
-    for (guint i = 0; i < self.subjects->len; i++) {
-        const awc_listed_subject *subject = self.subjects->pdata[i];
-        awc_results_add_subject(results, subject->description.name, subject->owner->target->name);
-    }
-
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    unsigned jobs = MIN(options->jobs ? options->jobs : usable_processors(), self.subjects->len);
-    while (threads->len + 1 < jobs)
-        g_ptr_array_add(threads, g_thread_new("judge", judge_subjects, &self));
-    judge_subjects(&self);
+    unsigned at_once = MIN(options->jobs ? options->jobs : usable_processors(), self.jobs->len);
+    while (threads->len + 1 < at_once)
+        g_ptr_array_add(threads, g_thread_new("collect", do_jobs, &self));
+    do_jobs(&self);
     for (guint i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
 
-    if (!results->gaps->len && !judged_anything(results)) {
-        g_ptr_array_add(results->gaps,
-                        g_strdup(results->subjects->len
-                                     ? "Nothing was checked: no rule that was asked for applies."
-                                     : "Nothing was checked: no subject is left for this run."));
-    }
-    g_autofree const char **names = awc_subject_names(self.targets);
-    if (!options->replay)
-        awc_policy_review(results, options->config, names);
+    awc_results *results = awc_judge(self.facts, &self.policy);
     g_free(results->replay_suffix);
     results->replay_suffix = replay_suffix(options);
-    return g_steal_pointer(&self.results);
+    return results;
 }
 
 char **awc_replay_command(const awc_run_options *options, char ***environment, GError **error)
@@ -184,13 +179,13 @@ char **awc_replay_command(const awc_run_options *options, char ***environment, G
     g_auto(run) self = {0};
     if (!prepare(&self, options, error))
         return NULL;
-    const awc_listed_subject *subject = self.subjects->pdata[0];
+    job first = g_array_index(self.jobs, job, 0);
     const awc_request *request = &self.token.request;
     const awc_launch *launch =
-        awc_inventory_launch(subject->owner, awc_rules[request->rule].checker, error);
+        awc_inventory_launch(first.target, awc_rules[request->rule].checker, error);
     if (!launch)
         return NULL;
-    g_autofree char *index = g_strdup_printf("%u", subject->index);
+    g_autofree char *index = g_strdup_printf("%u", first.subject->index);
     g_autofree char *form = g_strdup_printf("%d", request->form);
     g_autofree char *variant = g_strdup_printf("%u", request->variant);
     *environment = g_strdupv(launch->environment);

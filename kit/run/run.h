@@ -12,6 +12,7 @@ typedef struct awc_run_options {
     char **cflags;
     const awc_config *config;
     bool strict;
+    bool takes_baseline;         /* see awc_policy */
     unsigned checkers;           /* a bit for each awc_checker; 0 for all that apply */
     unsigned shard, shard_count; /* from 1; 0 for no sharding */
     unsigned jobs;               /* 0 for one a processor */

@@ -1,108 +1,110 @@
 #include "run/trial.h"
 
-void awc_bench_clear(awc_bench *bench)
+void awc_trials_end_worker(awc_trials *trials, awc_checker checker)
 {
-    for (int checker = 0; checker < AWC_CHECKER_COUNT; checker++)
-        g_clear_pointer(&bench->workers[checker], awc_worker_free);
+    g_clear_pointer(&trials->workers[checker], awc_worker_free);
 }
 
-void awc_trial_clear(awc_trial *trial)
+static awc_worker *worker_for(awc_trials *trials, awc_checker checker, GError **error)
 {
-    g_free(trial->observation);
-    for (int form = 0; form < AWC_FORM_COUNT; form++)
-        g_free(trial->values[form]);
-}
-
-static awc_worker *worker_for(awc_bench *bench, awc_checker checker, GError **error)
-{
-    awc_open_target *owner = bench->subject->owner;
-    awc_worker **worker = &bench->workers[checker];
+    awc_worker **worker = &trials->workers[checker];
     if (!*worker && checker == AWC_CHECKER_RULES)
-        *worker = atomic_exchange(&owner->spare_worker, NULL);
-    const awc_launch *launch = *worker ? NULL : awc_inventory_launch(owner, checker, error);
+        *worker = atomic_exchange(&trials->target->spare_worker, NULL);
+    const awc_launch *launch =
+        *worker ? NULL : awc_inventory_launch(trials->target, checker, error);
     if (launch)
         *worker = awc_worker_new(launch);
     return *worker;
 }
 
-/* Which conclusion stands for the rule when its variants differ. */
-static int weight(awc_conclusion conclusion)
+static awc_observation *observe(awc_trials *trials, const awc_request *request)
 {
-    static const int weights[] = {[AWC_SKIPPED] = 0,      [AWC_HELD] = 1,   [AWC_OBSERVED] = 2,
-                                  [AWC_CANNOT_CHECK] = 3, [AWC_BROKEN] = 4, [AWC_CANNOT_DRIVE] = 5};
-    return weights[conclusion];
-}
-
-/* The first value stands, unless a later one contradicts what the trait's claim promises. */
-static bool note_value(awc_trial *trial, const awc_request *request, const char *value)
-{
-    const char *claimed = awc_rules[request->rule].claimed_value;
-    char **known = &trial->values[request->form];
-    bool contradicts = claimed && !g_str_equal(value, claimed);
-    if (!*known || (contradicts && g_str_equal(*known, claimed))) {
-        g_free(*known);
-        *known = g_strdup(value);
+    awc_checker checker = awc_rules[request->rule].checker;
+    awc_worker *worker = trials->workers[checker];
+    awc_observation *observation = awc_worker_run(worker, request, &trials->briefing);
+    if (checker == AWC_CHECKER_RULES) {
+        trials->briefing.starts_cold |= observation->starts_cold;
+        trials->is_damaged |=
+            observation->conclusion == AWC_BROKEN || observation->phase == AWC_PHASE_MISUSE;
     }
-    return contradicts && trial->observation && g_str_equal(trial->observation->value, claimed);
-}
-
-static void run_variant(awc_trial *trial, awc_bench *bench, awc_worker *worker,
-                        const awc_request *request)
-{
-    awc_observation *observation = awc_worker_run(worker, request);
-    awc_conclusion conclusion = observation->conclusion;
-    awc_evidence_add(&trial->evidence, &observation->evidence);
-    if (conclusion != AWC_SKIPPED)
-        trial->forms_run |= 1U << request->form;
-    if (conclusion == AWC_BROKEN)
-        trial->forms_broken |= 1U << request->form;
-    bool decisive = conclusion == AWC_OBSERVED && note_value(trial, request, observation->value) &&
-                    trial->conclusion == AWC_OBSERVED;
-    if (!decisive && weight(conclusion) <= weight(trial->conclusion) &&
-        (trial->observation || trial->conclusion == AWC_HELD))
-        return;
-
-    awc_target *target = bench->subject->owner->target;
-    if (target->annotate && (conclusion == AWC_BROKEN || conclusion == AWC_CANNOT_CHECK)) {
-        target->annotate(target, awc_rules[request->rule].checker, observation,
-                         awc_worker_output(worker));
+    awc_target *target = trials->target->target;
+    if (target->annotate &&
+        (observation->conclusion == AWC_BROKEN || observation->conclusion == AWC_CANNOT_CHECK)) {
+        target->annotate(target, checker, observation, awc_worker_output(worker));
         awc_observation_make_safe(observation);
     }
-    g_free(trial->observation);
-    trial->conclusion = observation->conclusion;
-    trial->observation =
-        observation->conclusion == AWC_HELD ? NULL : g_memdup2(observation, sizeof *observation);
-    trial->request = *request;
-    g_strlcpy(trial->request.schedule, observation->schedule, sizeof trial->request.schedule);
+    return observation;
+}
+
+static awc_observation *observe_alone(awc_trials *trials, const awc_request *request)
+{
+    awc_worker_retire(trials->workers[AWC_CHECKER_RULES]);
+    trials->is_damaged = false;
+    return observe(trials, request);
+}
+
+static void replace(awc_fact *fact, const awc_request *request, const awc_observation *observation)
+{
+    awc_fact_clear(fact);
+    *fact = awc_fact_new(request, observation);
+}
+
+static const awc_fact *find_like_failure(const awc_trials *trials, const awc_fact *failure)
+{
+    AWC_EACH_FACT (earlier, trials->subject) {
+        if (awc_fact_is_failure(earlier) && earlier->symptom == failure->symptom &&
+            awc_paths_include(failure->paths, earlier->paths) &&
+            (earlier->breach == failure->breach || awc_rule_needs(failure->rule, earlier->rule)))
+            return earlier;
+    }
+    return NULL;
+}
+
+/* What the kit's own misuse has damaged is no fact about the subject, but what an ordinary call
+ * has left behind is. */
+static void confirm(awc_trials *trials, const awc_request *request, awc_fact *fact,
+                    bool was_damaged)
+{
+    bool is_deviation = awc_rules[fact->rule].level == AWC_SHOULD &&
+                        fact->breach == AWC_BREACH_EXPECTATION &&
+                        fact->symptom == AWC_SYMPTOM_WRONG;
+    if (is_deviation || (fact->phase == AWC_PHASE_MISUSE && !was_damaged))
+        return;
+    const awc_observation *again = observe_alone(trials, request);
+    if (was_damaged)
+        replace(fact, request, again);
+    else
+        fact->holds_alone = again->conclusion != AWC_BROKEN;
 }
 
 /* Takes the failure that `schedule` gives alone in a new worker, if it is like the known one. */
-static bool fails_alike(awc_trial *trial, awc_worker *worker, const char *schedule)
+static bool fails_alike(awc_trials *trials, awc_request request, awc_fact *failure,
+                        const char *schedule)
 {
-    awc_request request = trial->request;
     g_strlcpy(request.schedule, schedule, sizeof request.schedule);
-    awc_observation *observation = awc_worker_run(worker, &request);
-    if (observation->conclusion != AWC_BROKEN || observation->rule != trial->observation->rule)
+    const awc_observation *observation = observe_alone(trials, &request);
+    if (observation->conclusion != AWC_BROKEN || observation->breach != (int32_t)failure->breach)
         return false;
-    memcpy(trial->observation, observation, sizeof *observation);
-    trial->request = request;
+    replace(failure, &request, observation);
     return true;
 }
 
 /* Each attempt is a request of its own, so that a crash shrinks as well as a wrong answer. */
-static void shrink(awc_trial *trial, awc_worker *worker)
+static void shrink(awc_trials *trials, const awc_request *request, awc_fact *failure)
 {
-    char *best = trial->request.schedule;
-    if (!fails_alike(trial, worker, best)) {
+    if (!fails_alike(trials, *request, failure, failure->schedule)) {
         /* It needs what ran before it, so a replay runs the whole variant. */
-        best[0] = '\0';
+        g_clear_pointer(&failure->schedule, g_free);
+        failure->holds_alone = true;
         return;
     }
-    for (size_t cut = strlen(best) / 2; cut > 0;) {
+    for (size_t cut = strlen(failure->schedule) / 2; cut > 0;) {
         bool shrunk = false;
-        for (size_t at = 0; at + cut <= strlen(best) && cut < strlen(best);) {
+        for (size_t at = 0;
+             at + cut <= strlen(failure->schedule) && cut < strlen(failure->schedule);) {
+            const char *best = failure->schedule;
             g_autofree char *shorter = g_strdup_printf("%.*s%s", (int)at, best, best + at + cut);
-            if (fails_alike(trial, worker, shorter))
+            if (fails_alike(trials, *request, failure, shorter))
                 shrunk = true;
             else
                 at += cut;
@@ -111,50 +113,66 @@ static void shrink(awc_trial *trial, awc_worker *worker)
     }
 }
 
-static void conclude(awc_trial *trial, awc_conclusion conclusion, const char *summary)
+/* The first failure may only show that the subject needs an adapter. */
+static void seek_obstacle(awc_trials *trials, awc_request request, awc_fact *failure)
 {
-    trial->conclusion = conclusion;
-    trial->observation = g_new0(awc_observation, 1);
-    g_strlcpy(trial->observation->summary, summary, sizeof trial->observation->summary);
-    awc_observation_make_safe(trial->observation);
-}
-
-void awc_trial_run(awc_trial *trial, awc_bench *bench, int rule, const awc_request *only)
-{
-    *trial = (awc_trial){AWC_SKIPPED};
-    g_autoptr(GError) error = NULL;
-    awc_worker *worker = worker_for(bench, awc_rules[rule].checker, &error);
-    if (!worker) {
-        conclude(trial, AWC_CANNOT_CHECK, error->message);
+    if (trials->has_sought_obstacle || !trials->subject->about.can_find_obstacles ||
+        (failure->breach != AWC_BREACH_GENERAL && failure->symptom == AWC_SYMPTOM_WRONG))
         return;
-    }
-
-    const awc_plan *plan = &bench->subject->description.plans[rule];
-    awc_request request = only ? *only : (awc_request){AWC_RUN, .rule = rule};
-    request.subject = bench->subject->index;
-    for (request.form = 0; request.form < AWC_FORM_COUNT; request.form++) {
-        /* A schedule fits one form only. Without one, the others show which machines fail. */
-        if (only && only->schedule[0] && only->form != request.form)
-            continue;
-        uint32_t end = MIN(plan->variants[request.form], only ? only->variant + 1 : UINT32_MAX);
-        for (request.variant = only ? only->variant : 0; request.variant < end; request.variant++) {
-            run_variant(trial, bench, worker, &request);
-            if (trial->conclusion == AWC_CANNOT_DRIVE || trial->conclusion == AWC_CANNOT_CHECK)
-                return;
-            if (trial->forms_broken & 1U << request.form)
-                break;
-        }
-    }
-    if (trial->conclusion == AWC_BROKEN && trial->observation->shrinkable && !only)
-        shrink(trial, worker);
-    if (trial->conclusion == AWC_SKIPPED && !trial->observation)
-        conclude(trial, AWC_SKIPPED, "the token names a variant that this subject does not have");
+    trials->has_sought_obstacle = true;
+    request.command = AWC_FIND_OBSTACLE;
+    const awc_observation *observation = observe_alone(trials, &request);
+    if (observation->conclusion == AWC_CANNOT_DRIVE)
+        replace(failure, &request, observation);
 }
 
-bool awc_trial_holds_alone(const awc_trial *trial, awc_bench *bench)
+/* A damaged worker is kept only if a case that has held before still does. */
+static void check_health(awc_trials *trials, awc_form form)
 {
-    awc_checker checker = awc_rules[trial->request.rule].checker;
-    g_clear_pointer(&bench->workers[checker], awc_worker_free);
-    awc_worker *worker = worker_for(bench, checker, NULL);
-    return worker && awc_worker_run(worker, &trial->request)->conclusion != AWC_BROKEN;
+    awc_worker *worker = trials->workers[AWC_CHECKER_RULES];
+    if (!trials->is_damaged || awc_worker_is_fresh(worker))
+        return;
+    const awc_fact *working = awc_find_working_case(trials->subject, form, AWC_PATH_SUBSCRIBE);
+    working = working ? working : awc_find_working_case(trials->subject, form, 0);
+    if (!working || observe(trials, &(awc_request){AWC_RUN, trials->subject->index, working->rule,
+                                                   form, working->variant})
+                            ->conclusion != AWC_HELD)
+        awc_worker_retire(worker);
+}
+
+awc_fact awc_trial_run(awc_trials *trials, awc_request request)
+{
+    awc_checker checker = awc_rules[request.rule].checker;
+    request.command = AWC_RUN;
+    request.subject = trials->subject->index;
+    g_autoptr(GError) error = NULL;
+    awc_worker *worker = worker_for(trials, checker, &error);
+    if (!worker) {
+        return (awc_fact){request.rule, request.form, .conclusion = AWC_CANNOT_CHECK,
+                          .summary = g_utf8_make_valid(error->message, -1)};
+    }
+
+    bool was_fresh = awc_worker_is_fresh(worker);
+    bool was_damaged = trials->is_damaged = trials->is_damaged && !was_fresh;
+    const awc_observation *observation = observe(trials, &request);
+    awc_evidence_add(&trials->subject->evidence[request.rule], &observation->evidence);
+    awc_fact fact = awc_fact_new(&request, observation);
+    if (checker != AWC_CHECKER_RULES)
+        return fact;
+
+    bool is_shrinkable = observation->shrinkable && !request.schedule[0];
+    /* A new worker is costly, so one is spent only on a failure unlike those before it. */
+    const awc_fact *like = awc_fact_is_failure(&fact) ? find_like_failure(trials, &fact) : NULL;
+    fact.holds_alone = like && like->holds_alone;
+    if (fact.conclusion == AWC_BROKEN && !like) {
+        if (!was_fresh && !fact.timed_out)
+            confirm(trials, &request, &fact, was_damaged);
+        if (is_shrinkable && awc_fact_is_failure(&fact) && fact.schedule)
+            shrink(trials, &request, &fact);
+        if (awc_fact_is_failure(&fact) && fact.phase != AWC_PHASE_MISUSE)
+            seek_obstacle(trials, request, &fact);
+    }
+    if (fact.conclusion == AWC_BROKEN || fact.phase == AWC_PHASE_MISUSE)
+        check_health(trials, request.form);
+    return fact;
 }

@@ -11,6 +11,8 @@ struct awc_worker {
     awc_process process;
     char *output;
     bool keeps_traces;
+    bool has_run_a_case; /* in this process */
+    bool has_timed_out;  /* in any: then a long pause is no longer taken for set-up */
     /* Private copies: a thread that the subject left running could still write to the page. */
     awc_description description;
     awc_observation observation;
@@ -38,6 +40,16 @@ void awc_worker_keep_traces(awc_worker *worker)
     worker->keeps_traces = true;
 }
 
+bool awc_worker_is_fresh(const awc_worker *worker)
+{
+    return !worker->process.id || !worker->has_run_a_case;
+}
+
+void awc_worker_retire(awc_worker *worker)
+{
+    awc_process_stop(&worker->process, false);
+}
+
 const char *awc_worker_output(awc_worker *worker)
 {
     GString *raw = worker->process.output;
@@ -60,10 +72,14 @@ void awc_description_make_safe(awc_description *description)
     MAKE_TEXT(description->name);
     MAKE_TEXT(description->location.file);
     MAKE_TEXT(description->standing_reason);
+    MAKE_TEXT(description->fire_and_forget_reason);
     if (description->standing < AWC_CHECKABLE || description->standing > AWC_INTERNAL)
         description->standing = AWC_UNDRIVABLE;
-    for (int rule = 0; rule < AWC_RULE_COUNT; rule++)
-        MAKE_TEXT(description->plans[rule].skip_reason);
+    for (awc_plan *plan = description->plans; plan < description->plans + AWC_RULE_COUNT; plan++) {
+        MAKE_TEXT(plan->skip_reason);
+        for (int form = 0; form < AWC_FORM_COUNT; form++)
+            plan->variants[form] = MIN(plan->variants[form], AWC_MAX_VARIANTS);
+    }
 }
 
 void awc_observation_make_safe(awc_observation *observation)
@@ -101,7 +117,8 @@ const awc_description *awc_worker_describe(awc_worker *worker, uint32_t subject)
         return description;
     }
     process->page->request = (awc_request){AWC_DESCRIBE, subject};
-    g_autofree char *fate = awc_process_exchange(process);
+    worker->has_run_a_case = false;
+    g_autofree char *fate = awc_process_exchange(process, true);
     *description = process->page->description;
     if (fate) {
         g_autofree char *words = last_words(worker, 1);
@@ -112,28 +129,32 @@ const awc_description *awc_worker_describe(awc_worker *worker, uint32_t subject)
     return description;
 }
 
-static void record_breakdown(awc_worker *worker, int rule, const char *fate)
+static void note_fate(awc_worker *worker, const char *fate)
 {
     awc_observation *observation = &worker->observation;
+    /* A worker that finds itself deadlocked says so, and ends. */
+    if (observation->conclusion == AWC_BROKEN)
+        return;
     g_autofree char *words = last_words(worker, MAX_QUOTED_LINES);
-    if (observation->conclusion == AWC_CANNOT_DRIVE) {
-        g_snprintf(observation->summary, sizeof observation->summary, "its set-up %s", fate);
-    } else if (observation->conclusion != AWC_BROKEN) {
-        g_autofree char *summary = g_strdup_printf("The library %s.", fate);
-        awc_observation_failure(observation, rule, AWC_ANY_RULE, AWC_SYMPTOM_BREAKDOWN, summary);
-        if (!observation->listing[0])
-            g_strlcpy(observation->listing, words, sizeof observation->listing);
-    }
+    g_autofree char *summary = observation->phase == AWC_PHASE_SET_UP
+                                   ? g_strdup_printf("its set-up %s", fate)
+                                   : g_strdup_printf("The library %s.", fate);
+    observation->timed_out = worker->process.timed_out;
+    awc_observation_fail(observation, AWC_BREACH_GENERAL,
+                         observation->timed_out ? AWC_SYMPTOM_HANG : AWC_SYMPTOM_CRASH, summary);
+    if (!observation->listing[0])
+        g_strlcpy(observation->listing, words, sizeof observation->listing);
 }
 
-awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request)
+awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request,
+                                const awc_briefing *briefing)
 {
     awc_observation *observation = &worker->observation;
     awc_process *process = &worker->process;
     /* A failure to load is no finding, so it is ruled out first. */
     if (!process->id && awc_worker_describe(worker, request->subject)->error[0]) {
         awc_process_stop(process, false);
-        awc_observation_reset(observation, request->rule);
+        awc_observation_reset(observation);
         observation->conclusion = AWC_CANNOT_CHECK;
         g_strlcpy(observation->summary, worker->description.error, sizeof observation->summary);
         awc_observation_make_safe(observation);
@@ -141,9 +162,12 @@ awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request)
     }
 
     awc_observation *shared = &process->page->observation;
-    awc_observation_reset(shared, request->rule);
+    awc_observation_reset(shared);
     process->page->request = *request;
-    g_autofree char *fate = awc_process_exchange(process);
+    process->page->briefing = *briefing;
+    worker->has_run_a_case = true;
+    g_autofree char *fate = awc_process_exchange(process, !worker->has_timed_out);
+    worker->has_timed_out |= process->timed_out;
     if (shared->retire_worker || shared->conclusion == AWC_CANNOT_DRIVE)
         awc_process_stop(process, false);
 
@@ -155,7 +179,7 @@ awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request)
         observation->event_count = 0;
     awc_observation_sanitize(observation);
     if (fate)
-        record_breakdown(worker, request->rule, fate);
+        note_fate(worker, fate);
     awc_observation_make_safe(observation);
     return observation;
 }

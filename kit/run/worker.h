@@ -17,7 +17,12 @@ void awc_worker_keep_traces(awc_worker *worker);
  * started, crashes or passes a limit gives a description's error, or a failure in the observation.
  */
 const awc_description *awc_worker_describe(awc_worker *worker, uint32_t subject);
-awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request);
+awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request,
+                                const awc_briefing *briefing);
+/* True if the next request is the first case that its process runs. */
+bool awc_worker_is_fresh(const awc_worker *worker);
+/* Ends the process, so that the next request gets a new one. */
+void awc_worker_retire(awc_worker *worker);
 /* What the worker wrote to stderr during the last request. */
 const char *awc_worker_output(awc_worker *worker);
 

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #define MAX_BYTES (G_GINT64_CONSTANT(1) << 30)
-#define SIZE_FILE ".size"
+#define SEAL_FILE ".seal" /* the size and the digest of the rest */
 #define UNFINISHED_PREFIX "unfinished-"
 
 enum {
@@ -94,24 +94,47 @@ static const char *cache_root(GError **error)
     return root;
 }
 
-static gint64 measure(const char *folder)
+static int by_name(const void *first, const void *second)
 {
-    gint64 bytes = 0;
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+/* Adds the names and the content to the digest, and returns the size. Links are not followed. */
+static gint64 digest_folder(const char *folder, awc_cache_key *digest)
+{
+    g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GDir) dir = g_dir_open(folder, 0, NULL);
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
-        g_autofree char *path = g_build_filename(folder, name, NULL);
-        struct stat info;
-        if (!g_str_equal(name, SIZE_FILE) && lstat(path, &info) == 0)
-            bytes += 1 + (S_ISDIR(info.st_mode) ? measure(path) : info.st_size);
+        if (!g_str_equal(name, SEAL_FILE))
+            g_ptr_array_add(names, g_strdup(name));
+    }
+    g_ptr_array_sort(names, by_name);
+    gint64 bytes = 0;
+    for (guint i = 0; i < names->len; i++) {
+        g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);
+        struct stat info = {0};
+        lstat(path, &info);
+        awc_cache_key_add_text(digest, names->pdata[i]);
+        if (S_ISREG(info.st_mode))
+            awc_cache_key_add_file(digest, path, NULL);
+        bytes += S_ISDIR(info.st_mode) ? digest_folder(path, digest) : info.st_size;
     }
     return bytes;
 }
 
-static gint64 recorded_size(const char *folder)
+static char *compute_seal(const char *folder)
 {
-    g_autofree char *path = g_build_filename(folder, SIZE_FILE, NULL);
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, NULL) ? g_ascii_strtoll(text, NULL, 10) : -1;
+    /* It guards against accidents only, so the fastest digest will do. */
+    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_MD5);
+    gint64 bytes = digest_folder(folder, &(awc_cache_key){checksum});
+    return g_strdup_printf("%" G_GINT64_FORMAT " %s", bytes, g_checksum_get_string(checksum));
+}
+
+static char *recorded_seal(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, SEAL_FILE, NULL);
+    char *text = NULL;
+    return g_file_get_contents(path, &text, NULL, NULL) ? text : g_strdup("");
 }
 
 static int lock_folder(const char *folder, int how)
@@ -133,13 +156,15 @@ static void remove_if_unused(const char *folder)
     close(fd);
 }
 
-/* Keeps the lock if the entry is whole. One that has lost or gained bytes is removed. */
+/* Keeps the lock if the entry is whole. One that has changed in any byte is removed. */
 static bool hold_entry(const char *folder)
 {
     int fd = lock_folder(folder, LOCK_SH);
     if (fd < 0)
         return false;
-    if (recorded_size(folder) == measure(folder)) {
+    g_autofree char *recorded = recorded_seal(folder);
+    g_autofree char *actual = compute_seal(folder);
+    if (g_str_equal(recorded, actual)) {
         futimens(fd, NULL);
         return true;
     }
@@ -177,16 +202,17 @@ static void evict(const char *root)
     gint64 bytes = 0;
     for (guint i = 0; i < entries->len; i++) {
         g_autofree char *folder = g_array_index(entries, entry, i).folder;
-        bytes += recorded_size(folder);
+        g_autofree char *seal = recorded_seal(folder);
+        bytes += g_ascii_strtoll(seal, NULL, 10);
         if (i >= MAX_ENTRIES || bytes > MAX_BYTES)
             remove_if_unused(folder);
     }
 }
 
-static bool record_size(const char *folder, GError **error)
+static bool write_seal(const char *folder, GError **error)
 {
-    g_autofree char *path = g_build_filename(folder, SIZE_FILE, NULL);
-    g_autofree char *text = g_strdup_printf("%" G_GINT64_FORMAT, measure(folder));
+    g_autofree char *path = g_build_filename(folder, SEAL_FILE, NULL);
+    g_autofree char *text = compute_seal(folder);
     g_autoptr(GError) cause = NULL;
     if (g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, &cause))
         return true;
@@ -210,7 +236,7 @@ char *awc_cache_entry(awc_cache_key *key, awc_cache_fill *fill, void *data, GErr
         return NULL;
     /* The lock follows the folder through the rename. */
     lock_folder(unfinished, LOCK_SH);
-    if (!fill(unfinished, data, error) || !record_size(unfinished, error))
+    if (!fill(unfinished, data, error) || !write_seal(unfinished, error))
         return NULL;
     /* If another process got there first, this one keeps to its own copy. */
     if (rename(unfinished, folder) != 0)

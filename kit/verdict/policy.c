@@ -1,114 +1,77 @@
 #include "verdict/policy.h"
 
-static bool is_claimed(const awc_rule *rule, const awc_config *config, const char *subject)
+static bool is_claimed(const awc_policy *policy, const char *subject, const awc_rule *rule)
 {
-    return rule->claim && awc_config_claims(config, subject, rule->claim);
+    return awc_config_claims(policy->config, subject, rule->claim);
 }
 
-void awc_policy_weigh(awc_finding *finding, const awc_config *config, const char *subject,
-                      bool strict)
+char *awc_policy_skip_reason(const awc_policy *policy, const awc_subject_facts *subject, int rule)
 {
-    const awc_rule *rule = finding->rule;
-    const char *waiver = awc_config_waiver(config, subject, rule->id);
-    finding->verdict = AWC_VERDICT_FAIL;
-    if (waiver) {
-        finding->verdict = AWC_VERDICT_WAIVED;
-        g_free(finding->reason);
-        finding->reason = g_strdup(waiver);
-    } else if (rule->level == AWC_SHOULD && is_claimed(rule, config, subject)) {
-        finding->reason = g_strdup_printf("The configuration claims %s.", rule->claim);
-    } else if (rule->level == AWC_SHOULD && strict) {
-        finding->reason = g_strdup("--strict makes should rules binding.");
-    } else if (rule->level == AWC_SHOULD) {
-        finding->verdict = AWC_VERDICT_DEVIATES;
+    const awc_rule *spec = &awc_rules[rule];
+    const awc_plan *plan = &subject->about.plans[rule];
+    if (!(subject->host->checkers & 1U << spec->checker))
+        return g_strdup_printf("the %s host has no %s checker", subject->host->id,
+                               awc_checker_names[spec->checker]);
+    if (!plan->variants[AWC_FORM_STRUCT] && !plan->variants[AWC_FORM_CLASS] &&
+        !plan->variants[AWC_FORM_SOURCE])
+        return g_strdup(plan->skip_reason);
+    if (awc_config_claims(policy->config, subject->about.name, spec->lifted_by))
+        return g_strdup_printf("it is declared %s", spec->lifted_by);
+    for (size_t i = 0; spec->required_values[i] && !policy->replay; i++) {
+        if (!awc_trait_has_value(subject, spec->prerequisites[i], spec->required_values[i]))
+            return g_strdup_printf("%s is not \"%s\"", awc_rules[spec->prerequisites[i]].id,
+                                   spec->required_values[i]);
     }
+    return NULL;
 }
 
-char *awc_policy_trait_objection(const awc_rule *rule, char *const *values, const char *value,
-                                 const awc_config *config, const char *subject)
+bool awc_policy_has_baseline(const awc_policy *policy, const char *subject)
 {
-    for (int form = 0; form < AWC_FORM_COUNT && is_claimed(rule, config, subject); form++) {
+    return policy->takes_baseline || awc_config_baseline(policy->config, subject);
+}
+
+const char *awc_policy_waiver(const awc_policy *policy, const char *subject, const awc_rule *rule)
+{
+    const char *reason = awc_config_waiver(policy->config, subject, rule->id);
+    return reason || !policy->takes_baseline ? reason : AWC_BASELINE_REASON;
+}
+
+/* A baseline of release 0.1.0, which names no target, did not run the rules behind a waiver. */
+static bool baseline_covers(const awc_policy *policy, const char *subject, const awc_rule *rule)
+{
+    const char *target = awc_config_baseline(policy->config, subject);
+    if (policy->takes_baseline || !target || *target)
+        return policy->takes_baseline || target;
+    for (int other = 0; other < AWC_RULE_COUNT; other++) {
+        if (awc_rule_needs((int)(rule - awc_rules), other) &&
+            awc_config_waiver(policy->config, subject, awc_rules[other].id))
+            return false;
+    }
+    return true;
+}
+
+char *awc_policy_binding(const awc_policy *policy, const char *subject, const awc_rule *rule)
+{
+    if (is_claimed(policy, subject, rule))
+        return g_strdup_printf("The configuration claims %s.", rule->claim);
+    if (policy->strict)
+        return g_strdup("--strict makes should rules binding.");
+    if (baseline_covers(policy, subject, rule))
+        return g_strdup("It is not in the baseline.");
+    return NULL;
+}
+
+char *awc_policy_trait_objection(const awc_policy *policy, const char *subject,
+                                 const awc_rule *rule, const char *const *values, const char *value)
+{
+    for (int form = 0; form < AWC_FORM_COUNT && is_claimed(policy, subject, rule); form++) {
         if (values[form] && g_strcmp0(values[form], rule->claimed_value) != 0) {
             return g_strdup_printf("The configuration claims %s, which needs \"%s\"; it is \"%s\".",
                                    rule->claim, rule->claimed_value, value);
         }
     }
-    const char *recorded = awc_config_trait(config, subject, rule->id);
-    if (recorded && !g_str_equal(recorded, value))
+    const char *recorded = awc_config_trait(policy->config, subject, rule->id);
+    if (recorded && !policy->takes_baseline && !g_str_equal(recorded, value))
         return g_strdup_printf("The baseline has \"%s\"; it is now \"%s\".", recorded, value);
     return NULL;
-}
-
-G_GNUC_PRINTF(4, 5)
-static void warn(awc_results *results, const awc_config *config, const awc_config_entry *entry,
-                 const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_autofree char *path = g_filename_display_name(config->path);
-    g_ptr_array_add(results->warnings, g_strdup_printf("%s:%d: %s", path, entry->line, text));
-}
-
-/* A bit for each verdict that the entry's subjects got, for one rule or for a claim's rules. */
-static unsigned verdicts_of(const awc_results *results, const awc_config_entry *entry,
-                            const char *rule, const char *claim)
-{
-    unsigned verdicts = 0;
-    for (guint i = 0; i < results->subjects->len; i++) {
-        const awc_subject_result *subject = results->subjects->pdata[i];
-        if (!awc_config_entry_matches(entry, subject->name))
-            continue;
-        for (guint r = 0; r < subject->results->len; r++) {
-            const awc_result *result = &g_array_index(subject->results, awc_result, r);
-            if (rule ? g_str_equal(result->rule->id, rule)
-                     : g_strcmp0(result->rule->claim, claim) == 0)
-                verdicts |= 1U << result->verdict;
-        }
-    }
-    return verdicts;
-}
-
-static void review_entry(awc_results *results, const awc_config *config,
-                         const awc_config_entry *entry)
-{
-    const unsigned held = 1U << AWC_VERDICT_PASS | 1U << AWC_VERDICT_TRAIT;
-    const unsigned unjudged = 1U << AWC_VERDICT_SKIP | 1U << AWC_VERDICT_BLOCKED;
-    for (int rule = 0; rule < AWC_RULE_COUNT; rule++) {
-        const char *id = awc_rules[rule].id;
-        unsigned verdicts =
-            g_hash_table_contains(entry->waivers, id) ? verdicts_of(results, entry, id, NULL) : 0;
-        if ((verdicts & held) &&
-            !(verdicts & (1U << AWC_VERDICT_WAIVED | 1U << AWC_VERDICT_BLOCKED)))
-            warn(results, config, entry,
-                 "the waiver of %s is stale: \"%s\" now passes it. Remove that line.", id,
-                 entry->pattern);
-    }
-    for (guint i = 0; i < entry->claims->len; i++) {
-        const char *claim = entry->claims->pdata[i];
-        unsigned verdicts = verdicts_of(results, entry, NULL, claim);
-        if (verdicts && !(verdicts & ~unjudged))
-            warn(results, config, entry,
-                 "the claim %s of \"%s\" was not checked: its rules were skipped or blocked.",
-                 claim, entry->pattern);
-    }
-}
-
-void awc_policy_review(awc_results *results, const awc_config *config,
-                       const char *const *known_subjects)
-{
-    for (guint i = 0; i < config->entries->len; i++) {
-        const awc_config_entry *entry = config->entries->pdata[i];
-        const char *const *name = known_subjects;
-        while (*name && !awc_config_entry_matches(entry, *name))
-            name++;
-        if (*name) {
-            review_entry(results, config, entry);
-        } else {
-            g_autofree char *suggestion = awc_suggest(entry->pattern, known_subjects);
-            warn(results, config, entry, "\"%s\" matches no subject.%s", entry->pattern,
-                 suggestion);
-        }
-    }
 }

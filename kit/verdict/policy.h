@@ -1,21 +1,34 @@
-/* What --strict and the configuration make of a broken rule or an observed trait. */
+/* What the user has asked for and accepted: the options and the configuration. */
 #ifndef AWC_VERDICT_POLICY_H
 #define AWC_VERDICT_POLICY_H
 
 #include "config/config.h"
+#include "verdict/facts.h"
 #include "verdict/results.h"
+#include "verdict/token.h"
 
-/* Sets the finding's verdict, and its reason. */
-void awc_policy_weigh(awc_finding *finding, const awc_config *config, const char *subject,
-                      bool strict);
+typedef struct awc_policy {
+    const awc_config *config;
+    bool strict;
+    bool takes_baseline; /* every finding is about to be waived, and every trait recorded anew */
+    bool selected[AWC_RULE_COUNT]; /* their prerequisites run too, and are reported if they fail */
+    unsigned checkers;
+    char **type_globs;           /* or NULL */
+    unsigned shard, shard_count; /* from 1; 0 for no sharding */
+    const awc_token *replay;     /* or NULL */
+} awc_policy;
 
+/* Why the rule is not to be run on the subject, given the facts so far; or NULL. */
+char *awc_policy_skip_reason(const awc_policy *policy, const awc_subject_facts *subject, int rule);
+
+bool awc_policy_has_baseline(const awc_policy *policy, const char *subject);
+/* The reason for which a finding of the rule is accepted, or NULL. */
+const char *awc_policy_waiver(const awc_policy *policy, const char *subject, const awc_rule *rule);
+/* Why breaking this should rule would fail; or NULL. */
+char *awc_policy_binding(const awc_policy *policy, const char *subject, const awc_rule *rule);
 /* Why the trait's value is a failure, or NULL. `values` has one for each form, or NULL. */
-char *awc_policy_trait_objection(const awc_rule *rule, char *const *values, const char *value,
-                                 const awc_config *config, const char *subject);
-
-/* Warns of waivers that waive nothing, claims that were not checked, and entries that match none
- * of `known_subjects`, which ends at NULL. */
-void awc_policy_review(awc_results *results, const awc_config *config,
-                       const char *const *known_subjects);
+char *awc_policy_trait_objection(const awc_policy *policy, const char *subject,
+                                 const awc_rule *rule, const char *const *values,
+                                 const char *value);
 
 #endif

@@ -1,8 +1,8 @@
 #include "verdict/results.h"
 
-const char *const awc_verdict_names[AWC_VERDICT_COUNT] = {"pass",    "fail", "deviates", "waived",
-                                                          "blocked", "skip", "trait"};
-const char *const awc_subject_verdict_names[] = {"pass", "fail", "incomplete"};
+const char *const awc_verdict_names[AWC_VERDICT_COUNT] = {"unjudged", "pass",    "fail", "deviates",
+                                                          "waived",   "blocked", "skip", "trait"};
+const char *const awc_subject_verdict_names[] = {"incomplete", "pass", "fail"};
 
 static void free_finding(void *data)
 {
@@ -22,11 +22,21 @@ static void clear_result(void *data)
     g_free(result->detail);
 }
 
+static void free_gap(void *data)
+{
+    awc_gap *gap = data;
+    g_free(gap->subject);
+    g_ptr_array_unref(gap->names);
+    g_free(gap->text);
+    g_free(gap);
+}
+
 static void free_subject(void *data)
 {
     awc_subject_result *subject = data;
     g_free(subject->name);
     g_free(subject->target);
+    g_free(subject->fire_and_forget_reason);
     g_ptr_array_unref(subject->gaps);
     g_ptr_array_unref(subject->findings);
     g_array_unref(subject->results);
@@ -46,19 +56,20 @@ awc_results *awc_results_new(void)
     awc_results *results = g_new0(awc_results, 1);
     results->subjects = g_ptr_array_new_with_free_func(free_subject);
     results->unchecked = g_ptr_array_new_with_free_func(free_unchecked);
-    results->gaps = g_ptr_array_new_with_free_func(g_free);
+    results->gaps = g_ptr_array_new_with_free_func(free_gap);
     results->warnings = g_ptr_array_new_with_free_func(g_free);
     results->replay_suffix = g_strdup("");
     return results;
 }
 
 awc_subject_result *awc_results_add_subject(awc_results *results, const char *name,
-                                            const char *target)
+                                            const char *target, const awc_host_profile *host)
 {
     awc_subject_result *subject = g_new0(awc_subject_result, 1);
     subject->name = g_utf8_make_valid(name, -1);
     subject->target = g_utf8_make_valid(target, -1);
-    subject->gaps = g_ptr_array_new_with_free_func(g_free);
+    subject->host = host;
+    subject->gaps = g_ptr_array_new_with_free_func(free_gap);
     subject->findings = g_ptr_array_new_with_free_func(free_finding);
     subject->results = g_array_new(FALSE, TRUE, sizeof(awc_result));
     g_array_set_clear_func(subject->results, clear_result);
@@ -87,16 +98,27 @@ void awc_results_free(awc_results *results)
     g_free(results);
 }
 
-int awc_results_exit_status(const awc_results *results)
+awc_gap *awc_gaps_add(GPtrArray *gaps, const char *subject, awc_gap_kind kind, char *text)
 {
-    if (results->bad_input)
-        return 2;
-    bool incomplete = results->gaps->len > 0 || results->subjects->len == 0;
-    for (guint i = 0; i < results->subjects->len; i++) {
-        const awc_subject_result *subject = results->subjects->pdata[i];
-        if (subject->verdict == AWC_SUBJECT_FAIL)
-            return 1;
-        incomplete |= subject->verdict == AWC_SUBJECT_INCOMPLETE;
+    awc_gap *gap = g_new(awc_gap, 1);
+    *gap = (awc_gap){g_strdup(subject), kind, g_ptr_array_new(), text};
+    g_ptr_array_add(gaps, gap);
+    return gap;
+}
+
+static void gather_gaps(GPtrArray *into, const GPtrArray *gaps, bool accepted)
+{
+    for (guint i = 0; i < gaps->len; i++) {
+        if (((const awc_gap *)gaps->pdata[i])->accepted == accepted)
+            g_ptr_array_add(into, gaps->pdata[i]);
     }
-    return incomplete ? 3 : 0;
+}
+
+GPtrArray *awc_results_gaps(const awc_results *results, bool accepted)
+{
+    GPtrArray *all = g_ptr_array_new();
+    gather_gaps(all, results->gaps, accepted);
+    for (guint i = 0; i < results->subjects->len; i++)
+        gather_gaps(all, ((const awc_subject_result *)results->subjects->pdata[i])->gaps, accepted);
+    return all;
 }

@@ -3,12 +3,16 @@
 #ifndef AWC_VERDICT_RESULTS_H
 #define AWC_VERDICT_RESULTS_H
 
+#include "config/gap_kinds.h"
+#include "config/reach.h"
+#include "core/host_profile.h"
 #include "core/observation.h"
 #include "core/rule.h"
 
 #include <glib.h>
 
 typedef enum awc_verdict {
+    AWC_VERDICT_UNJUDGED, /* never in a report: what is left so becomes a skip and a gap */
     AWC_VERDICT_PASS,
     AWC_VERDICT_FAIL,
     AWC_VERDICT_DEVIATES,
@@ -45,10 +49,19 @@ typedef struct awc_result {
     awc_evidence evidence;
 } awc_result;
 
+/* Something that was not checked. */
+typedef struct awc_gap {
+    char *subject; /* NULL for a gap of the run, which nothing can accept */
+    awc_gap_kind kind;
+    GPtrArray *names; /* constants: rule ids, or AWC_WHOLE_SUBJECT */
+    char *text;       /* whole sentences: what was not checked, and how to mend that */
+    bool accepted;
+} awc_gap;
+
 typedef enum awc_subject_verdict {
+    AWC_SUBJECT_INCOMPLETE,
     AWC_SUBJECT_PASS,
     AWC_SUBJECT_FAIL,
-    AWC_SUBJECT_INCOMPLETE,
 } awc_subject_verdict;
 
 extern const char *const awc_subject_verdict_names[];
@@ -56,36 +69,47 @@ extern const char *const awc_subject_verdict_names[];
 typedef struct awc_subject_result {
     char *name;
     char *target;
-    bool managed;
+    const awc_host_profile *host;
+    char *fire_and_forget_reason; /* or NULL */
+    bool is_driven, has_baseline;
     awc_location location;
     awc_subject_verdict verdict;
-    GPtrArray *gaps;     /* char *: what could not be checked, and how to mend that */
+    GPtrArray *gaps;     /* awc_gap * */
     GPtrArray *findings; /* awc_finding * */
     GArray *results;     /* awc_result, in the spec's order */
+    /* For a baseline: the failures in each rule's case, also where it ran only as a prerequisite.
+     */
+    bool was_run[AWC_RULE_COUNT];
+    awc_reach reach[AWC_RULE_COUNT];
 } awc_subject_result;
 
-/* A type that was found and not checked, with no effect on the exit status. */
+/* A type that was found and not checked. */
 typedef struct awc_unchecked {
     char *name;
     char *reason;
-    bool excluded; /* by the user; otherwise it needs an adapter */
+    bool excluded; /* by the user; otherwise it has a gap */
 } awc_unchecked;
 
 typedef struct awc_results {
     GPtrArray *subjects;  /* awc_subject_result * */
     GPtrArray *unchecked; /* awc_unchecked * */
-    GPtrArray *gaps;      /* char *: such as a target with no subject; they make the status 3 */
+    GPtrArray *gaps;      /* awc_gap *: those that belong to none of `subjects` */
     GPtrArray *warnings;  /* char *: such as a stale waiver */
-    bool bad_input;       /* a gap is a target that could not be loaded */
-    char *replay_suffix;  /* shell words that a replay command needs after its token, or "" */
+    int exit_status;
+    char *replay_suffix; /* shell words that a replay command needs after its token, or "" */
 } awc_results;
 
 awc_results *awc_results_new(void);
 /* Adds a subject with no findings and no results. */
 awc_subject_result *awc_results_add_subject(awc_results *results, const char *name,
-                                            const char *target);
+                                            const char *target, const awc_host_profile *host);
 awc_finding *awc_subject_add_finding(awc_subject_result *subject, const awc_rule *rule);
 void awc_results_free(awc_results *results);
-int awc_results_exit_status(const awc_results *results);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(awc_results, awc_results_free)
+
+/* Adds a gap with no names to one of the lists above. Takes `text`. */
+awc_gap *awc_gaps_add(GPtrArray *gaps, const char *subject, awc_gap_kind kind, char *text);
+/* Every gap of the run and of its subjects that is accepted, or every one that is not. */
+GPtrArray *awc_results_gaps(const awc_results *results, bool accepted);
 
 #endif

@@ -187,6 +187,7 @@ static bool watch(awc_test *t, awc_signal *signal, unsigned count)
             since_change = (stopwatch){milliseconds(CLOCK_MONOTONIC)};
         } else if (has_run_out(&since_change, limit)) {
             restless |= !signal;
+            t->observation->timed_out |= signal != NULL;
             break;
         }
         if (!worked || round > EAGER_PUMPS) {

@@ -31,6 +31,7 @@ typedef struct worker {
     awc_suite suite;
     awc_catalog catalog;
     const awc_subject *opened;
+    awc_case obstacle_search;
     awc_test test;
     atomic_bool watched; /* a case is running on real threads */
 } worker;
@@ -60,8 +61,10 @@ static void describe(worker *self, uint32_t index, awc_description *description)
     COPY_TEXT(description->name, subject->name);
     COPY_TEXT(description->location.file, subject->file);
     description->location.line = subject->line;
+    description->can_find_obstacles = subject->ops->find_obstacle != NULL;
     description->standing = subject->standing;
     COPY_TEXT(description->standing_reason, subject->standing_reason);
+    COPY_TEXT(description->fire_and_forget_reason, subject->fire_and_forget_reason);
     for (int rule = 0; rule < AWC_RULE_COUNT; rule++)
         plan_case(self->suite.cases[rule], subject, &description->plans[rule]);
 }
@@ -70,45 +73,54 @@ static bool open_subject(worker *self, const awc_subject *subject, awc_observati
 {
     if (self->opened)
         return true;
-    /* This is what the parent reads if the set-up crashes. */
-    observation->conclusion = AWC_CANNOT_DRIVE;
-    COPY_TEXT(observation->summary, "its set-up did not return");
+    observation->phase = AWC_PHASE_SET_UP;
     const char *error = subject->ops->open(subject);
     if (!error && subject->twin)
         error = subject->twin->ops->open(subject->twin);
     if (error) {
+        observation->conclusion = AWC_CANNOT_DRIVE;
         snprintf(observation->summary, sizeof observation->summary, "its set-up failed: %s", error);
         return false;
     }
     self->opened = subject;
-    awc_observation_reset(observation, observation->rule);
+    awc_observation_reset(observation);
     return true;
 }
 
 static void run_case(worker *self, const awc_request *request, awc_observation *observation)
 {
-    awc_observation_reset(observation, request->rule);
-    observation->variant = request->variant;
+    awc_observation_reset(observation);
     if (self->catalog.error || request->subject >= self->catalog.count) {
-        observation->conclusion = AWC_CANNOT_CHECK;
-        COPY_TEXT(observation->summary,
-                  self->catalog.error ? self->catalog.error : "no such subject");
+        awc_observation_conclude(observation, AWC_CANNOT_CHECK,
+                                 self->catalog.error ? self->catalog.error : "no such subject");
         return;
     }
     const awc_subject *subject = &self->catalog.subjects[request->subject];
     const awc_case *definition = self->suite.cases[request->rule];
-    const char *skip_reason = awc_case_skip_reason(definition, subject);
+    if (request->command == AWC_FIND_OBSTACLE) {
+        self->obstacle_search = (awc_case){request->rule, subject->ops->find_obstacle};
+        definition = &self->obstacle_search;
+    }
+    const char *skip_reason = definition && definition->run
+                                  ? awc_case_skip_reason(definition, subject)
+                                  : "there is no such case";
     if (skip_reason) {
-        observation->conclusion = AWC_SKIPPED;
-        COPY_TEXT(observation->summary, skip_reason);
+        awc_observation_conclude(observation, AWC_SKIPPED, skip_reason);
         return;
     }
     if (!open_subject(self, subject, observation))
         return;
 
-    self->test =
-        (awc_test){subject,        &self->suite, definition,  request->form, request->variant,
-                   &awc_plain_env, NULL,         observation, true,          request->schedule};
+    self->test = (awc_test){.subject = subject,
+                            .suite = &self->suite,
+                            .definition = definition,
+                            .form = request->form,
+                            .variant = request->variant,
+                            .env = &awc_plain_env,
+                            .observation = observation,
+                            .briefing = &self->page->briefing,
+                            .tracing = true,
+                            .replayed = request->schedule};
     awc_runner *runner = self->program->runners[awc_rules[request->rule].checker];
     self->watched = !runner;
     if (runner)
@@ -128,13 +140,14 @@ static bool await_request(void)
     return count == 1;
 }
 
-static int print_observation(awc_observation *observation)
+static int print_observation(awc_page *page)
 {
+    awc_observation *observation = &page->observation;
     awc_observation_sanitize(observation);
     for (unsigned i = 0; i < observation->event_count; i++)
         printf("  thread %d: %s\n", observation->events[i].thread, observation->events[i].text);
     bool broken = observation->conclusion == AWC_BROKEN;
-    printf("%s %s %s\n", broken ? "FAIL" : "done", awc_rules[observation->rule].id,
+    printf("%s %s %s\n", broken ? "FAIL" : "done", awc_rules[page->request.rule].id,
            observation->summary);
     fflush(stdout);
     return broken;
@@ -149,7 +162,7 @@ static void *serve_requests(void *argument)
     self->catalog = self->program->load(self->argc, self->argv);
     if (self->alone) {
         run_case(self, &page->request, &page->observation);
-        _exit(print_observation(&page->observation));
+        _exit(print_observation(page));
     }
     for (bool unanswered = awc_restart_reason(); unanswered || await_request();
          unanswered = false) {
@@ -176,11 +189,10 @@ static _Noreturn void keep_watch(worker *self)
             !awc_plain_env_is_stuck(self->opened) || !self->watched ||
             observation->heartbeat != beats)
             continue;
-        awc_observation_failure(observation, self->test.definition->rule, AWC_ANY_RULE,
-                                AWC_SYMPTOM_BREAKDOWN,
-                                "A call into the library blocked for ever: every thread is waiting "
-                                "for another.");
-        _exit(self->alone ? print_observation(observation) : 0);
+        awc_observation_fail(observation, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,
+                             "A call into the library blocked for ever: every thread is waiting "
+                             "for another.");
+        _exit(self->alone ? print_observation(self->page) : 0);
     }
 }
 

@@ -2,8 +2,8 @@
 #ifndef AWC_WORKER_SERVE_H
 #define AWC_WORKER_SERVE_H
 
-#include "core/case.h"
 #include "core/channel.h"
+#include "core/test.h"
 
 /* Runs one variant under some checker and leaves the result in t->observation. `t` is ready for
  * awc_test_run under the plain env. `schedule` is empty unless one is replayed. The parent merges

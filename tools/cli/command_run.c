@@ -15,7 +15,7 @@ static const char summary[] = "Checks every task type, builder and awaitable in 
 static const char epilogue[] =
     "Several reports from one run:\n"
     "  awaitcheck run Acme.dll --format junit --output junit.xml --output report.html\n\n"
-    "Exit status: 0 nothing failed; 1 something failed; 2 bad usage, input or configuration;\n"
+    "Exit status: 0 all was checked; 1 something failed; 2 bad usage, input or configuration;\n"
     "3 nothing failed, but something could not be checked.";
 
 int command_run(char **arguments)

@@ -92,11 +92,24 @@ static bool is_input(const char *path, const selection *inputs)
     return found;
 }
 
+/* `--output *.cs` and a forgotten file name both put a source file in the report's place. */
+static bool is_code(const char *path)
+{
+    static const char sources[] =
+        "\\.(c|cc|cpp|cxx|h|hh|hpp|so(\\.[0-9]+)*|cs|fs|vb|dll|exe|pdb|nupkg|"
+        "[cf]sproj|slnx?|props|targets|ya?ml|cmake)$|(^|/)CMakeLists\\.txt$";
+    return g_regex_match_simple(sources, path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
 static bool check_file(const GArray *outputs, guint index, const selection *inputs, GError **error)
 {
     const char *path = g_array_index(outputs, output, index).path;
     if (is_input(path, inputs))
         return cli_error(error, "--output %s would overwrite an input", path);
+    g_autofree char *real = realpath(path, NULL);
+    if (real && (is_code(path) || is_code(real)))
+        return cli_error(
+            error, "--output %s would overwrite code; give the report a name of its own", path);
     for (guint i = 0; i < index; i++) {
         const output *earlier = &g_array_index(outputs, output, i);
         if (!is_stdout(earlier) && file_is_same(earlier->path, path))
@@ -181,7 +194,7 @@ int outputs_write(const GArray *outputs, const awc_results *results, bool verbos
 {
     g_autofree char *root = repository_root();
     awc_report_style style = {.colour = cli_style().colour, .verbose = verbose, .root = root};
-    int status = awc_results_exit_status(results);
+    int status = results->exit_status;
     FILE *commands = stdout;
     for (guint i = 0; i < outputs->len; i++) {
         const output *to = &g_array_index(outputs, output, i);

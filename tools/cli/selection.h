@@ -18,6 +18,5 @@ awc_results *selection_check(selection *chosen, GError **error);
 void selection_clear(selection *chosen);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(selection, selection_clear)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(awc_results, awc_results_free)
 
 #endif

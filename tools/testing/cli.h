@@ -31,7 +31,7 @@ size_t subject_count_findings(json_t *subject, const char *verdict);
 /* "" if the member is absent. */
 const char *member_text(json_t *object, const char *name);
 
-/* Skips the test without a .NET SDK, or fails it if AWAITCHECK_REQUIRE_DOTNET is set. */
+/* Skips the test without a .NET SDK. */
 void require_dotnet(void);
 
 #endif

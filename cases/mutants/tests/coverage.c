@@ -47,6 +47,22 @@ Test(coverage, every_rule_has_one_case_or_is_a_diagnosis)
     }
 }
 
+Test(coverage, every_variant_fits_into_a_reach)
+{
+    for (const awc_case *const *entry = awc_first_case; entry < awc_end_of_cases; entry++)
+        cr_expect_leq((*entry)->variants, AWC_MAX_VARIANTS, "%s", awc_rules[(*entry)->rule].id);
+}
+
+Test(coverage, no_breach_is_named_by_two_rules)
+{
+    unsigned named = 0;
+    for (const awc_rule *rule = awc_rules; rule < awc_rules + AWC_RULE_COUNT; rule++) {
+        cr_expect_eq(named & rule->breaches, 0, "%s", rule->id);
+        named |= rule->breaches;
+    }
+    cr_expect(named & 1U << AWC_BREACH_GENERAL);
+}
+
 Test(coverage, every_must_and_should_rule_catches_a_mutant)
 {
     for (const awc_rule *rule = awc_rules; rule < awc_rules + AWC_RULE_COUNT; rule++)

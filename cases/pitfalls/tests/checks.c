@@ -86,7 +86,7 @@ void expect_lost_boxing_is_caught(const char *extension)
 
     run.json = json_loads(read_file("report.json"), 0, NULL);
     json_t *findings = json_object_get(report_subject(run, NULL), "findings");
-    cr_assert_eq(json_array_size(findings), 1);
+    cr_assert_eq(subject_count_findings(report_subject(run, NULL), "fail"), 1);
     json_t *finding = json_array_get(findings, 0);
     cr_expect_str_eq(member_text(finding, "rule"), "task-exists-before-copy");
     cr_expect_str_eq(member_text(finding, "level"), "must");

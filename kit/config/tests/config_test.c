@@ -115,8 +115,15 @@ Test(config, only_the_default_file_may_be_absent)
     cr_expect_null(awc_config_load(NULL, NULL)->path);
     cr_expect_null(awc_config_load("absent.yaml", NULL));
     cr_expect_null(awc_config_load(".", NULL));
-    test_file("awaitcheck.yml", "");
-    cr_expect_null(awc_config_load(NULL, NULL));
+    const char *const misnamed[] = {"awaitcheck.yml", "Awaitcheck.yaml", ".awaitcheck.yaml",
+                                    "AWAITCHECK.YML", "awaitcheck.yaml.txt"};
+    for (size_t i = 0; i < G_N_ELEMENTS(misnamed); i++) {
+        GError *error = NULL;
+        char *path = test_file(misnamed[i], "");
+        cr_assert_null(awc_config_load(NULL, &error));
+        cr_expect(g_str_has_prefix(error->message, misnamed[i]), "%s", error->message);
+        remove(path);
+    }
     test_file("awaitcheck.yaml", "# nothing yet\n");
     cr_expect_eq(awc_config_load(NULL, NULL)->entries->len, 0);
 }
@@ -129,4 +136,39 @@ Test(config, the_manual_has_a_valid_example_and_every_claim)
         cr_expect(strstr(page, g_strdup_printf("| `%s` |", *claim)), "%s is missing", *claim);
     char *example = g_strsplit(page, "```", -1)[1] + strlen("yaml");
     cr_expect_not_null(awc_config_parse("example", g_string_new(example), NULL));
+}
+
+Test(reach, survives_the_round_trip)
+{
+    g_autoptr(GRand) random = g_rand_new_with_seed(4);
+    for (int round = 0; round < 500; round++) {
+        awc_reach reach = {0}, parsed;
+        for (int bits = g_rand_int_range(random, 0, 80); bits > 0; bits--) {
+            reach.variants[g_rand_int_range(random, 0, AWC_SYMPTOM_COUNT)]
+                          [g_rand_int_range(random, 0, AWC_FORM_COUNT)] |=
+                UINT64_C(1) << g_rand_int_range(random, 0, round % 2 ? 64 : 4);
+        }
+        g_autofree char *text = awc_reach_format(&reach);
+        cr_assert(awc_reach_parse(text, &parsed), "%s", text);
+        cr_assert(memcmp(&reach, &parsed, sizeof reach) == 0, "%s", text);
+    }
+}
+
+Test(reach, and_gaps_that_make_no_sense_are_refused)
+{
+    const char *const settings[] = {"reach: {locals-survive: 'struct 1'}",
+                                    "reach: {locals-survive: 'hang: struct'}",
+                                    "reach: {locals-survive: 'hang: struct 3-1'}",
+                                    "reach: {locals-survive: 'hang: class 64'}",
+                                    "reach: {locals-survive: }",
+                                    "gaps: {locals-survive: true}",
+                                    "gaps: {locals: blocked}",
+                                    "gaps: [subject]",
+                                    "baseline:"};
+    for (size_t i = 0; i < G_N_ELEMENTS(settings); i++) {
+        GError *error = NULL;
+        GString *text = g_string_new(g_strconcat("subjects:\n  A:\n    ", settings[i], "\n", NULL));
+        cr_assert_null(awc_config_parse("a.yaml", text, &error), "%s", settings[i]);
+        cr_expect(g_str_has_prefix(error->message, "a.yaml:3: "), "%s", error->message);
+    }
 }

@@ -27,8 +27,8 @@ static inline const char *awc_check_header(void)
 
 typedef struct awc_check_result {
     const char *subject;
-    const char *rule; /* empty with the verdict "incomplete" */
-    /* "pass", "fail", "deviates", "waived", "blocked", "skip", "trait" or "incomplete" */
+    const char *rule; /* empty for a gap, whose verdict is "incomplete" or "accepted" */
+    /* "pass", "fail", "deviates", "waived", "blocked", "skip", "trait", or that of a gap */
     const char *verdict;
     const char *detail; /* the finding, a trait's value or a reason; may be empty */
 } awc_check_result;

@@ -23,7 +23,7 @@ Test(consumers, junitparser_counts_the_same)
     cli_result run = PROGRAM("junitparser", "merge", "in.xml", "out.xml");
     cr_assert_eq(run.status, 0, "%s", run.err);
     expect_words(PROGRAM("cat", "out.xml").out,
-                 "<testsuites tests=\"11\" failures=\"3\" errors=\"2\" skipped=\"4\"");
+                 "<testsuites tests=\"12\" failures=\"3\" errors=\"2\" skipped=\"5\"");
 }
 
 static int validate(const char *sarif)

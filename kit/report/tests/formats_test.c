@@ -53,11 +53,33 @@ Test(sarif, has_places_flows_and_suppressions)
     expect_words(member(json_array_get(findings, 4), "message"), "{{0}}[a\\\\](b)");
 }
 
+Test(gaps, every_format_shows_them_accepted_or_not)
+{
+    awc_report_fn *const formats[] = {awc_report_text,          awc_report_json, awc_report_junit,
+                                      awc_report_sarif,         awc_report_html, awc_report_tsv,
+                                      awc_report_github_summary};
+    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
+        char *report = render(formats[i], sample_results("odd"));
+        expect_words(report, "Valgrind is missing");
+        expect_words(report, "Only sampled");
+    }
+}
+
+Test(tsv, no_cell_starts_as_a_formula_does)
+{
+    for (const char *start = "=+-@\""; *start; start++) {
+        char *table = render(awc_report_tsv, sample_results(g_strdup_printf("%cSUM(A1)", *start)));
+        expect_words(table, g_strdup_printf("\n\\&%cSUM(A1)\t", *start));
+        cr_expect_not(g_regex_match_simple("(^|\t) *[-=+@\"]", table, G_REGEX_MULTILINE, 0), "%s",
+                      table);
+    }
+}
+
 Test(junit, names_are_unique)
 {
     char *xml = render(awc_report_junit, sample_results("Acme.Job<T>"));
-    expect_words(xml, "<testsuite name=\"Acme.Job&lt;T&gt;\" tests=\"8\" failures=\"2\" "
-                      "errors=\"1\" skipped=\"3\"");
+    expect_words(xml, "<testsuite name=\"Acme.Job&lt;T&gt;\" tests=\"9\" failures=\"2\" "
+                      "errors=\"1\" skipped=\"4\"");
     expect_words(xml, "classname=\"Acme.Job&lt;T&gt; (2, in ");
     expect_words(xml, "copy on the heap");
 }
@@ -77,7 +99,7 @@ Test(github, stays_within_the_limits)
     awc_results *results = sample_results("odd");
     char *long_text = g_strnfill(50000, 'x');
     for (int i = 0; i < 30; i++)
-        g_ptr_array_add(results->gaps, long_text);
+        awc_gaps_add(results->gaps, NULL, AWC_GAP_UNCHECKED, long_text);
     char *text = render(awc_report_github_annotations, results);
     cr_expect_eq(g_strv_length(g_strsplit(text, "::error ", -1)), 10 + 1);
     expect_words(text, "::26 more: see the step summary");

@@ -55,11 +55,12 @@ static void add_race(awc_subject_result *subject)
         race, (awc_event){AWC_EVENT_ACCESS, 2, .text = "write 1", .location = {"/src/job.c", 30}});
 }
 
+static const awc_host_profile host = {"dotnet", .builds = {"Release builds", "Debug builds"}};
+
 awc_results *sample_results(const char *text)
 {
     awc_results *results = awc_results_new();
-    awc_subject_result *job = awc_results_add_subject(results, "Acme.Job<T>", "it's.dll");
-    job->managed = true;
+    awc_subject_result *job = awc_results_add_subject(results, "Acme.Job<T>", "it's.dll", &host);
     job->verdict = AWC_SUBJECT_FAIL;
     add_lost_copy(job);
     add_race(job);
@@ -69,9 +70,11 @@ awc_results *sample_results(const char *text)
     add_result(job, AWC_RULE_body_starts_once, AWC_VERDICT_PASS, NULL)->evidence =
         (awc_evidence){AWC_BOUNDED, 120, "3 preemptions"};
     add_result(job, AWC_RULE_second_read, AWC_VERDICT_TRAIT, NULL)->value = g_strdup("same");
-    g_ptr_array_add(job->gaps, g_strdup("Valgrind is missing."));
+    awc_gaps_add(job->gaps, job->name, AWC_GAP_UNCHECKED, g_strdup("Valgrind is missing."));
+    awc_gaps_add(job->gaps, job->name, AWC_GAP_SAMPLED, g_strdup("Only sampled."))->accepted = true;
+    results->exit_status = 1;
 
-    awc_subject_result *odd = awc_results_add_subject(results, text, text);
+    awc_subject_result *odd = awc_results_add_subject(results, text, text, &host);
     odd->verdict = AWC_SUBJECT_FAIL;
     awc_finding *finding = add_finding(odd, AWC_RULE_locals_survive, AWC_VERDICT_FAIL, text);
     finding->forms |= 1 << AWC_FORM_SOURCE;
@@ -82,7 +85,7 @@ awc_results *sample_results(const char *text)
     g_strlcpy(event.text, text, sizeof event.text);
     sample_event(finding, event);
     add_result(odd, AWC_RULE_body_starts_once, AWC_VERDICT_SKIP, NULL)->detail = g_strdup(text);
-    g_ptr_array_add(results->gaps, g_strdup(text));
+    awc_gaps_add(results->gaps, NULL, AWC_GAP_UNCHECKED, g_strdup(text));
     g_ptr_array_add(results->warnings, g_strdup(text));
     return results;
 }

@@ -33,8 +33,8 @@ Test(text, ends_with_the_summary)
 {
     char *text = sample_text("odd");
     expect_words(text, "races: 1 bounded; 120 schedules");
-    cr_expect(g_str_has_suffix(text, "Failed: 3 failures in 2 of 2 subjects; 1 deviation, which "
-                                     "--strict would fail; 1 waived.\n"));
+    cr_expect(g_str_has_suffix(text, "Failed: 3 failures in 2 of 2 subjects; 2 gaps; 1 deviation, "
+                                     "which --strict would fail; 1 waived; 1 accepted gap.\n"));
 }
 
 Test(text, names_a_machine_only_if_the_other_was_tried)

@@ -84,6 +84,13 @@ Test(cache, a_damaged_entry_is_made_again)
     cr_assert_str_eq(product_of("whole"), "whole");
 }
 
+Test(cache, so_is_one_that_is_damaged_at_the_same_size)
+{
+    IN_ANOTHER_PROCESS(write_product(entry_for("whole", write_product), "whale", NULL))
+    wait(NULL);
+    cr_assert_str_eq(product_of("whole"), "whole");
+}
+
 Test(cache, parallel_runs_each_get_a_whole_entry)
 {
     for (int i = 0; i < 8; i++)

@@ -86,6 +86,13 @@ static bool has_ended(const char *pid_file)
 #define WRITE_PID(pid)                                                                             \
     "FILE*f=fopen(\"new\",\"w\");fprintf(f,\"%d\"," pid ");fclose(f);rename(\"new\",\"pid\")"
 
+Test(isolation, seconds_of_one_time_set_up_are_no_endless_loop)
+{
+    assert_status(RUN_UNRULY("--type", "victim", "--rule", "body-starts-once", "--",
+                             "-includetime.h", "-DON_START=while(clock()<3*CLOCKS_PER_SEC){}"),
+                  0);
+}
+
 Test(isolation, a_child_process_is_ended)
 {
     assert_status(RUN_UNRULY("--rule", "body-starts-once", "--",
@@ -137,6 +144,15 @@ Test(isolation, a_failed_set_up_leaves_the_subject_incomplete)
         cr_assert_str_eq(member_text(report_subject(run, "victim"), "verdict"), "incomplete");
         cr_assert_str_eq(member_text(report_subject(run, "bystander"), "verdict"), "pass");
     }
+}
+
+Test(isolation, a_failure_is_not_denied_when_another_target_is_missing)
+{
+    cli_result run =
+        CLI("run", UNRULY, "missing.dll", "--checkers", "rules", "--", "-DON_CANCEL=return");
+    assert_status(run, 2);
+    assert_contains(run.out, "\nFailed: 1 failure in 1 of 2 subjects; 1 gap");
+    cr_assert_null(strstr(run.out, "nothing failed"));
 }
 
 Test(isolation, other_targets_are_checked_when_one_crashes_while_loading)

@@ -74,7 +74,8 @@ Test(channel, a_page_of_noise_is_made_safe_to_read)
         awc_observation_make_safe(observation);
         awc_description_make_safe(&page->description);
 
-        cr_assert((unsigned)observation->rule < AWC_RULE_COUNT &&
+        cr_assert((unsigned)observation->breach < AWC_BREACH_COUNT &&
+                  (unsigned)observation->symptom < AWC_SYMPTOM_COUNT &&
                   (unsigned)observation->conclusion <= AWC_CANNOT_CHECK);
         cr_assert((unsigned)observation->evidence.coverage <= AWC_SAMPLED &&
                   observation->event_count <= AWC_MAX_EVENTS);

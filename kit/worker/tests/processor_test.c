@@ -42,8 +42,12 @@ Test(processor, two_workers_never_claim_the_same_and_a_release_restores_the_mask
     }
     awc_claim_processor();
     cpu_set_t first = affinity();
+    if (CPU_COUNT(&allowed) == 1) {
+        cr_assert(CPU_EQUAL(&first, &allowed));
+        return;
+    }
     if (CPU_EQUAL(&first, &allowed))
-        cr_skip_test("there is only one processor, or other workers have them all");
+        cr_skip_test("other workers have all the processors");
 
     cr_assert_eq(write(channel[1], &first, sizeof first), sizeof first);
     int status = -1;

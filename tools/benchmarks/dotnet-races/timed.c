@@ -38,9 +38,9 @@ static int compare(const void *first, const void *second)
 
 void __wrap_awc_baton_run(awc_test *t, const char *schedule)
 {
-    int rule = t->observation->rule;
     __real_awc_baton_run(t, schedule);
-    if (!getenv("AWAITCHECK_BENCH") || t->observation->conclusion != AWC_BROKEN)
+    if (!getenv("AWAITCHECK_BENCH") || t->briefing->known_symptoms ||
+        t->observation->conclusion != AWC_BROKEN)
         return;
 
     original = t->definition;
@@ -49,8 +49,7 @@ void __wrap_awc_baton_run(awc_test *t, const char *schedule)
     t->definition = &watched;
     long long times[REPEATS];
     for (int i = 0; i < REPEATS; i++) {
-        awc_observation_reset(t->observation, rule);
-        t->observation->variant = t->variant;
+        awc_observation_reset(t->observation);
         failed_at = 0;
         long long began = now();
         __real_awc_baton_run(t, schedule);

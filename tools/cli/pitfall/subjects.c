@@ -4,7 +4,8 @@
 #include "attempt.h"
 #include "report/phrases.h"
 #include "report/timeline.h"
-#include "run/judge.h"
+#include "run/collect.h"
+#include "verdict/subject.h"
 #include "verdict/token.h"
 #include "versions.h"
 
@@ -30,12 +31,12 @@ static char *gather_c(const GPtrArray *attempts, GPtrArray *flags, GError **erro
     return gallery_path("whole_job.c");
 }
 
-static const awc_listed_subject *find_subject(const awc_open_target *open, const attempt *one)
+static awc_subject_facts *find_subject(const awc_open_target *open, const attempt *one)
 {
     g_autofree char *prefix = version_prefix(one->entry, one->chosen, one->in);
-    for (guint i = 0; i < open->subjects->len; i++) {
-        const awc_listed_subject *subject = open->subjects->pdata[i];
-        if (g_str_has_prefix(subject->description.name, prefix))
+    for (guint i = 0; i < open->facts->subjects->len; i++) {
+        awc_subject_facts *subject = open->facts->subjects->pdata[i];
+        if (g_str_has_prefix(subject->about.name, prefix))
             return subject;
     }
     return NULL;
@@ -87,10 +88,10 @@ static void note_failure(attempt *one, const awc_finding *finding, failing_case 
 }
 
 /* A pass leaves no trace, so the case that the broken version failed is run for one. */
-static void trace_again(attempt *one, const awc_listed_subject *subject, awc_request request)
+static void trace_again(attempt *one, awc_open_target *open, const awc_subject_facts *subject,
+                        awc_request request)
 {
-    const awc_launch *launch =
-        awc_inventory_launch(subject->owner, awc_rules[request.rule].checker, NULL);
+    const awc_launch *launch = awc_inventory_launch(open, awc_rules[request.rule].checker, NULL);
     if (!launch)
         return;
     request.command = AWC_RUN;
@@ -100,13 +101,12 @@ static void trace_again(attempt *one, const awc_listed_subject *subject, awc_req
         g_strlcpy(request.schedule, "0", sizeof request.schedule);
     awc_worker *worker = awc_worker_new(launch);
     awc_worker_keep_traces(worker);
-    const awc_observation *observation = awc_worker_run(worker, &request);
+    const awc_observation *observation = awc_worker_run(worker, &request, &(awc_briefing){0});
     keep_trace(one, observation->events, observation->event_count);
     awc_worker_free(worker);
 }
 
-static void note_pass(attempt *one, const awc_result *result, const awc_listed_subject *subject,
-                      const failing_case *failing)
+static void note_pass(attempt *one, const awc_result *result, const failing_case *failing)
 {
     g_autofree char *words = awc_phrase_result(result);
     if (result->verdict != AWC_VERDICT_PASS) {
@@ -115,27 +115,26 @@ static void note_pass(attempt *one, const awc_result *result, const awc_listed_s
     }
     one->forms_run = failing->forms_run;
     one->summary = *words ? g_strdup_printf("No schedule fails (%s).", words) : NULL;
-    if (one->chosen == version_at(one->entry, FIXED) && failing->forms_run)
-        trace_again(one, subject, failing->request);
 }
 
-static void judge(attempt *one, const awc_listed_subject *subject, const awc_config *config,
-                  failing_case *failing)
+static void judge(attempt *one, awc_open_target *open, awc_subject_facts *subject,
+                  const awc_config *config, failing_case *failing)
 {
     const awc_rule *rule = one->entry->rule;
-    awc_judge_options options = {.checkers = 1U << AWC_CHECKER_RULES | 1U << rule->checker,
-                                 .config = config};
-    options.selected[rule - awc_rules] = true;
-    awc_results *results = awc_results_new();
-    awc_subject_result *report =
-        awc_results_add_subject(results, subject->description.name, one->entry->name);
-    awc_judge_subject(subject, &options, report);
+    awc_policy policy = {config, .checkers = 1U << AWC_CHECKER_RULES | 1U << rule->checker};
+    policy.selected[rule - awc_rules] = true;
+    awc_collect_facts(open, subject, &policy);
+    g_autoptr(awc_results) results = awc_results_new();
+    awc_judge_subject(results, subject, &policy);
+    const awc_subject_result *report = results->subjects->pdata[0];
 
-    if (report->findings->len)
+    if (report->findings->len) {
         note_failure(one, report->findings->pdata[0], failing);
-    else
-        note_pass(one, &g_array_index(report->results, awc_result, 0), subject, failing);
-    awc_results_free(results);
+        return;
+    }
+    note_pass(one, &g_array_index(report->results, awc_result, 0), failing);
+    if (!one->surprise && one->chosen == version_at(one->entry, FIXED) && failing->forms_run)
+        trace_again(one, open, subject, failing->request);
 }
 
 bool run_subjects(const GPtrArray *attempts, GError **error)
@@ -149,18 +148,23 @@ bool run_subjects(const GPtrArray *attempts, GError **error)
     g_autoptr(GPtrArray) no_entries = g_ptr_array_new();
     const awc_config config = {.entries = no_entries};
     const awc_target_options options = {.cflags = (char **)flags->pdata, .config = &config};
-    awc_open_target *open = target ? awc_inventory_open(target, &options, error) : NULL;
-    if (!open)
+    if (!target)
         return false;
+    awc_open_target *open = awc_inventory_open(target, &options);
+    if (open->facts->error) {
+        g_propagate_error(error, g_steal_pointer(&open->facts->error));
+        awc_inventory_close(open);
+        return false;
+    }
 
     failing_case failing = {0};
     for (guint i = 0; i < attempts->len; i++) {
         attempt *one = attempts->pdata[i];
-        const awc_listed_subject *subject = find_subject(open, one);
+        awc_subject_facts *subject = find_subject(open, one);
         if (one->chosen == version_at(one->entry, BROKEN))
             failing = (failing_case){0};
         if (subject)
-            judge(one, subject, &config, &failing);
+            judge(one, open, subject, &config, &failing);
         else
             one->surprise = g_strdup("it has no subject");
     }

@@ -68,7 +68,7 @@ Test(commands, a_baseline_passes_today_and_notices_a_changed_trait)
     cli_result changed = CLI("run", SUBJECTS, "--checkers=rules");
     cr_expect_eq(changed.status, 1, "%s", changed.err);
     expect_words(changed.out, "FAIL  sound  completion-runs-inline");
-    expect_words(CLI("baseline", SUBJECTS, "--checkers=rules").out, "0 waivers and 1 trait ");
+    expect_words(CLI("baseline", SUBJECTS, "--checkers=rules").out, "0 waivers, 1 trait ");
 }
 
 Test(commands, the_printed_replay_runs_as_it_stands)

@@ -26,6 +26,10 @@ Test(outputs, an_impossible_plan_is_refused)
     test_file("mine.c", "kept");
     expect_refusal(CLI("run", "mine.c", "-o", "./mine.c"), "would overwrite an input");
     cr_expect_str_eq(content("mine.c"), "kept");
+    /* As `--output *.cs` gives. */
+    test_file("A.cs", "kept");
+    expect_refusal(CLI("run", "--output", "A.cs", QUICK), "would overwrite code");
+    cr_expect_str_eq(content("A.cs"), "kept");
 }
 
 Test(outputs, a_full_disk_is_an_error)

@@ -61,6 +61,17 @@ internal sealed class DropsYields<T> : Promise<T>
     }
 }
 
+internal sealed class DropsObjectAwaiters<T> : Promise<T>
+{
+    public override void AwaitUnsafe<TAwaiter, TMachine>(ref TAwaiter awaiter, ref TMachine machine)
+    {
+        if (typeof(TAwaiter).IsValueType)
+        {
+            base.AwaitUnsafe(ref awaiter, ref machine);
+        }
+    }
+}
+
 internal sealed class BoxesAfterSubscribing<T> : Promise<T>
 {
     private Action? resume;

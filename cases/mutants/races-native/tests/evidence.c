@@ -40,7 +40,7 @@ Test(evidence, what_differs_from_run_to_run_is_sampled)
     cli_result run =
         CLI_JSON(HERE "/unseen.c", "--checkers", "explore", "--rule", "finish-races-subscription",
                  "--type", "follows_the_clock", "--", BASE, HERE "/protocol.c");
-    cr_expect_eq(run.status, 0);
+    cr_expect_eq(run.status, 3);
     cr_expect_not_null(strstr(run.out, "because it behaves differently"), "%s", run.out);
 }
 
@@ -84,6 +84,26 @@ Test(evidence, code_without_hooks_is_sampled)
 
     BUILD("clang", "-fsanitize=thread", "-DINLINE_ASSEMBLY", SHARED, BASE, HERE "/protocol.c");
     expect_sampled(CHECK_PLUGIN, "thread_from_init", "atomic instructions");
+}
+
+/* One call into another library hides a data race from both the search and TSan. */
+Test(evidence, a_sampled_race_and_a_skipped_tsan_are_gaps_until_they_are_accepted)
+{
+    BUILD("cc", "-shared", "-fPIC", "-o", "libother.so",
+          test_file("other.c", "int getppid2(void) { return 1; }"));
+    BUILD("clang", "-fsanitize=thread", "-Dgetppid=getppid2", SHARED, BASE, HERE "/protocol.c",
+          "-L.", "-lother", "-Wl,-rpath,$ORIGIN");
+#define RACY                                                                                       \
+    "plugin.so", "--type", "racy_with_a_thread", "--rule", "no-data-race", "--rule",               \
+        "resume-on-any-thread", "--checkers", "explore,tsan"
+    cli_result run = CLI("run", RACY);
+
+    cr_expect_eq(run.status, 3, "%s", run.out);
+    cr_expect(strstr(run.out, "Its races were only sampled") &&
+                  strstr(run.out, "The tsan checker could not run") && strstr(run.out, "; 2 gaps"),
+              "%s", run.out);
+    cr_expect_eq(CLI("baseline", RACY).status, 0);
+    cr_expect_eq(CLI("run", RACY).status, 0);
 }
 
 Test(checkers, valgrind_names_lines_in_dwarf_5)

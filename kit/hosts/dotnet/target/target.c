@@ -30,6 +30,7 @@ typedef struct generation {
     dotnet_target *target;
     GPtrArray *arguments;
     awc_cache_key *key;
+    GPtrArray *siblings; /* the other assemblies and packages of the run */
 } generation;
 
 static void pass(generation *job, const char *option, const char *value)
@@ -155,6 +156,34 @@ static bool pass_adapters(generation *job, const awc_config *config, GError **er
     return true;
 }
 
+static void find_siblings(generation *job, char **targets)
+{
+    const char *own = job->target->base.name;
+    for (char **name = targets; name && *name && job->target->origin; name++) {
+        if (g_str_equal(*name, own) || !g_file_test(*name, G_FILE_TEST_IS_REGULAR) ||
+            (!awc_has_extension(*name, ".dll") && !awc_has_extension(*name, ".nupkg")))
+            continue;
+        char *path = g_canonicalize_filename(*name, NULL);
+        g_ptr_array_add(job->siblings, path);
+        awc_cache_key_add_tool(job->key, path);
+    }
+}
+
+/* One that cannot be read is left out here, and reported as the target that it is. */
+static GPtrArray *sibling_assemblies(const generation *job)
+{
+    GPtrArray *assemblies = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < job->siblings->len; i++) {
+        const char *path = job->siblings->pdata[i];
+        g_autofree char *folder = awc_has_extension(path, ".dll") ? NULL : awc_scratch_folder(NULL);
+        if (!folder)
+            g_ptr_array_add(assemblies, g_strdup(path));
+        else if (awc_package_unpack(path, job->target->sdk->major, folder, NULL))
+            awc_add_assemblies_in(folder, assemblies);
+    }
+    return assemblies;
+}
+
 static bool generate(const char *folder, void *data, GError **error)
 {
     generation *job = data;
@@ -163,21 +192,28 @@ static bool generate(const char *folder, void *data, GError **error)
         NULL};
     g_autoptr(GPtrArray) arguments = g_ptr_array_new();
     g_ptr_array_extend(arguments, job->arguments, NULL, NULL);
+    g_autoptr(GPtrArray) siblings = sibling_assemblies(job);
+    for (guint i = 0; i < siblings->len; i++) {
+        g_ptr_array_add(arguments, "--sibling");
+        g_ptr_array_add(arguments, siblings->pdata[i]);
+    }
     for (size_t i = 0; i < G_N_ELEMENTS(rest); i++)
         g_ptr_array_add(arguments, (char *)rest[i]);
     return awc_dotnet_exec(job->target->sdk, GENERATOR, (const char *const *)arguments->pdata,
                            error);
 }
 
-static bool prepare(dotnet_target *target, const awc_config *config, GError **error)
+static bool prepare(dotnet_target *target, const awc_target_options *options, GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
-    generation job = {target, arguments, awc_cache_key_new("dotnet")};
+    g_autoptr(GPtrArray) siblings = g_ptr_array_new_with_free_func(g_free);
+    generation job = {target, arguments, awc_cache_key_new("dotnet"), siblings};
     awc_dotnet_add_to_key(job.key, target->sdk, GENERATOR);
-    if (!pass_target(&job, error) || !pass_adapters(&job, config, error)) {
+    if (!pass_target(&job, error) || !pass_adapters(&job, options->config, error)) {
         awc_cache_key_free(job.key);
         return false;
     }
+    find_siblings(&job, options->targets);
     target->prepared = awc_cache_entry(job.key, generate, &job, error);
     return target->prepared != NULL;
 }
@@ -204,8 +240,7 @@ static void free_target(awc_target *base)
     g_free(target);
 }
 
-awc_target *awc_dotnet_target_open(const char *name, const awc_target_options *options,
-                                   GError **error)
+static awc_target *open_target(const char *name, const awc_target_options *options, GError **error)
 {
     g_autofree char *worker = awc_installed_path(WORKER);
     if (!g_file_test(worker, G_FILE_TEST_EXISTS)) {
@@ -215,11 +250,20 @@ awc_target *awc_dotnet_target_open(const char *name, const awc_target_options *o
         return NULL;
     }
     dotnet_target *target = g_new0(dotnet_target, 1);
-    target->base =
-        (awc_target){g_strdup(name), .managed = true, .launch = launch, .free = free_target};
+    target->base = (awc_target){g_strdup(name), .launch = launch, .free = free_target};
     target->sdk = awc_dotnet_sdk_find(error);
-    if (target->sdk && prepare(target, options->config, error))
+    if (target->sdk && prepare(target, options, error))
         return &target->base;
     free_target(&target->base);
     return NULL;
 }
+
+const awc_host_table awc_dotnet_host = {
+    .profile =
+        {.id = "dotnet",
+         .checkers = 1U << AWC_CHECKER_RULES | 1U << AWC_CHECKER_EXPLORE,
+         .builds = {[AWC_FORM_STRUCT] = "Release builds", [AWC_FORM_CLASS] = "Debug builds"}},
+    .built_in = "bcl",
+    .file_pattern = "\\.(cs|dll|nupkg)$",
+    .open = open_target,
+};

@@ -20,7 +20,7 @@ Test(adapters, hooks_drive_a_type_that_needs_a_switch_a_runner_a_pump_and_result
                                "System.Collections.Concurrent.ConcurrentQueue<Action> Work; }")),
                       "-r:System.Collections.Concurrent.dll");
     adapt("Acme.Job<T>",
-          "observation Message(long Number) : IDisposable { public void Dispose() { } }"
+          "record Message(long Number) : IDisposable { public void Dispose() { } }"
           "public static void Initialize() => Loop.Work = new();"
           "public static void Shutdown() => File.WriteAllText(\"stopped\", \"\");"
           "public static bool Pump() { if (!Loop.Work.TryDequeue(out var work)) return false; "

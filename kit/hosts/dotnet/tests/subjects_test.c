@@ -70,7 +70,7 @@ Test(subjects, unusual_declarations_pass)
                  "public interface IAwaiter<T> : INotifyCompletion { bool IsCompleted { get; } T "
                  "GetResult(); }")),
         JOB("Extension", NO_AWAITER,
-            MORE("static class Awaiting { internal static JobAwaiter<T> GetAwaiter<T>(this in "
+            MORE("public static class Awaiting { public static JobAwaiter<T> GetAwaiter<T>(this in "
                  "Job<T> job) => new(job.State.Source.Task); }")),
         JOB("Block", NO_AWAITER,
             MORE("public static class Awaiting { extension<T>(Job<T> job) { public JobAwaiter<T> "
@@ -225,7 +225,7 @@ Test(subjects, a_wrapped_result_is_still_judged)
     cli_result run = SMOKE(SOURCE_FILE(
         "Job.cs", JOB("Acme", "T GetResult() => task.GetAwaiter().GetResult()",
                       "Result<T> GetResult() => new(default, true)",
-                      MORE("public observation struct Result<T>(T Value, bool HasValue);"))));
+                      MORE("public record struct Result<T>(T Value, bool HasValue);"))));
 
     assert_one_failure(run, "Acme.Job<T>", "task-read-after-finish", "result 0");
 }

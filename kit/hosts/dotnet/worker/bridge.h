@@ -34,6 +34,8 @@ typedef enum awc_dotnet_request {
     DO_COLLECT,
     DO_DISCARD,
     DO_PUMP,
+    DO_HOLD_POOL,
+    DO_FIND_UNSET_STATE,
     DO_ACTIVITY,
 } awc_dotnet_request;
 
@@ -73,7 +75,7 @@ static_assert(sizeof(awc_locals) == 8 && sizeof(awc_outcome) == 24 && sizeof(awc
 static_assert(AWC_VALUE_UNKNOWN == 1 && AWC_KEEPS_TOKEN == 8, "driver/Native.cs");
 static_assert(AWC_TYPE_TASK == 7 && AWC_TYPE_COUNT == 8 && AWC_SHAPE_AWAITER == 5 &&
                   AWC_INTERNAL == 3 && AWC_FORM_SOURCE == 2 && AWC_METHOD_WATCHED == 2 &&
-                  AWC_STATUS_CANCELLED == 3 && AWC_OP_AWAIT_FOREIGN == 6 &&
+                  AWC_STATUS_CANCELLED == 3 && AWC_OP_AWAIT_FOREIGN == 7 &&
                   AWC_FOREIGN_DELAY == 4 && AWC_THROWING_ON_COMPLETED == 2 &&
                   AWC_ROUTE_UNOBSERVED == 3 && AWC_HELD_OUTCOME == 1 && AWC_TIMED == 2 &&
                   AWC_ERROR_KIND_COUNT == 5 && AWC_CANCELLED == 3,

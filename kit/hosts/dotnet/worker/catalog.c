@@ -53,6 +53,8 @@ static bool set_field(awc_subject *subject, awc_catalog all, const char *key, co
         subject->standing = (awc_standing)number(value);
     else if (strcmp(key, "reason") == 0)
         subject->standing_reason = value;
+    else if (strcmp(key, "fire-and-forget") == 0)
+        subject->fire_and_forget_reason = value;
     else if (strcmp(key, "returns") == 0)
         subject->return_type = value;
     else if (strcmp(key, "attribute") == 0)
@@ -100,8 +102,8 @@ awc_catalog awc_dotnet_load(int argc, char **argv)
         char *value = strsep(&rest, "\n");
         const char *key = strsep(&value, "\t");
         if (value && strcmp(key, "subject") == 0 && found < count)
-            subjects[found++] =
-                (awc_subject){.name = value, .ops = &awc_dotnet_ops, .host_data = &library};
+            subjects[found++] = (awc_subject){
+                .name = value, .language = "C#", .ops = &awc_dotnet_ops, .host_data = &library};
         else if (!value || !found || !set_field(&subjects[found - 1], catalog, key, value))
             return damaged;
     }

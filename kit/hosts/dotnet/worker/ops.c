@@ -1,7 +1,7 @@
 #include "ops.h"
 
 #include "bridge.h"
-#include "core/case.h"
+#include "core/internal.h"
 #include "runtime.h"
 
 #include <string.h>
@@ -10,7 +10,7 @@ static awc_dotnet_serve *serve;
 
 static void *handle_of(awc_call *call)
 {
-    return call->handle;
+    return call->links->handle;
 }
 
 static void cannot_drive(awc_test *t, const char *reason)
@@ -69,8 +69,8 @@ static void *as_pointer(int64_t answer)
 static awc_dotnet_call describe(awc_call *call)
 {
     return (awc_dotnet_call){
-        call,         &call->handle,     index_of(call->subject), call->form,
-        call->method, call->result_type, call->tracks_lifetime,   call->test->hurried};
+        call,         &call->links->handle, index_of(call->subject), call->form,
+        call->method, call->result_type,    call->tracks_lifetime,   call->test->hurried};
 }
 
 static const char *open_subject(const awc_subject *subject)
@@ -90,6 +90,13 @@ static void close_subject(const awc_subject *subject)
         ask(DO_CLOSE, NULL, 0, 0);
 }
 
+static void hold_pool(bool held)
+{
+    static atomic_bool is_held;
+    if (atomic_exchange(&is_held, held) != held)
+        ask(DO_HOLD_POOL, NULL, held, 0);
+}
+
 static void begin(awc_test *t)
 {
     ask(DO_BEGIN, t, 0, 0);
@@ -97,6 +104,7 @@ static void begin(awc_test *t)
 
 static void end(awc_test *t)
 {
+    hold_pool(false);
     ask(DO_END, t, 0, 0);
 }
 
@@ -109,63 +117,65 @@ static void call_method(awc_call *call)
 static void make_source(awc_call *call)
 {
     awc_dotnet_call request = describe(call);
+    if (!(call->subject->features & AWC_CONTROLLED) && !awc_is_race(call->test))
+        hold_pool(true);
     ask(DO_MAKE_SOURCE, &request, 0, 0);
 }
 
 static void finish_source(awc_call *call, awc_ending ending)
 {
-    ask(DO_FINISH_SOURCE, call->handle, ending.kind, ending.number);
+    ask(DO_FINISH_SOURCE, call->links->handle, ending.kind, ending.number);
 }
 
 static bool is_completed(awc_call *call)
 {
-    return ask(DO_IS_COMPLETED, call->handle, 0, 0);
+    return ask(DO_IS_COMPLETED, call->links->handle, 0, 0);
 }
 
 static void subscribe(awc_call *call, awc_subscription how, awc_continuation continuation)
 {
-    ask(DO_SUBSCRIBE, call->handle, how, (intptr_t)&continuation);
+    ask(DO_SUBSCRIBE, call->links->handle, how, (intptr_t)&continuation);
 }
 
 static void read_outcome(awc_call *call, awc_outcome *outcome)
 {
     *outcome = (awc_outcome){0};
-    ask(DO_READ, call->handle, (intptr_t)outcome, 0);
+    ask(DO_READ, call->links->handle, (intptr_t)outcome, 0);
 }
 
 static void drop(awc_call *call)
 {
-    ask(DO_DROP, call->handle, 0, 0);
+    ask(DO_DROP, call->links->handle, 0, 0);
 }
 
 static void clone_task(awc_call *call, awc_call *copy)
 {
     awc_dotnet_call request = describe(call);
     request.call = copy;
-    request.handle = &copy->handle;
-    ask(DO_CLONE, call->handle, (intptr_t)&request, 0);
+    request.handle = &copy->links->handle;
+    ask(DO_CLONE, call->links->handle, (intptr_t)&request, 0);
 }
 
 static awc_status status(awc_call *call)
 {
-    return (awc_status)ask(DO_STATUS, call->handle, 0, 0);
+    return (awc_status)ask(DO_STATUS, call->links->handle, 0, 0);
 }
 
 static bool same_task(awc_call *first, awc_call *second)
 {
-    return ask(DO_SAME_TASK, first->handle, (intptr_t)second->handle, 0);
+    return ask(DO_SAME_TASK, first->links->handle, (intptr_t)second->links->handle, 0);
 }
 
 static void consume(awc_call *call, int way)
 {
-    ask(DO_CONSUME, call->handle, way, 0);
+    ask(DO_CONSUME, call->links->handle, way, 0);
 }
 
 static void forget(awc_call *call)
 {
-    if (call->handle)
-        ask(DO_FORGET, call->handle, 0, 0);
-    call->handle = NULL;
+    if (call->links->handle)
+        ask(DO_FORGET, call->links->handle, 0, 0);
+    call->links->handle = NULL;
 }
 
 static int64_t context_get(const awc_subject *subject)
@@ -205,7 +215,7 @@ static void collect(void)
 
 static bool holds(awc_call *call, awc_held what)
 {
-    return ask(DO_HOLDS, call->handle, what, 0);
+    return ask(DO_HOLDS, call->links->handle, what, 0);
 }
 
 static void discard(awc_continuation continuation)
@@ -215,12 +225,18 @@ static void discard(awc_continuation continuation)
 
 static bool pump(const awc_subject *subject)
 {
+    hold_pool(false);
     return subject->features & AWC_ADAPTED && ask(DO_PUMP, NULL, 0, 0);
 }
 
 static awc_activity activity(int64_t *progress)
 {
     return serve ? (awc_activity)ask(DO_ACTIVITY, NULL, (intptr_t)progress, 0) : AWC_WORKING;
+}
+
+const char *awc_dotnet_find_unset_state(void)
+{
+    return as_pointer(ask(DO_FIND_UNSET_STATE, NULL, 0, 0));
 }
 
 const awc_subject_ops awc_dotnet_ops = {
@@ -250,6 +266,7 @@ const awc_subject_ops awc_dotnet_ops = {
     .holds = holds,
     .discard = discard,
     .pump = pump,
+    .find_obstacle = awc_dotnet_find_obstacle,
     .activity = activity,
     .is_runtime_thread = awc_dotnet_is_runtime_thread,
 };

@@ -12,4 +12,10 @@ typedef struct awc_dotnet_library {
 
 extern const awc_subject_ops awc_dotnet_ops;
 
+/* The `find_obstacle` of those operations. */
+void awc_dotnet_find_obstacle(awc_test *t);
+/* If the library has thrown in this run for want of a static that only its application sets, a
+ * clause that says where, and which hook it needs. Otherwise NULL. */
+const char *awc_dotnet_find_unset_state(void);
+
 #endif

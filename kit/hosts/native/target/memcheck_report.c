@@ -36,8 +36,8 @@ static void add_line(reader *self, const char *line)
     }
     /* What differs from run to run. */
     g_autoptr(GRegex) noise = g_regex_new(
-        "(?<=Address) 0x[0-9a-f]+| in loss observation .*| \\(\\+[0-9,]+\\)|^Thread [0-9]+.*:$", 0,
-        0, NULL);
+        "(?<=Address) 0x[0-9a-f]+| in loss record .*| \\(\\+[0-9,]+\\)|^Thread [0-9]+.*:$", 0, 0,
+        NULL);
     g_autofree char *kept = g_regex_replace_literal(noise, line, -1, 0, "", 0, NULL);
     if (kept && *kept)
         g_string_append_printf(self->listing, "%s\n", kept);

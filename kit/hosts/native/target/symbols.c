@@ -71,6 +71,18 @@ static void step_out_of_headers(Dwarf_Die *unit, uint64_t offset, const char **f
     free(scopes);
 }
 
+/* The innermost one, so that inlining makes no difference. */
+static void name_function(Dwarf_Die *unit, awc_location *location)
+{
+    Dwarf_Die *scopes = NULL;
+    int count = dwarf_getscopes(unit, location->address, &scopes);
+    const char *name = NULL;
+    for (int i = 0; i < count && !name; i++)
+        name = dwarf_diename(&scopes[i]);
+    g_strlcpy(location->function, name ? name : "", sizeof location->function);
+    free(scopes);
+}
+
 void awc_symbols_locate(awc_symbols *symbols, awc_location *location)
 {
     Dwarf_Die *unit = location->address ? unit_at(symbols, location->address) : NULL;
@@ -80,6 +92,7 @@ void awc_symbols_locate(awc_symbols *symbols, awc_location *location)
     if (!file || dwarf_lineno(row, &line) != 0)
         return;
     step_out_of_headers(unit, location->address, &file, &line);
+    name_function(unit, location);
     Dwarf_Attribute attribute;
     const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
     g_autofree char *path = g_canonicalize_filename(

@@ -78,8 +78,7 @@ static bool check_content(const char *name, const char *(*find_problem)(const ch
     return !problem;
 }
 
-awc_target *awc_native_target_open(const char *name, const awc_target_options *options,
-                                   GError **error)
+static awc_target *open_target(const char *name, const awc_target_options *options, GError **error)
 {
     bool is_source = awc_has_extension(name, ".c");
     char *plugin = NULL;
@@ -103,3 +102,12 @@ awc_target *awc_native_target_open(const char *name, const awc_target_options *o
         awc_checkers_new(instrumented, is_source ? name : NULL, options->cflags)};
     return &self->base;
 }
+
+const awc_host_table awc_native_host = {
+    .profile = {.id = "native",
+                .checkers = (1U << AWC_CHECKER_COUNT) - 1,
+                .remedy = "Mend the plugin (docs/plugins.md)."},
+    .built_in = "reference",
+    .file_pattern = "\\.(c|so(\\.[0-9]+)*)$",
+    .open = open_target,
+};

@@ -39,7 +39,7 @@ static inline const awc_task_type *awc_type_of(const awc_call *call)
 
 static inline awc_native_handle *awc_handle_of(const awc_call *call)
 {
-    return call->handle;
+    return call->links->handle;
 }
 
 /* Calls the async method, and puts its task in the call's handle. */

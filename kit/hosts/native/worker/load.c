@@ -51,7 +51,7 @@ static uint32_t features_of(const awc_task_type *type)
         uint32_t feature;
         bool present;
     } checks[] = {
-        {AWC_NATIVE, true},
+        {AWC_COUNTED, true},
         {AWC_BUILDER, builder},
         {AWC_AWAITER, awaiter},
         {AWC_SOURCE, type->source_create != NULL},
@@ -108,6 +108,9 @@ static void describe(awc_subject *subject, awc_loaded_type *loaded)
     type->valueless |= !has_awaiter(type);
     *subject = (awc_subject){
         .name = type->name,
+        .language = "C",
+        .fire_and_forget_reason =
+            has_builder(type) && !has_awaiter(type) ? "its table has no awaiter" : NULL,
         .features = features_of(type),
         .result_types = type->valueless
                             ? 1U << AWC_TYPE_DEFAULT

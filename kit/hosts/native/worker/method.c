@@ -68,7 +68,7 @@ static void carry_ballast(awc_call *call, uint64_t *ballast, size_t count, uint3
     static void name##_checked_move_next(void *machine)                                            \
     {                                                                                              \
         name##_frame *frame = (kind) == AWC_STRUCT_MACHINE ? machine : *(name##_frame **)machine;  \
-        if (may_move(frame ? frame->awc_state : 0, frame ? frame->call : NULL, machine))           \
+        if (may_move(frame ? frame->awc_state : 0, frame ? frame->call : NULL))                    \
             name##_machine.move_next(machine);                                                     \
     }                                                                                              \
     static void name##_watched_set_state_machine(void *machine, void *boxed)                       \
@@ -83,26 +83,24 @@ static void carry_ballast(awc_call *call, uint64_t *ballast, size_t count, uint3
 /* clang-format on */
 
 /* A machine that cannot be real is reported, and not run. */
-static bool may_move(int state, awc_call *call, const void *machine)
+static bool may_move(int state, awc_call *call)
 {
     awc_test *t = awc_native_test;
     if ((uint16_t)state == 0x0101 * DEAD_FRAME_BYTE) {
-        awc_blame(
-            t,
-            t->form == AWC_FORM_CLASS ? AWC_RULE_no_resume_before_signal
-                                      : AWC_RULE_machine_outlives_caller,
+        awc_fail_with(
+            t, t->form == AWC_FORM_CLASS ? AWC_BREACH_EARLY_RESUME : AWC_BREACH_DEAD_FRAME,
+            AWC_SYMPTOM_WRONG,
             t->form == AWC_FORM_CLASS
                 ? "The method was resumed again after it had finished."
                 : "The method was resumed from its caller's stack frame, after the call had "
                   "returned: the builder kept a pointer to the state machine, and not a copy.");
     } else if (!awc_is_case_memory(call) || state < AWC_STATE_FINISHED || state > 0) {
-        awc_blame(t, AWC_RULE_locals_survive,
-                  "The state machine that was resumed had been freed, cleared or overwritten.");
+        awc_fail_with(t, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
+                      "The state machine that was resumed had been freed, cleared or overwritten.");
     } else if (state == AWC_STATE_FINISHED) {
-        awc_blame(t, AWC_RULE_no_resume_before_signal,
-                  "The method was resumed again after it had finished.");
+        awc_fail_with(t, AWC_BREACH_EARLY_RESUME, AWC_SYMPTOM_WRONG,
+                      "The method was resumed again after it had finished.");
     } else {
-        call->ran_callers_copy |= (uintptr_t)machine == call->stack_begin;
         return true;
     }
     return false;
@@ -179,8 +177,8 @@ void awc_native_call_method(awc_call *call)
     }
     /* The "stack" frame is the kit's own memory, so that it can be made to stay dead. */
     void *frame = awc_allocate(call->test, shown->size);
-    call->stack_begin = (uintptr_t)frame;
-    call->stack_end = call->stack_begin + shown->size;
+    call->machine->stack_begin = (uintptr_t)frame;
+    call->machine->stack_end = call->machine->stack_begin + shown->size;
     method->call_in(frame, call);
     kill_frame(frame, shown->size);
 }

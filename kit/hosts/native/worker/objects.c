@@ -18,16 +18,17 @@ static atomic_uint next_object;
 static void retain(awc_object *object)
 {
     if (atomic_fetch_add(&((awc_counted *)object)->references, 1) <= 0) {
-        awc_blame(awc_native_test, AWC_RULE_released_once,
-                  "A result or an error was retained after its last reference had been released.");
+        awc_fail_with(
+            awc_native_test, AWC_BREACH_MISCOUNTED_REFERENCE, AWC_SYMPTOM_WRONG,
+            "A result or an error was retained after its last reference had been released.");
     }
 }
 
 static void release(awc_object *object)
 {
     if (atomic_fetch_sub(&((awc_counted *)object)->references, 1) <= 0) {
-        awc_blame(awc_native_test, AWC_RULE_released_once,
-                  "A result or an error was released more often than it was retained.");
+        awc_fail_with(awc_native_test, AWC_BREACH_MISCOUNTED_REFERENCE, AWC_SYMPTOM_WRONG,
+                      "A result or an error was released more often than it was retained.");
     }
 }
 

@@ -74,10 +74,10 @@ static void end(awc_test *t)
 
 static awc_native_handle *new_handle(awc_call *call)
 {
-    call->handle =
+    call->links->handle =
         awc_allocate(call->test, sizeof(awc_native_handle) + awc_type_of(call)->task_size);
     awc_handle_of(call)->owns_task = call->subject->features & AWC_AWAITER;
-    return call->handle;
+    return call->links->handle;
 }
 
 static void *task_of(const awc_call *call)
@@ -184,7 +184,8 @@ static void consume(awc_call *call, int way)
 static void forget(awc_call *call)
 {
     /* A thread of the plugin's may still be on its way out of the method's frame. */
-    while (call->test->hurried && awc_count(&call->finished) && awc_handle_of(call)->frame_is_live)
+    while (call->test->hurried && awc_count(&call->body.finished) &&
+           awc_handle_of(call)->frame_is_live)
         sched_yield();
 }
 

@@ -27,10 +27,10 @@ public readonly struct Directive
 
     public Exception Error() => call.Run.Errors.ForThrowing(Number);
 
-    public IPlainProbe Disguised()
+    public ObjectProbe ObjectProbe()
     {
         using var own = new OwnAllocations();
-        return new DisguisedProbe(new CriticalProbe(this));
+        return new ObjectProbe(new CriticalProbe(this));
     }
 
     public Task ForeignTask()

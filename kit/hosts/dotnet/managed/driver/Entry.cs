@@ -33,6 +33,8 @@ internal enum Request
     Collect,
     Discard,
     Pump,
+    HoldPool,
+    FindUnsetState,
     Activity,
 }
 
@@ -146,6 +148,11 @@ internal static unsafe class Entry
                 return 0;
             case Request.Pump:
                 return Library.Pump() ? 1 : 0;
+            case Request.HoldPool:
+                (first != 0 ? (Action)PoolGate.Shut : PoolGate.Open)();
+                return 0;
+            case Request.FindUnsetState:
+                return UnsetState.Explain(Run.Current.Errors.Foreign) is { } reason ? Run.Current.Text(reason) : 0;
             default:
                 return (long)MeasureActivity(out *(long*)first);
         }

@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
 using System.IO;
 using System.Runtime.CompilerServices;
+using System.Security;
 using System.Threading;
 
 namespace Awaitcheck;
@@ -12,6 +13,7 @@ internal sealed class Errors
 {
     private const int Stride = 8; // AWC_ERROR_STRIDE
     private const int MostRemembered = 200;
+    private const int MostForeign = 16;
     private const string KitMessage = "An error that awaitcheck threw on purpose.";
 
     private static readonly CancellationToken KitToken = NewCancelledToken();
@@ -22,6 +24,9 @@ internal sealed class Errors
 
     /// <summary>In a long loop nobody asks for an error's origin, and each frame of a throw costs microseconds.</summary>
     public bool IsHurried { get; set; }
+
+    /// <summary>The first few errors of this run that the kit did not make.</summary>
+    public List<Exception> Foreign { get; } = [];
 
     /// <summary>Returns the error for its caller to throw, or throws it from its origin.</summary>
     public Exception ForThrowing(long code)
@@ -97,6 +102,7 @@ internal sealed class Errors
         if (outcome.Number == 0)
         {
             outcome.Text = run.Text(InWords(error));
+            run.Errors.Remember(error);
             if (LoadingObstacle(error) is { } reason && run.Test != 0)
             {
                 Native.Kit.CannotDrive(run.Test, run.Text(reason));
@@ -136,8 +142,12 @@ internal sealed class Errors
         null => null,
         FileNotFoundException { FileName: { } name } when name.Contains(", Version=", StringComparison.Ordinal) =>
             $"it needs the assembly {name.Split(',')[0]}, which is not beside the target",
-        TypeLoadException or MissingMemberException or FileLoadException or BadImageFormatException =>
+        (TypeLoadException and not DllNotFoundException) or MissingMemberException or FileLoadException or BadImageFormatException =>
             $"its code cannot be loaded ({InWords(error)})",
+        // The second is what an InternalCall gives outside the engine that implements it.
+        _ when error is DllNotFoundException || (error is SecurityException && error.Message.StartsWith("ECall", StringComparison.Ordinal)) =>
+            $"it calls an engine or a native library that is not here ({InWords(error)} In {UnsetState.PlaceOf(error)}); "
+            + "give it an adapter whose Initialize hook switches to a managed loop (docs/adapters.md)",
         _ => LoadingObstacle(error.InnerException),
     };
 
@@ -151,6 +161,17 @@ internal sealed class Errors
         var source = new CancellationTokenSource();
         source.Cancel();
         return source.Token;
+    }
+
+    private void Remember(Exception foreign)
+    {
+        lock (errorsByCode)
+        {
+            if (Foreign.Count < MostForeign)
+            {
+                Foreign.Add(foreign);
+            }
+        }
     }
 
     private Exception Get(long code)

@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.IO;
+using System.Linq;
 using System.Reflection;
 using System.Runtime.InteropServices;
 using System.Runtime.Loader;
@@ -58,6 +59,14 @@ internal static class Library
         }
         return busy;
     }
+
+    /// <summary>The generated classes of the subjects that are open, and of the adapters: the kit's only ways in.</summary>
+    public static IEnumerable<Type> WaysIn() =>
+        GeneratedAssemblies.OfType<Assembly>().SelectMany(assembly => assembly.GetTypes())
+            .Where(type => !type.IsNested && (Adapters.Exists(adapter => adapter.GetType() == type) || Subjects.Exists(subject =>
+                subject?.GetType().Name is { } name && (type.Name.StartsWith(name + "Methods", StringComparison.Ordinal) || type.Name.StartsWith(name + "Handle", StringComparison.Ordinal)))));
+
+    public static bool Contains(MemberInfo member) => AssemblyLoadContext.GetLoadContext(member.Module.Assembly) == Context;
 
     public static Subject Subject(int index) => (index < Subjects.Count ? Subjects[index] : null) ?? Load(index);
 

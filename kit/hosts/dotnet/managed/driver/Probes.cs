@@ -87,12 +87,14 @@ public interface IPlainProbe : INotifyCompletion
     void GetResult();
 }
 
-/// <summary>Critical, which its static type does not say.</summary>
-internal sealed class DisguisedProbe(CriticalProbe inner) : IPlainProbe, ICriticalNotifyCompletion
+/// <summary>A critical awaiter of reference type. As an IPlainProbe, its static type hides that it is critical.</summary>
+public sealed class ObjectProbe(CriticalProbe inner) : IPlainProbe, ICriticalNotifyCompletion
 {
     public bool IsCompleted => inner.IsCompleted;
 
-    public IPlainProbe GetAwaiter() => this;
+    public ObjectProbe GetAwaiter() => this;
+
+    IPlainProbe IPlainProbe.GetAwaiter() => this;
 
     public void GetResult() => inner.GetResult();
 

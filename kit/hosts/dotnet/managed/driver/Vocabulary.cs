@@ -3,7 +3,7 @@ namespace Awaitcheck;
 
 public enum ResultType { Default, Reference, Wide, Exception, Bool, Money, Real, Task }
 
-public enum Shape { Members, Attribute, ArityAndAccess, StructMachine, ClassMachine, Awaiter }
+public enum Shape { Members, Attribute, ArityAndAccess, StructMachine, ClassMachine, Awaiter, CallersAwait }
 
 public enum Standing { Checkable, Undrivable, NeedsSource, Internal }
 
@@ -20,6 +20,7 @@ public enum Operation
     Throw,
     AwaitCritical,
     AwaitPlain,
+    AwaitObject,
     AwaitDisguised,
     AwaitChild,
     AwaitTask,

@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using System.Linq;
 using Microsoft.CodeAnalysis;
 
@@ -21,6 +22,12 @@ internal sealed record Awaitable(World World, IMethodSymbol GetAwaiter)
         : GetResult is null ? $"The awaiter {Awaiter.OriginalDefinition.Spelling()} has no GetResult method without parameters."
         : null;
 
+    /// <summary>A sentence that names a member which another assembly could not call, or null.</summary>
+    public string? HiddenMember =>
+        new[] { GetAwaiter.ReducedFrom ?? GetAwaiter, IsCompleted?.GetMethod, GetResult }.FirstOrDefault(member => !member.IsPublic()) is { } hidden
+            ? $"{hidden.ContainingType.OriginalDefinition.Spelling()}.{(hidden.AssociatedSymbol ?? hidden).Name} is not public, so no other assembly can await the task."
+            : null;
+
     public bool IsAlwaysComplete =>
         IsCompleted?.GetMethod is { IsVirtual: false } getter && World.Target.ImageOf(getter)?.AlwaysReturnsTrue(getter) == true;
 
@@ -30,9 +37,12 @@ internal sealed record Awaitable(World World, IMethodSymbol GetAwaiter)
 
     public static Awaitable? Find(World world, ITypeSymbol type)
     {
-        IMethodSymbol? method = type.Methods("GetAwaiter").FirstOrDefault(candidate => candidate.Parameters.IsEmpty)
-            ?? world.ExtensionAwaiters.OrderBy(extension => !extension.Parameters[0].Type.OriginalDefinition.Is(type.OriginalDefinition))
-                .Select(extension => extension.ReduceExtensionMethod(type)).FirstOrDefault(reduced => reduced is not null);
+        IEnumerable<IMethodSymbol> extensions = world.ExtensionAwaiters
+            .OrderBy(extension => !extension.Parameters[0].Type.OriginalDefinition.Is(type.OriginalDefinition))
+            .Select(extension => extension.ReduceExtensionMethod(type)).OfType<IMethodSymbol>();
+        // A public type's callers see only what is public.
+        IMethodSymbol? method = type.Methods("GetAwaiter").Where(candidate => candidate.Parameters.IsEmpty).Concat(extensions)
+            .OrderBy(candidate => type.IsPublic() && !(candidate.ReducedFrom ?? candidate).IsPublic()).FirstOrDefault();
         return method is null ? null : new Awaitable(world, method);
     }
 

@@ -43,7 +43,7 @@ internal sealed class Binding
 
         Awaitable? awaitable = Awaitable.Find(world, ObserveHook?.ReturnType ?? Task);
         Declared = awaitable;
-        Awaitable = awaitable is { Fault: null } && !IsOnlyForShow(awaitable) ? awaitable : null;
+        Awaitable = awaitable is { Fault: null } && WhyOnlyForShow(awaitable) is null ? awaitable : null;
     }
 
     public ITypeSymbol? Argument { get; }
@@ -77,10 +77,15 @@ internal sealed class Binding
         ? $"Handle<{Task?.Code() ?? "object"}>"
         : $"{(Awaitable.IsCritical ? "Critical" : "")}Handle<{Task!.Code()}, {Awaitable.Awaiter.Code()}>";
 
+    /// <summary>A clause that says why there is nothing to await, if the awaiter is absent or sound.</summary>
+    public string FireAndForgetReason => Task is null ? "its methods return void" : Declared is null ? "it has no GetAwaiter" : WhyOnlyForShow(Declared) ?? "";
+
     /// <summary>Some fire-and-forget types have an awaiter that says "complete" and nothing else.</summary>
-    private bool IsOnlyForShow(Awaitable awaitable) =>
-        Builder is not null && Argument is null && ObserveHook is null && awaitable.IsValueless
-        && (awaitable.IsAlwaysComplete || (Task!.IsValueType && !Task.GetMembers().Any(member => member is IFieldSymbol { IsStatic: false })));
+    private string? WhyOnlyForShow(Awaitable awaitable) =>
+        Builder is null || Argument is not null || ObserveHook is not null || !awaitable.IsValueless ? null
+        : awaitable.IsAlwaysComplete ? "its IsCompleted is the constant true"
+        : Task!.IsValueType && !Task.GetMembers().Any(member => member is IFieldSymbol { IsStatic: false }) ? "it is a struct with no fields"
+        : null;
 
     private IEnumerable<IMethodSymbol> TaskHooks(string name) => Hooks(name, hook => world.Converts(Task!, hook.Parameters[0].Type));
 

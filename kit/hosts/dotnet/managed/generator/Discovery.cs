@@ -34,7 +34,7 @@ internal static class Discovery
         {
             return FrameworkSubjects(world);
         }
-        List<Candidate> found = [.. world.Types.Select(AsTaskType).OfType<Candidate>()];
+        List<Candidate> found = [.. world.Types.Concat(ExtendedTypes(world).Where(type => !HasGetAwaiter(type))).Select(AsTaskType).OfType<Candidate>()];
         var taken = new HashSet<ISymbol?>(SymbolEqualityComparer.Default);
         taken.UnionWith(found.SelectMany(candidate => new[] { candidate.Type, candidate.Builder?.OriginalDefinition }));
 
@@ -42,6 +42,8 @@ internal static class Discovery
         taken.UnionWith(found.SelectMany(PartsOf).Where(part => !(IsBuilder(part) && part.IsPublic())));
 
         found.AddRange(world.Types.Where(type => IsBuilder(type) && taken.Add(type)).Select(type => new Candidate(type, Role.Builder, type)));
+        // A builder's tasks are checked through it, whether or not their type points at it.
+        taken.UnionWith(found.Select(candidate => candidate.Builder?.OriginalDefinition.Property("Task")?.Type.OriginalDefinition));
         found.AddRange(Awaitables(world, taken, adapters).Select(type => new Candidate(type, Role.Awaitable)));
         return [.. found.DistinctBy(candidate => candidate.Type, SymbolEqualityComparer.Default).OrderBy(candidate => candidate.Name, StringComparer.Ordinal)];
     }
@@ -64,11 +66,7 @@ internal static class Discovery
 
     private static IEnumerable<INamedTypeSymbol> Awaitables(World world, HashSet<ISymbol?> taken, List<AdapterEntry> adapters)
     {
-        IEnumerable<INamedTypeSymbol> extended = world.ExtensionAwaiters
-            .Select(method => method.Parameters[0].Type).OfType<INamedTypeSymbol>()
-            .Where(receiver => !receiver.IsTupleType && receiver.TypeArguments.All(argument => argument is ITypeParameterSymbol))
-            .Select(receiver => receiver.OriginalDefinition);
-        List<INamedTypeSymbol> awaitables = [.. world.Types.Where(HasGetAwaiter).Concat(extended)];
+        List<INamedTypeSymbol> awaitables = [.. world.Types.Where(HasGetAwaiter).Concat(ExtendedTypes(world))];
         List<INamedTypeSymbol> sources = [.. world.Types.Where(type => !taken.Contains(type) && GuessedSource.IsOne(world, type))];
 
         // These are checked as part of another subject, or are only its awaiter.
@@ -79,16 +77,26 @@ internal static class Discovery
 
         IEnumerable<INamedTypeSymbol> named = adapters.Count == 0 ? []
             : world.Types.Where(type => type.Spelling() is var name && adapters.Any(adapter => adapter.Pattern == name));
-        bool isSource = world.Target.Request.Source is not null;
         return sources.Concat(awaitables.Concat(world.Types.Where(IsValueTaskSource)).Where(type => !covered.Contains(type)))
-            .Where(type => (isSource || type.IsPublic()) && !taken.Contains(type)).Concat(named);
+            .Where(type => !taken.Contains(type) && (type.IsPublic() || !IsPartOfSubject(type, taken))).Concat(named);
     }
 
+    // Such as a builder's box, which derives from a field's type.
+    private static bool IsPartOfSubject(INamedTypeSymbol type, HashSet<ISymbol?> taken) =>
+        type.Lineage().Any(part => part.SpecialType == SpecialType.None && taken.Contains(part.OriginalDefinition));
+
+    private static IEnumerable<INamedTypeSymbol> ExtendedTypes(World world) => world.ExtensionAwaiters
+        .Where(method => world.Types.Contains(method.ContainingType, SymbolEqualityComparer.Default))
+        .Select(method => method.Parameters[0].Type).OfType<INamedTypeSymbol>()
+        .Where(receiver => !receiver.IsTupleType && receiver.TypeArguments.All(argument => argument is ITypeParameterSymbol))
+        .Select(receiver => receiver.OriginalDefinition);
+
     private static bool HasGetAwaiter(INamedTypeSymbol type) =>
-        !type.IsStatic && type.Lineage().OfType<INamedTypeSymbol>().Any(part => part.MemberNames.Contains("GetAwaiter"));
+        !type.IsStatic && type.Lineage().OfType<INamedTypeSymbol>().Any(part => part.MemberNames.Contains("GetAwaiter")
+            && part.GetMembers("GetAwaiter").Any(member => member is IMethodSymbol { IsStatic: false, Parameters: [] }));
 
     private static bool IsValueTaskSource(INamedTypeSymbol type) =>
-        type is { IsAbstract: false } && type.IsPublic() && type.AllInterfaces.Any(contract => contract.Name == "IValueTaskSource");
+        type is { IsAbstract: false } && type.AllInterfaces.Any(contract => contract.Name == "IValueTaskSource");
 
     private static List<Candidate> FrameworkSubjects(World world)
     {

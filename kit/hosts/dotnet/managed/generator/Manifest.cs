@@ -41,6 +41,10 @@ internal static class Manifest
         {
             yield return ("reason", reason);
         }
+        if (plan is { HasBuilder: true, Default: { Awaitable: null, Result: null } binding } && !plan.Faults.ContainsKey(Shape.Awaiter))
+        {
+            yield return ("fire-and-forget", binding.FireAndForgetReason);
+        }
         yield return ("types", plan.Units.Count == 0 ? 0 : plan.ResultTypeBits);
         foreach ((Shape shape, string text) in plan.Faults)
         {
@@ -69,9 +73,8 @@ internal static class Manifest
     {
         // A source file has no outside, and an adapter shows that its type is wanted.
         bool isWanted = plan.Candidate.Type.IsPublic() || target.Request.Source is not null || plan.Adapters.Count > 0;
-        return !isWanted ? Standing.Internal
-            : plan.Obstacle is null ? Standing.Checkable
-            : plan.HasBuilder || (plan.Adapters.Count > 0 && plan.Default?.Source is not null) ? Standing.Undrivable
+        return plan.Obstacle is null ? (isWanted ? Standing.Checkable : Standing.Internal)
+            : (plan.HasBuilder && isWanted) || (plan.Adapters.Count > 0 && plan.Default?.Source is not null) ? Standing.Undrivable
             : Standing.NeedsSource;
     }
 
@@ -82,7 +85,10 @@ internal static class Manifest
         bool hasResult = binding is null ? plan.Candidate.Type.Arity > 0 : binding.Result is not null;
         return
         [
-            ("MANAGED", true),
+            ("DECLARATIONS", true),
+            ("COLLECTED", true),
+            ("EXCEPTIONS", true),
+            ("PLATFORM_TASKS", true),
             ("CONTEXT", true),
             ("SUPPRESS_FLOW", true),
             ("SYNC_CONTEXT", true),
@@ -90,7 +96,7 @@ internal static class Manifest
             ("BUILDER", plan.HasBuilder),
             ("AWAITER", hasAwaiter),
             ("CLONE", hasAwaiter),
-            ("FIRE_AND_FORGET", !hasAwaiter),
+            ("FIRE_AND_FORGET", !hasAwaiter && !hasResult),
             ("SOURCE", binding?.Source is { } source && (source.IsControlled || !plan.HasBuilder)),
             ("CONTROLLED", plan.HasBuilder || binding?.Source?.IsControlled == true),
             ("RESULT", hasResult),

@@ -59,7 +59,8 @@ internal sealed class MethodCode(Plan plan, Unit unit, Form form)
                             {
                                 case Operation.AwaitCritical: await new CriticalProbe(step); break;
                                 case Operation.AwaitPlain: await new PlainProbe(step); break;
-                                case Operation.AwaitDisguised: await step.Disguised(); break;
+                                case Operation.AwaitObject: await step.ObjectProbe(); break;
+                                case Operation.AwaitDisguised: await (IPlainProbe)step.ObjectProbe(); break;
                                 case Operation.AwaitTaskWithoutContext: await step.ForeignTask().ConfigureAwait(false); break;
                                 case Operation.AwaitValueTask: await step.ForeignValueTask(); break;
                                 case Operation.AwaitYield: await Task.Yield(); break;

@@ -192,5 +192,15 @@ internal sealed class Plan
         {
             CannotDrive($"its adapter gives a {(binding.ObserveHook?.ReturnType ?? binding.Task)!.Spelling()}, which is not awaitable");
         }
+        else if (binding is { Declared: null, Result: not null, Task: { } task })
+        {
+            Faults[Shape.CallersAwait] = $"{task.OriginalDefinition.Spelling()} carries a result but has no GetAwaiter, so no caller can await it. "
+                + "If an extension in another assembly supplies one, name that assembly in the same run; if the result is read in "
+                + "another way, give it an adapter with an Observe hook.";
+        }
+        else if (binding is { ObserveHook: null, Awaitable.HiddenMember: { } hidden } && HasBuilder && binding.Task!.OriginalDefinition.IsPublic())
+        {
+            Faults[Shape.CallersAwait] = hidden;
+        }
     }
 }

@@ -28,6 +28,9 @@ internal sealed class Request
     /// <summary>Files that may be dependencies, the preferred ones first.</summary>
     public List<string> Candidates { get; } = [];
 
+    /// <summary>The assemblies of the run's other targets, which may extend this one's types.</summary>
+    public List<string> Siblings { get; } = [];
+
     /// <summary>If set, a missing dependency is an error, and this is where it was looked for.</summary>
     public string? PackageCache { get; private set; }
 
@@ -50,6 +53,7 @@ internal sealed class Request
                 case "--source": request.Source = value; break;
                 case "--assembly": request.Assemblies.Add(value); break;
                 case "--candidate": request.Candidates.Add(value); break;
+                case "--sibling": request.Siblings.Add(value); break;
                 case "--package-cache": request.PackageCache = value; break;
                 case "--pattern": pattern = value; break;
                 case "--adapter": request.Adapters.Add(new AdapterEntry(pattern, value)); break;

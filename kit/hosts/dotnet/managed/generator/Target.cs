@@ -21,6 +21,9 @@ internal sealed class Target
 
     public List<Image> Images { get; } = [];
 
+    /// <summary>Those of the run's other assemblies that refer to the target. They count as dependencies.</summary>
+    public List<Image> Siblings { get; } = [];
+
     /// <summary>Everything as it was declared, to find subjects in.</summary>
     public List<MetadataReference> Declared { get; private set; } = [];
 
@@ -40,6 +43,7 @@ internal sealed class Target
             string label = request.PackageCache is null ? request.Name : $"{request.Name}: {Path.GetFileName(assembly)}";
             target.Images.Add(Image.Load(assembly, label));
         }
+        target.FindSiblings();
         target.FindDependencies();
         foreach (Image image in target.Images.Concat(target.dependencies))
         {
@@ -66,10 +70,32 @@ internal sealed class Target
             : null;
     }
 
+    private void FindSiblings()
+    {
+        foreach (string path in Request.Siblings)
+        {
+            try
+            {
+                Image sibling = Image.Load(path, path);
+                if (sibling.Dependencies.Any(needed => Images.Exists(image => image.Name == needed.Name))
+                    && sibling.Metadata.MethodDefinitions.Any(method => sibling.Metadata.StringComparer.Equals(sibling.Metadata.GetMethodDefinition(method).Name, "GetAwaiter"))
+                    && !Images.Concat(Siblings).Any(image => image.Name == sibling.Name))
+                {
+                    Siblings.Add(sibling);
+                }
+            }
+            catch (Exception error) when (error is InputException or IOException or BadImageFormatException)
+            {
+                // It is a target itself, and is reported as one.
+            }
+        }
+        dependencies.AddRange(Siblings);
+    }
+
     private void FindDependencies()
     {
-        var known = new HashSet<string>(Images.Select(image => image.Name), StringComparer.OrdinalIgnoreCase);
-        var pending = new Queue<Image>(Images);
+        var known = new HashSet<string>(Images.Concat(Siblings).Select(image => image.Name), StringComparer.OrdinalIgnoreCase);
+        var pending = new Queue<Image>(Images.Concat(Siblings));
         while (pending.TryDequeue(out Image? user))
         {
             foreach ((string name, Version version) in user.Dependencies.Where(dependency => known.Add(dependency.Name)))
@@ -94,7 +120,7 @@ internal sealed class Target
         {
             throw new InputException($"{Request.Name}: {user.Name} needs .NET {version.Major}, and the newest runtime here is {Environment.Version}");
         }
-        string? path = Request.Candidates.Concat(Framework.WebAssemblies())
+        string? path = Request.Candidates.Concat(Request.Siblings).Concat(Framework.WebAssemblies())
             .FirstOrDefault(candidate => Path.GetFileNameWithoutExtension(candidate).Equals(name, StringComparison.OrdinalIgnoreCase));
         if (path is not null)
         {

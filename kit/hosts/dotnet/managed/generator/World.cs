@@ -24,7 +24,8 @@ internal sealed class World
             }
             Types.AddRange(TypesIn(assembly.GlobalNamespace));
         }
-        ExtensionAwaiters = [.. Types.Where(type => type.IsStatic && type.MemberNames.Contains("GetAwaiter"))
+        ExtensionAwaiters = [.. Types.Concat(target.Siblings.SelectMany(image => TypesIn(AssemblyOf(image).GlobalNamespace)).Where(type => type.IsPublic()))
+            .Where(type => type.IsStatic && type.MemberNames.Contains("GetAwaiter"))
             .SelectMany(type => type.GetMembers("GetAwaiter")).OfType<IMethodSymbol>()
             .Where(method => method is { IsExtensionMethod: true, Parameters.Length: 1 } && method.IsReachable())
             .OrderBy(method => !method.IsPublic())];

@@ -3,6 +3,7 @@
 #include "hosts/dotnet/worker/baton/state.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -169,7 +170,9 @@ static void step_ended(void)
 
 static void locate(uintptr_t site, awc_location *location)
 {
-    *location = awc_site_at(site).location;
+    awc_site place = awc_site_at(site);
+    *location = place.location;
+    snprintf(location->function, sizeof location->function, "%.63s", place.method);
 }
 
 const awc_backend awc_baton_backend = {

@@ -9,17 +9,13 @@
 
 #if AWC_HAS_MEMCHECK
 
-static int own_rule;
 static unsigned errors_seen;
 
 /* What the checker saw explains more than whatever came of it. */
 static void fail(awc_observation *observation, const char *summary)
 {
     observation->conclusion = AWC_HELD;
-    observation->tolerant = false;
-    observation->rule = own_rule;
-    awc_observation_failure(observation, observation->rule, observation->rule,
-                            AWC_SYMPTOM_PARTICULAR, summary);
+    awc_observation_fail(observation, AWC_BREACH_EXPECTATION, AWC_SYMPTOM_WRONG, summary);
 }
 
 /* The parent reads the first error after the last of these lines. */
@@ -81,48 +77,46 @@ static bool is_about_contexts(const awc_case *definition)
 /* A case that breaks off leaves blocks behind through no fault of the plugin's. */
 static bool broke_off;
 
-static bool run_plainly(awc_test *t, const char *schedule, const void *unused)
+static void run_plainly(awc_test *t, const char *schedule, const void *unused)
 {
     (void)schedule, (void)unused;
+    if (broke_off) {
+        awc_observation_conclude(
+            t->observation, AWC_CANNOT_CHECK,
+            "a method never finished, so the cases after it could not be watched");
+        return;
+    }
     awc_observation *observation = t->observation;
     awc_test_run(t);
     broke_off |= observation->retire_worker;
-    /* It held without Valgrind, or is not binding, so its failure is not this checker's finding. */
+    /* It held without Valgrind, or is not binding, so its failure is not what this looks for. */
     if (observation->conclusion == AWC_BROKEN)
         observation->conclusion = is_binding(t->definition) ? AWC_CANNOT_CHECK : AWC_HELD;
     judge_accesses(t);
-    return !broke_off;
 }
 
-static void run_cases(awc_test *t, const char *schedule, bool (*includes)(const awc_case *))
+static bool is_watched(const awc_case *definition)
 {
-    t->observation->conclusion = AWC_HELD;
-    awc_run_suite(t, schedule, includes, run_plainly, NULL);
-    /* A subject may have no contexts, and a token may name a case of the other kind. */
-    if (t->observation->conclusion == AWC_SKIPPED && (includes != is_binding || schedule[0]))
-        t->observation->conclusion = AWC_HELD;
+    return is_binding(definition) || is_about_contexts(definition);
 }
 
-static void check_accesses(awc_test *t, const char *schedule)
+static bool found_nothing(const awc_test *t)
 {
-    run_cases(t, schedule, is_binding);
-    if (t->observation->conclusion == AWC_HELD && !broke_off)
-        run_cases(t, schedule, is_about_contexts);
+    return t->observation->conclusion == AWC_HELD || t->observation->conclusion == AWC_AVOIDED;
 }
 
 /* Only what a second pass loses counts, so that a pool which hides its pointers is no leak. */
-static void check_for_growth(awc_test *t, bool (*includes)(const awc_case *))
+static void check_for_growth(awc_test *t)
 {
     awc_observation *observation = t->observation;
     unsigned long lost[2], unused = 0;
     for (int pass = 0; pass < 2; pass++) {
-        run_cases(t, "", includes);
-        if (observation->conclusion == AWC_HELD && broke_off && includes == is_binding) {
-            observation->conclusion = AWC_CANNOT_CHECK;
-            snprintf(observation->summary, sizeof observation->summary,
-                     "a method never finished, so leaks cannot be told");
-        }
-        if (observation->conclusion != AWC_HELD || broke_off)
+        awc_observation_reset(observation);
+        awc_run_suite(t, "", is_watched, run_plainly, NULL);
+        if (found_nothing(t) && broke_off)
+            awc_observation_conclude(observation, AWC_CANNOT_CHECK,
+                                     "a method never finished, so leaks cannot be told");
+        if (!found_nothing(t))
             return;
         awc_poison_case_memory();
         if (pass == 0)
@@ -133,7 +127,8 @@ static void check_for_growth(awc_test *t, bool (*includes)(const awc_case *))
     }
     (void)unused;
     if (has_new_errors() && lost[1] > lost[0]) {
-        awc_observation_reset(observation, observation->rule);
+        awc_observation_reset(observation);
+        observation->paths = AWC_ALL_PATHS;
         fail(observation,
              "Memcheck found blocks that were never freed and can no longer be reached.");
     } else {
@@ -154,19 +149,15 @@ void awc_run_memcheck(awc_test *t, const char *schedule)
         type->set_pooling(false);
     begin_report();
 
-    own_rule = t->definition->rule;
-    if (own_rule == AWC_RULE_races_are_memory_safe) {
+    if (t->definition->watches == AWC_WATCH_RACES) {
         awc_run_all_races(t, schedule, &plan);
         return;
     }
     awc_note_real_run("it may have started threads");
-    if (own_rule == AWC_RULE_no_invalid_access) {
-        check_accesses(t, schedule);
-    } else {
-        check_for_growth(t, is_binding);
-        if (t->observation->conclusion == AWC_HELD && !broke_off && awc_has(t, AWC_CONTEXT))
-            check_for_growth(t, is_about_contexts);
-    }
+    if (t->definition->watches == AWC_WATCH_LEAKS)
+        check_for_growth(t);
+    else
+        awc_run_suite(t, schedule, is_watched, run_plainly, NULL);
     t->observation->retire_worker |= broke_off;
 }
 

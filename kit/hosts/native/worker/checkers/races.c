@@ -5,7 +5,6 @@
 #include "worker/proc.h"
 
 #include <stdio.h>
-#include <string.h>
 
 static const char *unseen_code;
 static const char *own_threads;
@@ -77,6 +76,7 @@ static const char *explore(awc_test *t, const char *schedule, const awc_race_pla
         plan->around_exploration(true);
     const char *obstacle = awc_explore_case(t, schedule, &explorer);
     awc_fibers_leave();
+    t->observation->retire_worker |= t->observation->conclusion == AWC_BROKEN;
     if (plan->around_exploration)
         plan->around_exploration(false);
     return obstacle;
@@ -91,7 +91,7 @@ void awc_run_race(awc_test *t, const char *schedule, const awc_race_plan *plan)
         awc_note_real_run(obstacle);
         awc_stress_case(t, &plan->stress, obstacle);
     } else if (obstacle) {
-        t->observation->conclusion = AWC_SKIPPED;
+        t->observation->conclusion = AWC_CANNOT_CHECK;
         snprintf(t->observation->summary, sizeof t->observation->summary,
                  "%s, and on real threads this checker would not see how it synchronises",
                  obstacle);
@@ -114,31 +114,9 @@ static bool is_race(const awc_case *definition)
     return awc_rules[definition->rule].checker == AWC_CHECKER_EXPLORE;
 }
 
-/* Such as that a task takes two waiters. Finding out misuses a type that does not, which is safe
- * only under the explorer. */
-static bool has_required_traits(awc_test *t, const awc_race_plan *plan)
+static void run_inner_race(awc_test *t, const char *schedule, const void *plan)
 {
-    const awc_rule *rule = &awc_rules[t->definition->rule];
-    bool holds = true;
-    for (size_t i = 0; holds && rule->required_values[i]; i++) {
-        awc_test probe = {t->subject, t->suite, t->suite->cases[rule->prerequisites[i]], t->form,
-                          .observation = t->observation};
-        holds = !find_obstacle() && !awc_case_skip_reason(probe.definition, t->subject);
-        awc_observation_reset(t->observation, probe.definition->rule);
-        holds = holds && !explore(&probe, "", plan) && t->observation->conclusion == AWC_OBSERVED &&
-                strcmp(t->observation->value, rule->required_values[i]) == 0;
-        awc_observation_reset(t->observation, t->definition->rule);
-    }
-    return holds;
-}
-
-static bool run_inner_race(awc_test *t, const char *schedule, const void *plan)
-{
-    if (has_required_traits(t, plan))
-        awc_run_race(t, schedule, plan);
-    else
-        t->observation->conclusion = AWC_SKIPPED;
-    return true;
+    awc_run_race(t, schedule, plan);
 }
 
 void awc_run_all_races(awc_test *t, const char *schedule, const awc_race_plan *plan)

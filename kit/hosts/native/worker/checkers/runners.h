@@ -21,7 +21,7 @@ typedef struct awc_race_plan {
     uint64_t reduced_work, bounded_work;
     void (*judge_schedule)(awc_test *t);
     void (*around_exploration)(bool entering); /* optional */
-    awc_stress stress;                         /* with no rounds, the case is skipped instead */
+    awc_stress stress;                         /* with no rounds, the case cannot be checked */
 } awc_race_plan;
 
 /* Explores the case, or runs it on real threads if the plugin is beyond the explorer. */
@@ -32,10 +32,10 @@ const char *awc_unseen_code(void);
  * explored afterwards, and `reason` is given for that. */
 void awc_note_real_run(const char *reason);
 
-/* One variant of another rule's case. It returns false to end the walk. */
-typedef bool awc_inner_runner(awc_test *t, const char *schedule, const void *data);
-/* Runs every case that `includes` accepts on t's form, or the one that `schedule` names. A failure
- * becomes one of t's own rule, and evidence is summed. */
+/* One variant of another rule's case. */
+typedef void awc_inner_runner(awc_test *t, const char *schedule, const void *data);
+/* Runs every case that `includes` accepts on t's form, or the one that `schedule` names. It leaves
+ * out what the briefing says to, stops at a failure, and sums the evidence. */
 void awc_run_suite(awc_test *t, const char *schedule, bool (*includes)(const awc_case *definition),
                    awc_inner_runner *run, const void *data);
 /* Does that with awc_run_race and the cases of the races. */

@@ -11,11 +11,11 @@ typedef struct walk {
     awc_inner_runner *run;
     const void *data;
     awc_evidence evidence;
-    bool any_held;
+    bool any_held, any_avoided;
     char skip_reason[sizeof((awc_observation *)0)->summary];
 } walk;
 
-static void blame_checker(awc_observation *observation, const char *prefix, const awc_case *inner)
+static void name_inner_case(awc_observation *observation, const char *prefix, const awc_case *inner)
 {
     char schedule[2 * AWC_MAX_SCHEDULE];
     int length = snprintf(schedule, sizeof schedule, "%s%s", prefix, observation->schedule);
@@ -25,7 +25,6 @@ static void blame_checker(awc_observation *observation, const char *prefix, cons
     size_t used = strlen(observation->summary);
     snprintf(observation->summary + used, sizeof observation->summary - used,
              " This was in the case of %s.", awc_rules[inner->rule].id);
-    observation->symptom = AWC_SYMPTOM_PARTICULAR;
 }
 
 /* False if the walk is over. */
@@ -39,20 +38,25 @@ static bool run_variant(walk *self, const awc_case *inner, unsigned variant)
 
     awc_test *t = self->test;
     awc_observation *observation = t->observation;
-    awc_observation_reset(observation, inner->rule);
+    if (t->briefing->failed_variants[inner->rule] >> variant & 1) {
+        self->any_avoided = true;
+        return true;
+    }
+    awc_observation_reset(observation);
     t->definition = inner;
     t->variant = variant;
-    bool goes_on = self->run(t, self->wanted[0] ? self->wanted + length : "", self->data);
+    self->run(t, self->wanted[0] ? self->wanted + length : "", self->data);
     awc_evidence_add(&self->evidence, &observation->evidence);
+    self->any_avoided |= observation->conclusion == AWC_AVOIDED;
     self->any_held |= observation->conclusion == AWC_HELD;
     if (observation->conclusion == AWC_SKIPPED && observation->summary[0])
         memcpy(self->skip_reason, observation->summary, sizeof self->skip_reason);
     if (observation->conclusion == AWC_BROKEN)
-        blame_checker(observation, prefix, inner);
+        name_inner_case(observation, prefix, inner);
     if (observation->conclusion == AWC_BROKEN || observation->conclusion >= AWC_CANNOT_DRIVE)
         return false;
     observation->conclusion = AWC_HELD;
-    return goes_on;
+    return true;
 }
 
 void awc_run_suite(awc_test *t, const char *schedule, bool (*includes)(const awc_case *definition),
@@ -66,7 +70,8 @@ void awc_run_suite(awc_test *t, const char *schedule, bool (*includes)(const awc
     bool goes_on = true;
     for (int rule = 0; rule < AWC_RULE_COUNT && goes_on; rule++) {
         const awc_case *inner = t->suite->cases[rule];
-        if (!inner || !includes(inner) || awc_case_skip_reason(inner, t->subject) ||
+        if (!inner || !includes(inner) || t->briefing->inapplicable[rule] ||
+            awc_case_skip_reason(inner, t->subject) ||
             !awc_case_has_form(inner, t->subject, t->form))
             continue;
         for (unsigned variant = 0; goes_on && (variant == 0 || variant < inner->variants);
@@ -75,14 +80,13 @@ void awc_run_suite(awc_test *t, const char *schedule, bool (*includes)(const awc
     }
 
     t->definition = own;
-    observation->rule = own->rule;
-    observation->tolerant = false;
-    if (observation->conclusion != AWC_HELD)
+    observation->phase = AWC_PHASE_ACTION;
+    if (observation->conclusion > AWC_HELD)
         return;
+    observation->paths = AWC_ALL_PATHS;
     observation->evidence = self.evidence;
-    observation->summary[0] = '\0';
-    if (!self.any_held) {
-        observation->conclusion = AWC_SKIPPED;
-        memcpy(observation->summary, self.skip_reason, sizeof observation->summary);
-    }
+    if (self.any_avoided || self.any_held)
+        awc_observation_conclude(observation, self.any_avoided ? AWC_AVOIDED : AWC_HELD, "");
+    else
+        awc_observation_conclude(observation, AWC_SKIPPED, self.skip_reason);
 }

@@ -223,8 +223,7 @@ static void judge(awc_test *t)
              "ThreadSanitizer found a data race: nothing orders the %s before the %s.", earlier,
              later);
     t->observation->conclusion = AWC_HELD;
-    awc_observation_failure(t->observation, t->definition->rule, t->definition->rule,
-                            AWC_SYMPTOM_PARTICULAR, summary);
+    awc_observation_fail(t->observation, AWC_BREACH_EXPECTATION, AWC_SYMPTOM_WRONG, summary);
     t->observation->location.address = reported.later.site;
     has_report = false;
 }

@@ -1,4 +1,4 @@
-#include "config/baseline_merge.h"
+#include "config/config_merge.h"
 
 #include "config/config_yaml.h"
 

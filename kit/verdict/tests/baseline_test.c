@@ -1,9 +1,10 @@
-#include "config/baseline.h"
 #include "config/config.h"
+#include "verdict/baseline.h"
 
 #include <criterion/criterion.h>
 
-#define WAIVER "locals-survive: \"Baseline: Lost \\\"x\\\".\""
+#define MARK "baseline: \"a.dll\""
+#define WAIVER "resume-is-inline: \"Baseline: Lost \\\"x\\\".\""
 
 static const awc_rule *trait(void)
 {
@@ -13,8 +14,9 @@ static const awc_rule *trait(void)
 static awc_results *results_of(const char *name, const char *value)
 {
     awc_results *results = awc_results_new();
-    awc_subject_result *subject = awc_results_add_subject(results, name, "a.dll");
-    awc_subject_add_finding(subject, &awc_rules[AWC_RULE_locals_survive])->summary =
+    awc_subject_result *subject = awc_results_add_subject(results, name, "a.dll", NULL);
+    /* A finding of a trait has no reach, which keeps these files short. */
+    awc_subject_add_finding(subject, &awc_rules[AWC_RULE_resume_is_inline])->summary =
         g_strdup("Lost \"x\".");
     awc_result result = {.rule = trait(), .value = g_strdup(value)};
     g_array_append_vals(subject->results, &result, value != NULL);
@@ -42,10 +44,11 @@ static void expect_edit(const char *before, const char *after)
 
 Test(baseline, starts_a_file)
 {
-    expect_edit("", "subjects:\n  \"A\":\n    waive:\n      " WAIVER "\n");
-    expect_edit("# ours", "# ours\nsubjects:\n  \"A\":\n    waive:\n      " WAIVER "\n");
+    expect_edit("", "subjects:\n  \"A\":\n    " MARK "\n    waive:\n      " WAIVER "\n");
+    expect_edit("# ours",
+                "# ours\nsubjects:\n  \"A\":\n    " MARK "\n    waive:\n      " WAIVER "\n");
     expect_edit("subjects: {} # none\n",
-                "subjects: # none\n  \"A\":\n    waive:\n      " WAIVER "\n");
+                "subjects: # none\n  \"A\":\n    " MARK "\n    waive:\n      " WAIVER "\n");
 }
 
 Test(baseline, keeps_comments_indentation_and_line_endings)
@@ -54,19 +57,19 @@ Test(baseline, keeps_comments_indentation_and_line_endings)
         "\xef\xbb\xbfsubjects:\r\n    A: # é\r\n        claims:\r\n        - eager # why\r\n"
         "\r\n    # about B\r\n    B:\r\n",
         "\xef\xbb\xbfsubjects:\r\n    A: # é\r\n        claims:\r\n        - eager # why\r\n"
-        "        waive:\r\n            " WAIVER "\r\n"
+        "        " MARK "\r\n        waive:\r\n            " WAIVER "\r\n"
         "\r\n    # about B\r\n    B:\r\n");
 }
 
 Test(baseline, writes_flow_into_flow)
 {
     expect_edit("subjects: {É: {}, A: {claims: [eager]}}\n",
-                "subjects: {É: {}, A: {waive: {" WAIVER "}, claims: [eager]}}\n");
+                "subjects: {É: {}, A: {" MARK ", waive: {" WAIVER "}, claims: [eager]}}\n");
 }
 
 Test(baseline, leaves_a_waiver_alone)
 {
-    const char *text = "subjects:\n  '*':\n    waive: {locals-survive: ours}\n";
+    const char *text = "subjects:\n  '*':\n    " MARK "\n    waive: {resume-is-inline: ours}\n";
     expect_edit(text, text);
 }
 
@@ -74,7 +77,8 @@ Test(baseline, replaces_a_changed_trait)
 {
     const char *const *values = trait()->values;
 #define WITH_TRAIT                                                                                 \
-    "subjects:\n  A:\n    traits:\n      second-read: \"%s\" # seen\n    waive:\n      " WAIVER "\n"
+    "subjects:\n  A:\n    " MARK                                                                   \
+    "\n    traits:\n      second-read: \"%s\" # seen\n    waive:\n      " WAIVER "\n"
     cr_expect_str_eq(record(g_strdup_printf(WITH_TRAIT, values[0]), "A", values[1]),
                      g_strdup_printf(WITH_TRAIT, values[1]));
     char *mixed = g_strdup_printf("%s (struct), %s (class)", values[0], values[1]);
@@ -124,7 +128,7 @@ Test(baseline, any_layout_gains_the_settings_and_keeps_its_comments)
         g_autoptr(GString) after = g_string_new(record(before->str, name, trait()->values[0]));
         awc_config *config = awc_config_parse("a.yaml", after, NULL);
         cr_assert_not_null(config, "%s\nbecame\n%s", before->str, after->str);
-        cr_assert_str_eq(awc_config_waiver(config, name, "locals-survive"),
+        cr_assert_str_eq(awc_config_waiver(config, name, "resume-is-inline"),
                          "Baseline: Lost \"x\".");
         cr_assert_str_eq(awc_config_trait(config, name, "second-read"), trait()->values[0]);
         cr_assert_eq(awc_config_claims(config, "A", "eager"), !!strstr(before->str, "claims"));

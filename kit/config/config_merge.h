@@ -1,6 +1,6 @@
 /* Adds settings to YAML text, keeping its comments and layout. */
-#ifndef AWC_CONFIG_BASELINE_MERGE_H
-#define AWC_CONFIG_BASELINE_MERGE_H
+#ifndef AWC_CONFIG_CONFIG_MERGE_H
+#define AWC_CONFIG_CONFIG_MERGE_H
 
 #include "system/error.h"
 

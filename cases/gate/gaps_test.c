@@ -1,0 +1,65 @@
+/* What was found and not checked gives exit status 3, until it is accepted by name. */
+#include "hosts/dotnet/tests/support.h"
+
+#define QUICK "Acme.dll", "--checkers", "rules", "--rule", "result-after-suspension"
+#define TICK(access)                                                                               \
+    access " struct Tick : System.Runtime.CompilerServices.INotifyCompletion { public Tick "       \
+           "GetAwaiter() => this;"                                                                 \
+           "public bool IsCompleted => false; public void GetResult() {} public void "             \
+           "OnCompleted(System.Action next) {} }"
+
+TestSuite(gaps, .init = require_dotnet);
+
+static void build(const char *first, const char *second)
+{
+    build_library("Acme.dll", g_strconcat(first, second, NULL), NULL);
+}
+
+static void assert_gap(const char *words)
+{
+    cli_result run = CLI("run", QUICK);
+    cr_assert(run.status == 3 && strstr(run.out, words), "status %d: %s%s", run.status, run.out,
+              run.err);
+    cr_assert(g_str_has_suffix(run.out, "not everything was checked; 1 gap.\n"), "%s", run.out);
+}
+
+Test(gaps, an_awaitable_that_cannot_be_made_beside_a_good_type_public_or_not)
+{
+    const char *const ticks[] = {TICK("public"), TICK("internal")};
+    for (size_t i = 0; i < G_N_ELEMENTS(ticks); i++) {
+        test_file("awaitcheck.yaml", "");
+        build(SOUND_JOB("Acme"), ticks[i]);
+        assert_gap("INCOMPLETE  Tick\n  It was not checked: the kit cannot make one");
+
+        cr_assert_eq(CLI("baseline", QUICK).status, 0);
+
+        cli_result run = CLI("run", QUICK);
+        cr_assert(run.status == 0 && strstr(run.out, "Passed: 1 subject; 1 accepted gap."), "%s",
+                  run.out);
+    }
+}
+
+Test(gaps, a_type_of_the_baseline_that_is_deleted_renamed_or_made_internal)
+{
+    build(SOUND_JOB("Acme"), SOUND_JOB("Other"));
+    cr_assert_eq(CLI("baseline", QUICK).status, 0);
+
+    build(SOUND_JOB("Acme"), "");
+    assert_gap("INCOMPLETE  Other.Job<T>\n  It has a baseline, but is no longer in the target.");
+    build(SOUND_JOB("Acme"), SOUND_JOB("Others"));
+    assert_gap("Did you mean \"Others.Job<T>\"?");
+    build(SOUND_JOB("Acme"), JOB("Other", "public readonly struct Job<", "readonly struct Job<",
+                                 "public struct JobBuilder", "struct JobBuilder"));
+    assert_gap("INCOMPLETE  Other.Job<T>\n  It was not checked: it is internal");
+}
+
+Test(gaps, a_recorded_trait_that_is_no_longer_checked)
+{
+    test_file("awaitcheck.yaml", "subjects: {Acme.Job: {traits: {second-read: same-outcome}}}");
+    SOURCE_FILE("Job.cs", JOB("Acme", NO_AWAITER, WITHOUT_RESULT));
+
+    cli_result run = SMOKE("Job.cs", "--rule", "second-read", "--rule", "body-starts-once");
+
+    assert_status(run, 3);
+    assert_incomplete(run, "Acme.Job", "A recorded trait is no longer checked");
+}

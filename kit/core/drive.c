@@ -1,0 +1,122 @@
+/* Taking a call forward from the case's side, and waiting for it to get there. */
+#include "core/internal.h"
+
+bool awc_starts_unasked(awc_call *call)
+{
+    /* Finding out can take a generous wait, so it is done once. */
+    awc_test *t = call->test;
+    awc_observation *observation = t->observation;
+    if (!awc_is_race(t) && (t->briefing->starts_cold || observation->starts_cold) &&
+        !awc_count(&call->body.entered))
+        return false;
+    if (awc_concluded(t))
+        return false;
+    if (t->env->wait(t, &call->body.entered, 1))
+        return true;
+    observation->timed_out = false;
+    observation->starts_cold |= !awc_concluded(t) && !t->syncs;
+    return false;
+}
+
+void awc_start_if_cold(awc_call *call)
+{
+    call = call->links->original;
+    if (awc_count(&call->body.entered) || call->form == AWC_FORM_SOURCE)
+        return;
+    while (call->links->parent && (call->links->parent->use->started || !call->use->started) &&
+           !awc_count(&call->body.entered))
+        call = call->links->parent;
+    if (!call->use->returned || call->use->consuming || call->use->subscribed ||
+        awc_starts_unasked(call))
+        return;
+    awc_begin_await(call);
+    call->task.awaited_to_start = call->use->consuming;
+}
+
+static bool wait_for_body(awc_call *call, awc_signal *signal, unsigned count)
+{
+    awc_start_if_cold(call);
+    if (awc_wait(call->test, signal, count))
+        return true;
+    awc_report_stall(call);
+    return false;
+}
+
+bool awc_wait_entered(awc_call *call)
+{
+    return wait_for_body(call, &call->body.entered, 1);
+}
+
+bool awc_wait_finished(awc_call *call)
+{
+    if (call->form == AWC_FORM_SOURCE)
+        return call->use->source_finished;
+    return wait_for_body(call, &call->body.finished, 1);
+}
+
+bool awc_gate_wait(awc_gate *gate)
+{
+    awc_test *t = gate->test;
+    if (awc_concluded(t))
+        return false;
+    awc_beat(t);
+    if (!wait_for_body(gate->call, &gate->registered, gate->fires + 1))
+        return false;
+    /* Outside races, the thread that registered first leaves the builder. */
+    if (gate->registering_thread != awc_thread(t) && !t->hurried && !awc_is_race(t))
+        awc_settle(t);
+    return !awc_concluded(t);
+}
+
+void awc_gate_fire(awc_gate *gate)
+{
+    if (awc_gate_wait(gate))
+        awc_gate_release(gate);
+}
+
+void awc_gate_abandon(awc_gate *gate)
+{
+    if (!awc_gate_wait(gate))
+        return;
+    gate->fires++;
+    for (awc_call *call = gate->call; call; call = call->links->parent)
+        call->machine->abandoned = true;
+    gate->test->subject->ops->discard(gate->continuation);
+}
+
+awc_call *awc_operation_pending(awc_test *t, awc_ending ending)
+{
+    if (t->form == AWC_FORM_SOURCE) {
+        awc_call *call = awc_call_new_bare(t);
+        call->use->source_finished = !awc_has(t, AWC_CONTROLLED);
+        call->ending = call->use->source_finished ? awc_returning(0) : ending;
+        awc_source_start(call);
+        return call;
+    }
+    awc_gate *gate = awc_gate_pending(t);
+    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_END(ending)));
+    call->gate = gate;
+    awc_call_start(call);
+    /* A body that starts on another thread is first left to reach its await. */
+    if (!awc_is_race(t) && awc_starts_unasked(call))
+        awc_gate_wait(gate);
+    return call;
+}
+
+void awc_operation_finish(awc_call *call)
+{
+    if (call->gate)
+        awc_gate_fire(call->gate);
+    else
+        awc_source_finish(call);
+}
+
+void awc_expect_ending(awc_call *call)
+{
+    if (call->subject->features & AWC_AWAITER)
+        awc_expect_outcome(call, awc_await(call));
+    else
+        awc_wait_finished(call);
+    if (call->use->way == AWC_WAY_PARENT && call->links->parent)
+        awc_expect_ending(call->links->parent);
+}

@@ -1,0 +1,20 @@
+/* Running a case, for workers and checkers. */
+#ifndef AWC_CORE_TEST_H
+#define AWC_CORE_TEST_H
+
+#include "core/case.h"
+
+/* Every case that is linked into the program, by rule; NULL where a rule has none. */
+struct awc_suite {
+    const awc_case *cases[AWC_RULE_COUNT];
+};
+
+/* Why the case does not apply to the subject, or NULL. */
+const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *subject);
+bool awc_case_has_form(const awc_case *definition, const awc_subject *subject, awc_form form);
+/* Runs one variant and cleans up: fires the gates that are left and drops unread tasks. The
+ * caller fills in the fields down to `replayed`, and resets the observation. May be called again.
+ */
+void awc_test_run(awc_test *t);
+
+#endif

@@ -1,0 +1,149 @@
+#include "run/collect.h"
+
+#include "run/briefing.h"
+#include "run/trial.h"
+
+enum {
+    MAX_ATTEMPTS = 16
+};
+
+typedef struct collector {
+    awc_trials trials;
+    const awc_policy *policy;
+    bool is_undrivable;
+} collector;
+
+/* Returns its conclusion. */
+static awc_conclusion keep(collector *self, awc_fact fact)
+{
+    self->is_undrivable |= awc_fact_obstacle(&fact) != NULL;
+    g_array_append_val(self->trials.subject->facts, fact);
+    return fact.conclusion;
+}
+
+/* A search stops at its first failure, and is then run again to look for others. */
+static awc_conclusion run_variant(collector *self, awc_request request)
+{
+    awc_briefing *briefing = &self->trials.briefing;
+    awc_brief(briefing, self->trials.subject, self->policy, request.rule, request.form);
+    /* Nothing at all works in this form, or there is no code for it. */
+    if (awc_paths_are_broken(&briefing->broken[request.form], 0) &&
+        *awc_rules[request.rule].prerequisites >= 0)
+        return keep(self, (awc_fact){request.rule, request.form, request.variant,
+                                     .conclusion = AWC_AVOIDED});
+
+    awc_fact fact = awc_trial_run(&self->trials, request);
+    awc_conclusion first = keep(self, fact);
+    for (unsigned attempt = 1;
+         attempt < MAX_ATTEMPTS && !self->policy->replay && awc_brief_past(briefing, &fact);
+         attempt++) {
+        fact = awc_trial_run(&self->trials, request);
+        if (!awc_fact_is_failure(&fact)) {
+            awc_fact_clear(&fact);
+            break;
+        }
+        if (awc_rules[request.rule].checker == AWC_CHECKER_RULES)
+            fact.place = MIN(fact.place + attempt, AWC_MAX_VARIANTS - 1);
+        keep(self, fact);
+    }
+    return first;
+}
+
+/* Then the rule that is about such state starts from a new worker, as that failure did. */
+static bool suspects_leftovers(const awc_subject_facts *subject)
+{
+    AWC_EACH_FACT (fact, subject) {
+        if (fact->holds_alone)
+            return true;
+    }
+    return false;
+}
+
+/* `only`, if not NULL, narrows it to the variant and the schedule of a replay. */
+static void run_rule(collector *self, int rule, const awc_request *only)
+{
+    const awc_subject_facts *subject = self->trials.subject;
+    g_autofree char *skip_reason = awc_policy_skip_reason(self->policy, subject, rule);
+    if (awc_rules[rule].breaches & 1U << AWC_BREACH_LEFTOVER_STATE && suspects_leftovers(subject))
+        awc_trials_end_worker(&self->trials, awc_rules[rule].checker);
+    awc_request request = only ? *only : (awc_request){.rule = rule};
+    for (request.form = 0; request.form < AWC_FORM_COUNT && !skip_reason; request.form++) {
+        /* A schedule fits one form only. Without one, the others show which machines fail. */
+        if (only && only->schedule[0] && only->form != request.form)
+            continue;
+        uint32_t end = MIN(subject->about.plans[rule].variants[request.form],
+                           only ? only->variant + 1 : UINT32_MAX);
+        for (request.variant = only ? only->variant : 0; request.variant < end; request.variant++) {
+            if (self->is_undrivable || run_variant(self, request) == AWC_CANNOT_CHECK)
+                return;
+        }
+    }
+}
+
+/* Whether the verdict on `rule` rests on the facts of `other`. */
+static bool rests_on(int rule, int other)
+{
+    const awc_rule *spec = &awc_rules[rule];
+    if (rule == other || awc_rule_needs(rule, other) ||
+        (spec->situation_value && rests_on(spec->situation_trait, other)))
+        return true;
+    for (const int *diagnosed = spec->diagnoses; *diagnosed >= 0; diagnosed++) {
+        if (rests_on(*diagnosed, other))
+            return true;
+    }
+    return false;
+}
+
+static bool is_wanted(const awc_policy *policy, int rule)
+{
+    awc_checker checker = awc_rules[rule].checker;
+    if (policy->replay)
+        return checker == AWC_CHECKER_RULES;
+    for (int chosen = 0; chosen < AWC_RULE_COUNT; chosen++) {
+        if (policy->selected[chosen] && rests_on(chosen, rule))
+            return checker == AWC_CHECKER_RULES || policy->checkers & 1U << checker;
+    }
+    return false;
+}
+
+static void run_rules(collector *self)
+{
+    const int *order = awc_rule_order();
+    for (int i = 0; i < AWC_RULE_COUNT; i++) {
+        awc_checker checker = awc_rules[order[i]].checker;
+        if (is_wanted(self->policy, order[i]))
+            run_rule(self, order[i], NULL);
+        if (i + 1 == AWC_RULE_COUNT || awc_rules[order[i + 1]].checker != checker)
+            awc_trials_end_worker(&self->trials, checker);
+    }
+}
+
+/* Some failures need the state that earlier cases left in the worker. So if the token's case holds
+ * when it is alone, it is run in its place among the others. */
+static void replay(collector *self, const awc_request *request)
+{
+    awc_subject_facts *subject = self->trials.subject;
+    awc_checker checker = awc_rules[request->rule].checker;
+    run_rule(self, request->rule, request);
+    awc_trials_end_worker(&self->trials, checker);
+    bool has_held = false;
+    AWC_EACH_FACT (fact, subject) {
+        if (fact->conclusion == AWC_BROKEN)
+            return;
+        has_held |= fact->conclusion == AWC_HELD;
+    }
+    if (has_held && checker == AWC_CHECKER_RULES) {
+        g_array_set_size(subject->facts, 0);
+        run_rules(self);
+    }
+}
+
+void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
+                       const awc_policy *policy)
+{
+    collector self = {{target, subject}, policy, subject->about.standing == AWC_UNDRIVABLE};
+    if (policy->replay)
+        replay(&self, &policy->replay->request);
+    else
+        run_rules(&self);
+}

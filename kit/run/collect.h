@@ -1,0 +1,12 @@
+/* Takes one subject through its cases, and keeps what they find. It judges nothing: a failure stops
+ * no other case, except from calling a method that is known not to work. */
+#ifndef AWC_RUN_COLLECT_H
+#define AWC_RUN_COLLECT_H
+
+#include "run/inventory.h"
+#include "verdict/policy.h"
+
+void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
+                       const awc_policy *policy);
+
+#endif

@@ -1,0 +1,49 @@
+#include "verdict/gaps.h"
+
+static bool is_accepted(const awc_policy *policy, const char *subject, const char *name,
+                        awc_gap_kind kind)
+{
+    return policy->takes_baseline || awc_config_gaps(policy->config, subject, name) & 1U << kind;
+}
+
+void awc_add_subject_gap(GPtrArray *gaps, const awc_policy *policy, const char *subject,
+                         awc_gap_kind kind, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    awc_gap *gap = awc_gaps_add(gaps, subject, kind, g_strdup_vprintf(format, arguments));
+    va_end(arguments);
+    g_ptr_array_add(gap->names, AWC_WHOLE_SUBJECT);
+    gap->accepted = is_accepted(policy, subject, AWC_WHOLE_SUBJECT, kind);
+}
+
+static char *describe(const awc_gap *gap, const char *reason)
+{
+    GString *text = g_string_new(reason);
+    g_string_append_printf(text, "%s This concerns", g_str_has_suffix(reason, ".") ? "" : ".");
+    for (guint i = 0; i < gap->names->len; i++) {
+        const char *joint = i == 0 ? "" : i + 1 == gap->names->len ? " and" : ",";
+        g_string_append_printf(text, "%s %s", joint, (const char *)gap->names->pdata[i]);
+    }
+    return g_string_free(g_string_append_c(text, '.'), FALSE);
+}
+
+void awc_add_rule_gaps(awc_subject_result *subject, const awc_policy *policy, awc_gap_kind kind,
+                       char *const *reasons)
+{
+    bool done[AWC_RULE_COUNT] = {0};
+    for (int first = 0; first < AWC_RULE_COUNT; first++) {
+        if (!reasons[first] || done[first])
+            continue;
+        awc_gap *gap = awc_gaps_add(subject->gaps, subject->name, kind, NULL);
+        gap->accepted = is_accepted(policy, subject->name, awc_rules[first].id, kind);
+        for (int rule = first; rule < AWC_RULE_COUNT; rule++) {
+            if (g_strcmp0(reasons[rule], reasons[first]) == 0 &&
+                is_accepted(policy, subject->name, awc_rules[rule].id, kind) == gap->accepted) {
+                g_ptr_array_add(gap->names, (char *)awc_rules[rule].id);
+                done[rule] = true;
+            }
+        }
+        gap->text = describe(gap, reasons[first]);
+    }
+}

@@ -1,0 +1,111 @@
+#include "verdict/judge.h"
+
+#include "verdict/gaps.h"
+#include "verdict/review.h"
+#include "verdict/selection.h"
+#include "verdict/subject.h"
+
+static void add_run_gap(awc_results *results, char *text)
+{
+    awc_gaps_add(results->gaps, NULL, AWC_GAP_UNCHECKED, text);
+}
+
+static void list_unchecked(awc_results *results, const awc_subject_facts *subject,
+                           const awc_policy *policy)
+{
+    const awc_description *about = &subject->about;
+    bool excluded = subject->treatment == AWC_EXCLUDED;
+    const char *reason = excluded ? awc_config_exclusion(policy->config, about->name)
+                         : about->standing == AWC_INTERNAL
+                             ? "it is internal; to check it, name it with --type"
+                             : about->standing_reason;
+    awc_unchecked *unchecked = g_new(awc_unchecked, 1);
+    *unchecked = (awc_unchecked){g_strdup(about->name), g_strdup(reason), excluded};
+    g_ptr_array_add(results->unchecked, unchecked);
+    if (!excluded)
+        awc_add_subject_gap(results->gaps, policy, about->name, AWC_GAP_UNDRIVEN,
+                            "It was not checked: %s.", reason);
+}
+
+static void judge_target(awc_results *results, const awc_target_facts *target,
+                         const awc_policy *policy)
+{
+    if (target->error) {
+        add_run_gap(results, g_utf8_make_valid(target->error->message, -1));
+    } else if (!target->subjects->len && !policy->type_globs && !policy->replay) {
+        add_run_gap(results, g_strdup_printf("Nothing to check in %s: it has no task type, builder "
+                                             "or awaitable that the kit can drive.",
+                                             target->name));
+    }
+    for (guint i = 0; i < target->subjects->len; i++) {
+        const awc_subject_facts *subject = target->subjects->pdata[i];
+        if (subject->treatment == AWC_CHECKED)
+            awc_judge_subject(results, subject, policy);
+        else if (subject->treatment != AWC_NOT_ASKED_FOR)
+            list_unchecked(results, subject, policy);
+    }
+}
+
+static void report_unmatched_globs(awc_results *results, const GPtrArray *targets, char **globs)
+{
+    g_autofree const char **names = awc_subject_names(targets);
+    for (; globs && *globs; globs++) {
+        const char **name = names;
+        while (*name && !g_pattern_match_simple(*globs, *name))
+            name++;
+        if (*name)
+            continue;
+        g_autofree char *glob = g_utf8_make_valid(*globs, -1);
+        g_autofree char *suggestion = awc_suggest(glob, names);
+        add_run_gap(results,
+                    g_strdup_printf("No subject matches --type \"%s\".%s", glob, suggestion));
+    }
+}
+
+static bool says_anything(const awc_results *results)
+{
+    for (guint i = 0; i < results->subjects->len; i++) {
+        const awc_subject_result *subject = results->subjects->pdata[i];
+        for (guint r = 0; r < subject->results->len; r++) {
+            if (g_array_index(subject->results, awc_result, r).verdict != AWC_VERDICT_SKIP)
+                return true;
+        }
+        if (subject->gaps->len)
+            return true;
+    }
+    return results->gaps->len > 0;
+}
+
+static int exit_status(const awc_results *results, const GPtrArray *targets)
+{
+    for (guint i = 0; i < targets->len; i++) {
+        const awc_target_facts *target = targets->pdata[i];
+        if (g_error_matches(target->error, AWC_ERROR, AWC_ERROR_INPUT))
+            return 2;
+    }
+    for (guint i = 0; i < results->subjects->len; i++) {
+        if (((const awc_subject_result *)results->subjects->pdata[i])->verdict == AWC_SUBJECT_FAIL)
+            return 1;
+    }
+    g_autoptr(GPtrArray) open = awc_results_gaps(results, false);
+    return open->len ? 3 : 0;
+}
+
+awc_results *awc_judge(const GPtrArray *targets, const awc_policy *policy)
+{
+    awc_results *results = awc_results_new();
+    for (guint i = 0; i < targets->len; i++)
+        judge_target(results, targets->pdata[i], policy);
+    if (!policy->replay) {
+        report_unmatched_globs(results, targets, policy->type_globs);
+        awc_review_config(results, targets, policy);
+    }
+    if (!says_anything(results)) {
+        add_run_gap(results,
+                    g_strdup(results->subjects->len
+                                 ? "Nothing was checked: no rule that was asked for applies."
+                                 : "Nothing was checked: no subject is left for this run."));
+    }
+    results->exit_status = exit_status(results, targets);
+    return results;
+}

@@ -1,0 +1,133 @@
+#include "verdict/review.h"
+
+#include "verdict/gaps.h"
+#include "verdict/selection.h"
+
+G_GNUC_PRINTF(4, 5)
+static void warn(awc_results *results, const awc_config *config, const awc_config_entry *entry,
+                 const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *path = g_filename_display_name(config->path);
+    g_ptr_array_add(results->warnings, g_strdup_printf("%s:%d: %s", path, entry->line, text));
+}
+
+/* A bit for each verdict that the entry's subjects got, for one rule or for a claim's rules. */
+static unsigned verdicts_of(const awc_results *results, const awc_config_entry *entry,
+                            const char *rule, const char *claim)
+{
+    unsigned verdicts = 0;
+    for (guint i = 0; i < results->subjects->len; i++) {
+        const awc_subject_result *subject = results->subjects->pdata[i];
+        if (!awc_config_entry_matches(entry, subject->name))
+            continue;
+        for (guint r = 0; r < subject->results->len; r++) {
+            const awc_result *result = &g_array_index(subject->results, awc_result, r);
+            if (rule ? g_str_equal(result->rule->id, rule)
+                     : g_strcmp0(result->rule->claim, claim) == 0)
+                verdicts |= 1U << result->verdict;
+        }
+    }
+    return verdicts;
+}
+
+static bool is_driven(const awc_results *results, const awc_config_entry *entry)
+{
+    for (guint i = 0; i < results->subjects->len; i++) {
+        const awc_subject_result *subject = results->subjects->pdata[i];
+        if (g_str_equal(entry->pattern, subject->name) && subject->is_driven)
+            return true;
+    }
+    return false;
+}
+
+static void review_entry(awc_results *results, const awc_config *config,
+                         const awc_config_entry *entry)
+{
+    const unsigned held = 1U << AWC_VERDICT_PASS | 1U << AWC_VERDICT_TRAIT;
+    const unsigned unjudged = 1U << AWC_VERDICT_SKIP | 1U << AWC_VERDICT_BLOCKED;
+    for (int rule = 0; rule < AWC_RULE_COUNT; rule++) {
+        const char *id = awc_rules[rule].id;
+        unsigned verdicts =
+            g_hash_table_contains(entry->waivers, id) ? verdicts_of(results, entry, id, NULL) : 0;
+        if ((verdicts & held) &&
+            !(verdicts & (1U << AWC_VERDICT_WAIVED | 1U << AWC_VERDICT_BLOCKED)))
+            warn(results, config, entry,
+                 "the waiver of %s is stale: \"%s\" now passes it. Remove that line.", id,
+                 entry->pattern);
+    }
+    if (awc_config_gaps(config, entry->pattern, AWC_WHOLE_SUBJECT) && is_driven(results, entry))
+        warn(results, config, entry,
+             "the accepted gap is stale: \"%s\" is checked now. Remove `subject` from its `gaps`.",
+             entry->pattern);
+    for (guint i = 0; i < entry->claims->len; i++) {
+        const char *claim = entry->claims->pdata[i];
+        unsigned verdicts = verdicts_of(results, entry, NULL, claim);
+        if (verdicts && !(verdicts & ~unjudged))
+            warn(results, config, entry,
+                 "the claim %s of \"%s\" was not checked: its rules were skipped or blocked.",
+                 claim, entry->pattern);
+    }
+}
+
+char *awc_baseline_target_name(const char *target)
+{
+    g_autofree char *name = g_path_get_basename(target);
+    g_autoptr(GRegex) version = g_regex_new("(\\.[0-9]+){2,4}([-+].*)?(?=\\.nupkg$)", 0, 0, NULL);
+    return g_regex_replace_literal(version, name, -1, 0, "", 0, NULL);
+}
+
+static bool matches_some(const awc_config_entry *entry, const char *const *names)
+{
+    while (*names && !awc_config_entry_matches(entry, *names))
+        names++;
+    return *names != NULL;
+}
+
+/* One file may serve several targets. An entry is another target's only if every subject of this
+ * run that has a baseline has it from elsewhere, and some do. */
+static bool is_for_this_run(const awc_config_entry *entry, const GPtrArray *targets,
+                            const char *const *names, const awc_policy *policy)
+{
+    bool is_ours = !*entry->baseline;
+    for (guint i = 0; i < targets->len; i++) {
+        const awc_target_facts *target = targets->pdata[i];
+        g_autofree char *name = awc_baseline_target_name(target->name);
+        if (target->error)
+            return false;
+        is_ours |= g_str_equal(name, entry->baseline);
+    }
+    bool any_baseline = false;
+    for (; *names; names++) {
+        is_ours |= g_strcmp0(awc_config_baseline(policy->config, *names), entry->baseline) == 0;
+        any_baseline |= awc_policy_has_baseline(policy, *names);
+    }
+    return is_ours || !any_baseline;
+}
+
+void awc_review_config(awc_results *results, const GPtrArray *targets, const awc_policy *policy)
+{
+    const awc_config *config = policy->config;
+    g_autofree const char **names = awc_subject_names(targets);
+    for (guint i = 0; i < config->entries->len; i++) {
+        const awc_config_entry *entry = config->entries->pdata[i];
+        if (matches_some(entry, names)) {
+            review_entry(results, config, entry);
+            continue;
+        }
+        g_autofree char *suggestion = awc_suggest(entry->pattern, names);
+        if (!entry->baseline || awc_config_exclusion(config, entry->pattern)) {
+            warn(results, config, entry, "\"%s\" matches no subject.%s", entry->pattern,
+                 suggestion);
+        } else if (awc_is_asked_for(policy, entry->pattern) &&
+                   is_for_this_run(entry, targets, names, policy)) {
+            awc_add_subject_gap(results->gaps, policy, entry->pattern, AWC_GAP_MISSING,
+                                "It has a baseline, but is no longer in the target.%s If it has "
+                                "gone for good, remove its entry from " AWC_CONFIG_NAME ".",
+                                suggestion);
+        }
+    }
+}
