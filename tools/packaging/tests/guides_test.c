@@ -15,6 +15,8 @@ static void follow(const char *guide)
     g_autoptr(GString) script = g_string_new("exec 2>&1\n"
                                              "cmake --install \"$1\" --prefix usr >/dev/null\n"
                                              "PATH=$PWD/usr/bin:$PATH\n"
+                                             /* MSBuild reads it as the property of that name. */
+                                             "export AWAITCHECK=$PWD/usr/bin/awaitcheck\n"
                                              "mkdir empty\n"
                                              "cd empty\n");
     for (char **piece = pieces; *piece; piece++) {
