@@ -70,7 +70,8 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
     const awc_location *location = awc_finding_location(subject, finding);
     g_autofree char *scope = awc_phrase_scope(subject, finding);
     g_autofree char *replay = awc_phrase_replay(results, subject, finding);
-    awc_markup(out, "<article class=\"finding\" id=\"s%u-%s\"><h3>", subject_index, rule->id);
+    g_autofree char *key = awc_finding_key(subject, finding);
+    awc_markup(out, "<article class=\"finding\" id=\"s%u-%s\"><h3>", subject_index, key);
     put_badge(out, awc_verdict_names[finding->verdict]);
     awc_markup(out, " %s &middot; %s</h3>\n<p class=\"soft\">%s", subject->name, rule->id, scope);
     if (*location->file)

@@ -48,6 +48,15 @@ const char *awc_coverage_name(awc_coverage coverage)
     return names[coverage];
 }
 
+char *awc_finding_key(const awc_subject_result *subject, const awc_finding *finding)
+{
+    unsigned ordinal = 1;
+    for (guint i = 0; subject->findings->pdata[i] != finding; i++)
+        ordinal += ((const awc_finding *)subject->findings->pdata[i])->rule == finding->rule;
+    return ordinal == 1 ? g_strdup(finding->rule->id)
+                        : g_strdup_printf("%s-%u", finding->rule->id, ordinal);
+}
+
 char *awc_phrase_pitfalls(const char *lead, const awc_rule *rule)
 {
     if (!rule->pitfalls || !*rule->pitfalls)

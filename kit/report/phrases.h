@@ -6,6 +6,8 @@
 
 /* "must; struct state machine only, so Release builds". */
 char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *finding);
+/* Unique in its subject: the rule's id, with "-2" for the rule's second finding, and so on. */
+char *awc_finding_key(const awc_subject_result *subject, const awc_finding *finding);
 /* A command for a POSIX shell, or NULL if the finding has no token. */
 char *awc_phrase_replay(const awc_results *results, const awc_subject_result *subject,
                         const awc_finding *finding);

@@ -78,7 +78,8 @@ static json_t *finding_result(const awc_results *results, const awc_subject_resu
     g_autofree char *text =
         g_strdup_printf("%s: %s (%s)\nFix: %s%s%s%s", subject->name, finding->summary, scope,
                         rule->fix, example, replay ? "\nReplay: " : "", replay ? replay : "");
-    g_autofree char *identity = g_strconcat(rule->id, " ", subject->name, NULL);
+    g_autofree char *key = awc_finding_key(subject, finding);
+    g_autofree char *identity = g_strconcat(key, " ", subject->name, NULL);
     g_autofree char *fingerprint = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     json_t *place = finding_place(root, subject, finding);
     json_t *flows = code_flows(root, finding->trace, place);

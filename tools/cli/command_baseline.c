@@ -34,10 +34,10 @@ static int report(const awc_results *results, const char *path, awc_baseline_cou
     put_gaps(out, results, true);
     put_gaps(out, results, false);
     if (changed)
-        g_string_append_printf(out, "Recorded %u waiver%s, %u trait%s and %u gap%s in %s.\n",
-                               counts.waivers, awc_plural(counts.waivers), counts.traits,
-                               awc_plural(counts.traits), counts.gaps, awc_plural(counts.gaps),
-                               path);
+        g_string_append_printf(
+            out, "Recorded %u waiver%s, %u trait%s and %u line%s of gaps in %s.\n", counts.waivers,
+            awc_plural(counts.waivers), counts.traits, awc_plural(counts.traits), counts.gaps,
+            awc_plural(counts.gaps), path);
     else
         g_string_append_printf(out, "Nothing new to record in %s.\n", path);
     return cli_print(out, results->exit_status);

@@ -53,6 +53,24 @@ Test(sarif, has_places_flows_and_suppressions)
     expect_words(member(json_array_get(findings, 4), "message"), "{{0}}[a\\\\](b)");
 }
 
+Test(findings, two_under_one_rule_stay_apart)
+{
+    awc_results *results = sample_results("odd");
+    awc_finding *second =
+        awc_subject_add_finding(results->subjects->pdata[0], sample_finding(results, 0, 1)->rule);
+    second->verdict = AWC_VERDICT_FAIL;
+    second->summary = g_strdup("The subscriber ran twice.");
+    expect_words(render(awc_report_html, results), "id=\"s0-no-lock-around-continuation-2\"");
+    json_t *findings = NULL;
+    json_unpack(parsed(awc_report_sarif, results).json, "{s:[{s:o}]}", "runs", "results",
+                &findings);
+    g_autoptr(GHashTable) fingerprints = g_hash_table_new(g_str_hash, g_str_equal);
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        g_hash_table_add(fingerprints,
+                         (char *)member(json_array_get(findings, i), "partialFingerprints"));
+    cr_expect_eq(g_hash_table_size(fingerprints), 6);
+}
+
 Test(gaps, every_format_shows_them_accepted_or_not)
 {
     awc_report_fn *const formats[] = {awc_report_text,          awc_report_json, awc_report_junit,

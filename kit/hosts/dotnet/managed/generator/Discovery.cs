@@ -81,9 +81,10 @@ internal static class Discovery
             .Where(type => !taken.Contains(type) && (type.IsPublic() || !IsPartOfSubject(type, taken))).Concat(named);
     }
 
-    // Such as a builder's box, which derives from a field's type.
+    // Such as a builder's box, which derives from a field's type or is generic over the state machine.
     private static bool IsPartOfSubject(INamedTypeSymbol type, HashSet<ISymbol?> taken) =>
-        type.Lineage().Any(part => part.SpecialType == SpecialType.None && taken.Contains(part.OriginalDefinition));
+        type.Lineage().Any(part => part.SpecialType == SpecialType.None && taken.Contains(part.OriginalDefinition))
+        || type.TypeParameters.SelectMany(parameter => parameter.ConstraintTypes).Any(bound => bound.Name == "IAsyncStateMachine");
 
     private static IEnumerable<INamedTypeSymbol> ExtendedTypes(World world) => world.ExtensionAwaiters
         .Where(method => world.Types.Contains(method.ContainingType, SymbolEqualityComparer.Default))
