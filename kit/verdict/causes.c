@@ -128,8 +128,9 @@ static bool explains(const sorting *self, const awc_cause *cause, const awc_fact
         (behind && awc_rules[failure->rule].level != AWC_MUST && awc_rules[rule].level == AWC_MUST))
         return true;
     /* What one call leaves behind can show in any later one. */
-    if (awc_rules[cause->rule].breaches & 1U << AWC_BREACH_LEFTOVER_STATE && behind &&
-        failure->paths & AWC_PATH_SECOND_CALL && !is_race(failure))
+    bool leaves_state = awc_rules[cause->rule].breaches & 1U << AWC_BREACH_LEFTOVER_STATE;
+    if (behind && !is_race(failure) &&
+        (failure->holds_alone || (leaves_state && failure->paths & AWC_PATH_SECOND_CALL)))
         return true;
     EACH_FAILURE (member, cause) {
         if (follows_from(self, cause, member, failure, behind) ||

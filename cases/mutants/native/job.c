@@ -28,9 +28,14 @@ job *job_new(const design *kind)
 job *job_of(void *self)
 {
     builder *own = self;
-    if (!own->job)
-        own->job = job_new(own->design);
-    return own->job;
+    job *known = own->job;
+    if (known)
+        return known;
+    job *made = job_new(own->design);
+    if (atomic_compare_exchange_strong(&own->job, &known, made))
+        return made;
+    made->design->recycle(made);
+    return known;
 }
 
 void job_release(job *self)

@@ -58,7 +58,7 @@ struct job {
 
 typedef struct builder {
     const design *design;
-    job *job; /* made on demand */
+    _Atomic(job *) job; /* made on demand, by the caller or by the thread that resumes */
 } builder;
 
 typedef struct handle {

@@ -32,9 +32,14 @@ void assert_status(cli_result run, int status)
 {
     if (run.status == status)
         return;
+    /* Criterion cuts a long message short. */
     json_t *subjects = json_object_get(run.json, "subjects");
-    for (size_t i = 0; i < json_array_size(subjects); i++)
-        json_object_del(json_array_get(subjects, i), "results");
+    for (size_t i = json_array_size(subjects); i-- > 0;) {
+        json_t *subject = json_array_get(subjects, i);
+        json_object_del(subject, "results");
+        if (!status && g_str_equal(member_text(subject, "verdict"), "pass"))
+            json_array_remove(subjects, i);
+    }
     cr_assert_fail("status %d: %s%.6000s", run.status, run.err,
                    run.json ? json_dumps(run.json, JSON_COMPACT) : run.out);
 }

@@ -44,6 +44,7 @@ internal static class Discovery
         found.AddRange(world.Types.Where(type => IsBuilder(type) && taken.Add(type)).Select(type => new Candidate(type, Role.Builder, type)));
         // A builder's tasks are checked through it, whether or not their type points at it.
         taken.UnionWith(found.Select(candidate => candidate.Builder?.OriginalDefinition.Property("Task")?.Type.OriginalDefinition));
+        taken.UnionWith(found.SelectMany(candidate => CheckedWith(world, candidate.Type)));
         found.AddRange(Awaitables(world, taken, adapters).Select(type => new Candidate(type, Role.Awaitable)));
         return [.. found.DistinctBy(candidate => candidate.Type, SymbolEqualityComparer.Default).OrderBy(candidate => candidate.Name, StringComparer.Ordinal)];
     }
@@ -57,6 +58,13 @@ internal static class Discovery
     private static IEnumerable<INamedTypeSymbol> PartsOf(Candidate candidate) =>
         candidate.Type.GetMembers().Concat(candidate.Builder?.OriginalDefinition.GetMembers() ?? []).OfType<IFieldSymbol>()
             .Where(field => !field.IsStatic).Select(field => field.Type.OriginalDefinition).OfType<INamedTypeSymbol>();
+
+    // An abstract type is checked in the implementation that its builder makes, which is known if there is only one.
+    private static IEnumerable<ISymbol> CheckedWith(World world, INamedTypeSymbol subject) =>
+        subject.IsAbstract && world.Types.Where(type => !type.IsAbstract
+            && type.Lineage().Concat(type.AllInterfaces).Any(part => part.OriginalDefinition.Is(subject))).ToList() is [var only]
+            ? subject.Lineage().Append(only).Select(type => type.OriginalDefinition)
+            : [];
 
     // One member may be missing: that is a finding. With fewer it is some builder's helper.
     private static bool IsBuilder(INamedTypeSymbol type) =>
