@@ -23,6 +23,24 @@ static void assert_gap(const char *words)
     cr_assert(g_str_has_suffix(run.out, "not everything was checked; 1 gap.\n"), "%s", run.out);
 }
 
+Test(gaps, an_extension_awaiter_of_what_has_no_declaration_until_it_has_an_adapter)
+{
+    build(SOUND_JOB("Acme"),
+          "namespace Acme { using System.Runtime.CompilerServices; using System.Threading.Tasks;"
+          "public static class Joining { public static TaskAwaiter GetAwaiter(this (Task, Task) "
+          "pair) => new TaskCompletionSource().Task.GetAwaiter(); } }");
+    assert_gap("INCOMPLETE  Acme.Joining\n  It was not checked: the kit cannot make what its");
+
+    test_file("Adapter.cs", "using System; using System.Threading.Tasks; static class Adapter {"
+                            "public static ((Task, Task), Action, Action<Exception>) Source() {"
+                            "var source = new TaskCompletionSource(); return ((source.Task, "
+                            "Task.CompletedTask), source.SetResult, source.SetException); } }");
+    test_file("awaitcheck.yaml", "subjects: {Acme.Joining: {adapter: Adapter.cs}}");
+    cli_result run = CLI("run", "Acme.dll", "--type", "Acme.Joining", "--checkers", "rules");
+
+    cr_assert(run.status == 1 && strstr(run.out, "FAIL  Acme.Joining"), "%s%s", run.out, run.err);
+}
+
 Test(gaps, an_awaitable_that_cannot_be_made_beside_a_good_type_public_or_not)
 {
     const char *const ticks[] = {TICK("public"), TICK("internal")};

@@ -86,7 +86,8 @@ internal static class Discovery
         IEnumerable<INamedTypeSymbol> named = adapters.Count == 0 ? []
             : world.Types.Where(type => type.Spelling() is var name && adapters.Any(adapter => adapter.Pattern == name));
         return sources.Concat(awaitables.Concat(world.Types.Where(IsValueTaskSource)).Where(type => !covered.Contains(type)))
-            .Where(type => !taken.Contains(type) && (type.IsPublic() || !IsPartOfSubject(type, taken))).Concat(named);
+            .Where(type => !taken.Contains(type) && (type.IsPublic() || !IsPartOfSubject(type, taken)))
+            .Concat(OtherExtensionClasses(world, taken)).Concat(named);
     }
 
     // Such as a builder's box, which derives from a field's type or is generic over the state machine.
@@ -94,11 +95,20 @@ internal static class Discovery
         type.Lineage().Any(part => part.SpecialType == SpecialType.None && taken.Contains(part.OriginalDefinition))
         || type.TypeParameters.SelectMany(parameter => parameter.ConstraintTypes).Any(bound => bound.Name == "IAsyncStateMachine");
 
-    private static IEnumerable<INamedTypeSymbol> ExtendedTypes(World world) => world.ExtensionAwaiters
-        .Where(method => world.Types.Contains(method.ContainingType, SymbolEqualityComparer.Default))
-        .Select(method => method.Parameters[0].Type).OfType<INamedTypeSymbol>()
-        .Where(receiver => !receiver.IsTupleType && receiver.TypeArguments.All(argument => argument is ITypeParameterSymbol))
-        .Select(receiver => receiver.OriginalDefinition);
+    private static IEnumerable<IMethodSymbol> OwnExtensions(World world) =>
+        world.ExtensionAwaiters.Where(method => world.Types.Contains(method.ContainingType, SymbolEqualityComparer.Default));
+
+    private static INamedTypeSymbol? ExtendedType(IMethodSymbol extension) =>
+        extension.Parameters[0].Type is INamedTypeSymbol { IsTupleType: false } receiver && receiver.TypeArguments.All(argument => argument is ITypeParameterSymbol)
+            ? receiver.OriginalDefinition
+            : null;
+
+    private static IEnumerable<INamedTypeSymbol> ExtendedTypes(World world) => OwnExtensions(world).Select(ExtendedType).OfType<INamedTypeSymbol>();
+
+    // A tuple, an array or the like has no declaration to be named by, so the class that extends it stands for it.
+    private static IEnumerable<INamedTypeSymbol> OtherExtensionClasses(World world, HashSet<ISymbol?> taken) => OwnExtensions(world)
+        .Where(method => ExtendedType(method) is null && !taken.Contains(method.Parameters[0].Type.OriginalDefinition))
+        .Select(method => method.ContainingType);
 
     private static bool HasGetAwaiter(INamedTypeSymbol type) =>
         !type.IsStatic && type.Lineage().OfType<INamedTypeSymbol>().Any(part => part.MemberNames.Contains("GetAwaiter")

@@ -182,7 +182,8 @@ internal sealed class Plan
         }
         else if (!HasBuilder && binding.Source is null)
         {
-            CannotDrive("the kit cannot make one by itself; to check it, give it an adapter with a Source hook (docs/adapters.md)");
+            string what = Candidate.Type.IsStatic ? "what its GetAwaiter extends" : "one";
+            CannotDrive($"the kit cannot make {what} by itself; to check it, give it an adapter with a Source hook (docs/adapters.md)");
         }
         else if (binding.Declared?.Fault is { } fault)
         {
