@@ -54,11 +54,16 @@ static unsigned ending_paths(awc_ending ending)
                                         : AWC_PATH_THROW | AWC_PATH_CANCEL;
 }
 
+static void take_ending_path(awc_test *t, awc_ending ending)
+{
+    if (ending.kind != AWC_RETURNED)
+        atomic_store_explicit(&t->has_thrown, true, memory_order_relaxed);
+    awc_take_path(t, ending_paths(ending));
+}
+
 void awc_take_ending_path(awc_call *call)
 {
-    if (call->ending.kind != AWC_RETURNED)
-        atomic_store_explicit(&call->test->has_thrown, true, memory_order_relaxed);
-    awc_take_path(call->test, ending_paths(call->ending));
+    take_ending_path(call->test, call->ending);
 }
 
 unsigned awc_gate_paths(const awc_gate *gate)
@@ -185,6 +190,32 @@ void awc_source_finish(awc_call *call)
     awc_take_ending_path(call);
     AWC_TRACE_CALL(call, "the source is given %s", awc_ending_text(call->test, call->ending));
     call->subject->ops->finish_source(call, call->ending);
+}
+
+bool awc_source_try_finish(awc_call *call, awc_ending ending)
+{
+    awc_test *t = call->test;
+    if (awc_concluded(t))
+        return false;
+    call->use->source_finished = true;
+    take_ending_path(t, ending);
+    AWC_TRACE_CALL(call, "the source is offered %s", awc_ending_text(t, ending));
+    bool accepted = call->subject->ops->try_finish_source(call, ending);
+    AWC_TRACE_CALL(call, "the source answers %s", accepted ? "true" : "false");
+    return accepted;
+}
+
+awc_call *awc_source_reset(awc_call *earlier, awc_ending ending)
+{
+    awc_call *call = awc_call_new_bare(earlier->test);
+    call->ending = ending;
+    if (may_start(call)) {
+        begin(call);
+        AWC_TRACE_CALL(call, "the source is reset, and makes its next operation");
+        call->subject->ops->reset_source(call, earlier);
+        call->use->returned = true;
+    }
+    return call;
 }
 
 bool awc_call_has_ended(awc_call *call)

@@ -56,6 +56,11 @@ bool awc_call_is_avoided(awc_call *call);
 /* An unfinished task of the case's form: a method that awaits a gate, or one from the source. */
 awc_call *awc_operation_pending(awc_test *t, awc_ending ending);
 void awc_operation_finish(awc_call *call);
+/* Offers an ending to the call's source, and returns its answer. The case keeps the winning one in
+ * `ending`. */
+bool awc_source_try_finish(awc_call *call, awc_ending ending);
+/* The next operation of the source whose task has been read. */
+awc_call *awc_source_reset(awc_call *earlier, awc_ending ending);
 
 /* The awaiter's members, one at a time. Compiled code checks once and reads once. */
 bool awc_is_completed(awc_call *call);

@@ -15,6 +15,8 @@ typedef struct awc_subject awc_subject;
     X(BUILDER, "it has no builder")                                                                \
     X(AWAITER, "it is fire-and-forget, with nothing to await")                                     \
     X(SOURCE, "it has no source")                                                                  \
+    X(TRY_COMPLETION, "it is not a source with TrySetResult and TrySetException")                  \
+    X(RESET, "it is not a source with a constructor and a Reset")                                  \
     X(DECLARATIONS, "it has no declarations for a compiler to go by")                              \
     X(COLLECTED, "it has no garbage collector")                                                    \
     X(COUNTED, "its memory is left to a garbage collector")                                        \
@@ -103,6 +105,10 @@ typedef struct awc_subject_ops {
     void (*call)(awc_call *call);
     void (*make_source)(awc_call *call);
     void (*finish_source)(awc_call *call, awc_ending ending);
+    /* AWC_TRY_COMPLETION: what the source answers. It can be asked until the task is dropped. */
+    bool (*try_finish_source)(awc_call *call, awc_ending ending);
+    /* AWC_RESET: resets the source of `earlier`, and makes the operation of `call` from it. */
+    void (*reset_source)(awc_call *call, awc_call *earlier);
 
     /* The awaiter is fetched once, on first use. `subscribe` is given a copy of it. */
     bool (*is_completed)(awc_call *call);

@@ -15,6 +15,8 @@ typedef enum awc_dotnet_request {
     DO_CALL,
     DO_MAKE_SOURCE,
     DO_FINISH_SOURCE,
+    DO_TRY_FINISH_SOURCE,
+    DO_RESET_SOURCE,
     DO_IS_COMPLETED,
     DO_SUBSCRIBE,
     DO_READ,

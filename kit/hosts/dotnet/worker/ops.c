@@ -127,6 +127,17 @@ static void finish_source(awc_call *call, awc_ending ending)
     ask(DO_FINISH_SOURCE, call->links->handle, ending.kind, ending.number);
 }
 
+static bool try_finish_source(awc_call *call, awc_ending ending)
+{
+    return ask(DO_TRY_FINISH_SOURCE, call->links->handle, ending.kind, ending.number);
+}
+
+static void reset_source(awc_call *call, awc_call *earlier)
+{
+    awc_dotnet_call request = describe(call);
+    ask(DO_RESET_SOURCE, earlier->links->handle, (intptr_t)&request, 0);
+}
+
 static bool is_completed(awc_call *call)
 {
     return ask(DO_IS_COMPLETED, call->links->handle, 0, 0);
@@ -247,6 +258,8 @@ const awc_subject_ops awc_dotnet_ops = {
     .call = call_method,
     .make_source = make_source,
     .finish_source = finish_source,
+    .try_finish_source = try_finish_source,
+    .reset_source = reset_source,
     .is_completed = is_completed,
     .subscribe = subscribe,
     .read = read_outcome,

@@ -134,8 +134,7 @@ public sealed unsafe class Call
         }
     }
 
-    internal void FinishSource(OutcomeKind kind, long number) =>
-        Handle.FinishSource(number, kind == OutcomeKind.Returned ? null : Run.Errors.Thrown(number));
+    internal Exception? ErrorOf(OutcomeKind kind, long number) => kind == OutcomeKind.Returned ? null : Run.Errors.Thrown(number);
 
     internal void Subscribe(Subscription how, Continuation continuation)
     {

@@ -14,6 +14,8 @@ internal enum Request
     Call,
     MakeSource,
     FinishSource,
+    TryFinishSource,
+    ResetSource,
     IsCompleted,
     Subscribe,
     Read,
@@ -70,7 +72,12 @@ internal static unsafe class Entry
         switch (request)
         {
             case Request.FinishSource:
-                call.FinishSource((OutcomeKind)first, second);
+                call.Handle.FinishSource(second, call.ErrorOf((OutcomeKind)first, second));
+                return 0;
+            case Request.TryFinishSource:
+                return call.Handle.TryFinishSource(second, call.ErrorOf((OutcomeKind)first, second)) ? 1 : 0;
+            case Request.ResetSource:
+                call.Handle.ResetSourceFor(Call.Create((CallRequest*)first).Handle);
                 return 0;
             case Request.IsCompleted:
                 return call.Handle.IsCompleted() ? 1 : 0;

@@ -14,6 +14,9 @@ public abstract class Handle
 
     protected Call Call { get; private set; } = null!;
 
+    /// <summary>A recognised completion source, until the task is dropped. MakeSource makes one if there is none.</summary>
+    protected object? Source { get; set; }
+
     /// <summary>Whether the task has been read, or handed to what will read or keep it.</summary>
     internal bool IsRead { get; set; }
 
@@ -34,6 +37,10 @@ public abstract class Handle
     public virtual void Consume(int way) => throw new NotSupportedException();
 
     public virtual void MakeSource() => throw new NotSupportedException();
+
+    public virtual bool TryFinishSource(long number, Exception? error) => throw new NotSupportedException();
+
+    public virtual void ResetSource() => throw new NotSupportedException();
 
     internal abstract void Drop();
 
@@ -61,6 +68,13 @@ public abstract class Handle
         }
     }
 
+    internal void ResetSourceFor(Handle next)
+    {
+        ResetSource();
+        next.Source = Source;
+        next.MakeSource();
+    }
+
     protected void KeepSource(Action<long> onResult, Action<Exception> onError) => (succeed, fail) = (onResult, onError);
 }
 
@@ -75,7 +89,7 @@ public abstract class Handle<TTask> : Handle
 
     internal override object? BoxedTask => task;
 
-    internal override void Drop() => task = default!;
+    internal override void Drop() => (task, Source) = (default!, null);
 
     internal override void CopyTo(Handle other) => ((Handle<TTask>)other).task = task;
 }

@@ -46,6 +46,8 @@ internal static class HandleCode
                 {{(binding.Awaitable is { } awaitable ? Awaiting(binding, awaitable) : "")}}
                 {{(binding.Status is { } status ? $"public override Status GetStatus() => {status};" : "")}}
                 {{(binding.Source is { } source ? $"public override void MakeSource() {{ {source.Code} }}" : "")}}
+                {{(binding.Source?.TryCode is { } answer ? $"public override bool TryFinishSource(long number, Exception error) => {answer};" : "")}}
+                {{(binding.Source?.ResetCode is { } reset ? $"public override void ResetSource() => {reset};" : "")}}
             }
             """;
     }

@@ -98,6 +98,8 @@ internal static class Manifest
             ("CLONE", hasAwaiter),
             ("FIRE_AND_FORGET", !hasAwaiter && !hasResult),
             ("SOURCE", binding?.Source is { } source && (source.IsControlled || !plan.HasBuilder)),
+            ("TRY_COMPLETION", binding?.Source?.TryCode is not null),
+            ("RESET", binding?.Source?.ResetCode is not null),
             ("CONTROLLED", plan.HasBuilder || binding?.Source?.IsControlled == true),
             ("RESULT", hasResult),
             ("VALUELESS", !hasResult),

@@ -1,3 +1,4 @@
+using System.Collections.Generic;
 using System.Linq;
 using Microsoft.CodeAnalysis;
 
@@ -8,6 +9,12 @@ namespace Awaitcheck.Generator;
 /// <param name="Code">The body of Handle.MakeSource.</param>
 internal sealed record Source(ITypeSymbol Task, ITypeSymbol? Value, bool IsControlled, string Code)
 {
+    /// <summary>The value of Handle.TryFinishSource, or null if the source gives no answers.</summary>
+    public string? TryCode { get; init; }
+
+    /// <summary>The call in Handle.ResetSource, or null.</summary>
+    public string? ResetCode { get; init; }
+
     /// <summary>An adapter's hook returns a task that finishes by itself, or (task, succeed, fail).</summary>
     public static Source FromHook(IMethodSymbol hook)
     {
@@ -36,7 +43,8 @@ internal static class GuessedSource
 
     public static bool IsOne(World world, INamedTypeSymbol type) =>
         type is { TypeKind: TypeKind.Class, IsAbstract: false, IsStatic: false, Arity: <= 1 } && type.ContainingType?.IsGenericType != true
-        && type.MemberNames.Any(Succeed.Contains) && !type.MemberNames.Contains("AwaitOnCompleted") && Find(world, type) is not null;
+        && type.Lineage().OfType<INamedTypeSymbol>().SelectMany(part => part.MemberNames) is var names
+        && names.Any(Succeed.Contains) && !names.Contains("AwaitOnCompleted") && Find(world, type) is not null;
 
     public static Source? Find(World world, INamedTypeSymbol type)
     {
@@ -53,27 +61,47 @@ internal static class GuessedSource
         {
             return null;
         }
-        string cancel = Cancellation(type) is { } call ? $"if (error is OperationCanceledException cancellation) source.{call}; else " : "";
+        string cancel = Cancellation(Public(type, "SetCanceled", "TrySetCanceled", "SetCancelled", "TrySetCancelled")) is { } call
+            ? $"if (error is OperationCanceledException cancellation) source.{call}; else "
+            : "";
         return new Source(task, value, true, $$"""
-            var source = {{creation}};
+            var source = ({{type.Code()}})(Source ??= {{creation}});
             Task = {{expression}};
             KeepSource(number => source.{{succeed.Name}}({{Source.Result(value)}}), error => { {{cancel}}source.{{fail.Name}}(error); });
-            """);
+            """)
+        {
+            TryCode = TryCompletion(world, type, value),
+            // What comes from a factory may belong to its pool again once it has been read.
+            ResetCode = Factory(type) is null && type.Methods("Reset").Any(NeedsNothing) ? $"(({type.Code()})Source).Reset()" : null,
+        };
+    }
+
+    private static string? TryCompletion(World world, INamedTypeSymbol type, ITypeSymbol? value)
+    {
+        bool Answers(string name, ITypeSymbol? argument) => Public(type, name).Any(method => method.ReturnType.SpecialType == SpecialType.System_Boolean
+            && (argument is null ? method.Parameters.IsEmpty : method.Parameters is [var only] && only.Type.Is(argument)));
+
+        string source = $"(({type.Code()})Source)";
+        string cancel = Cancellation(Public(type, "TrySetCanceled", "TrySetCancelled").Where(method => method.ReturnType.SpecialType == SpecialType.System_Boolean)) is { } call
+            ? $"error is OperationCanceledException cancellation ? {source}.{call} : "
+            : "";
+        return Answers("TrySetResult", value) && Answers("TrySetException", world.Exception)
+            ? $"error is null ? {source}.TrySetResult({Source.Result(value)}) : {cancel}{source}.TrySetException(error)"
+            : null;
     }
 
     private static IMethodSymbol[] Public(INamedTypeSymbol type, params string[] names) =>
         [.. type.Methods(names).Where(method => method.DeclaredAccessibility == Accessibility.Public)];
 
-    // A pooled source has a factory, and may have a constructor that only its pool should call.
-    private static string? Creation(INamedTypeSymbol type)
-    {
-        static bool NeedsNothing(IMethodSymbol method) =>
-            method is { DeclaredAccessibility: Accessibility.Public, Arity: 0 } && method.Parameters.All(parameter => parameter.IsOptional);
+    private static bool NeedsNothing(IMethodSymbol method) =>
+        method is { DeclaredAccessibility: Accessibility.Public, Arity: 0 } && method.Parameters.All(parameter => parameter.IsOptional);
 
-        IMethodSymbol? factory = type.GetMembers("Create").Concat(type.GetMembers("Rent")).OfType<IMethodSymbol>()
-            .FirstOrDefault(method => method.IsStatic && NeedsNothing(method) && method.ReturnType.Is(type));
-        return factory is not null ? $"{factory.Code()}()" : type.InstanceConstructors.Any(NeedsNothing) ? $"new {type.Code()}()" : null;
-    }
+    private static IMethodSymbol? Factory(INamedTypeSymbol type) => type.GetMembers("Create").Concat(type.GetMembers("Rent")).OfType<IMethodSymbol>()
+        .FirstOrDefault(method => method.IsStatic && NeedsNothing(method) && method.ReturnType.Is(type));
+
+    // A pooled source has a factory, and may have a constructor that only its pool should call.
+    private static string? Creation(INamedTypeSymbol type) =>
+        Factory(type) is { } factory ? $"{factory.Code()}()" : type.InstanceConstructors.Any(NeedsNothing) ? $"new {type.Code()}()" : null;
 
     private static (ITypeSymbol Type, string Expression)? TaskOf(World world, INamedTypeSymbol type, ITypeSymbol? value)
     {
@@ -93,11 +121,8 @@ internal static class GuessedSource
             : null;
     }
 
-    private static string? Cancellation(INamedTypeSymbol type)
-    {
-        IMethodSymbol[] methods = Public(type, "SetCanceled", "TrySetCanceled", "SetCancelled", "TrySetCancelled");
-        return methods.FirstOrDefault(method => method.Parameters is [{ Type.Name: "CancellationToken" }]) is { } withToken
-            ? $"{withToken.Name}(cancellation.CancellationToken)"
-            : methods.FirstOrDefault(method => method.Parameters.IsEmpty) is { } plain ? $"{plain.Name}()" : null;
-    }
+    private static string? Cancellation(IEnumerable<IMethodSymbol> methods) => methods
+        .Where(method => method.Parameters is [] or [{ Type.Name: "CancellationToken" }]).MaxBy(method => method.Parameters.Length) is { } cancel
+        ? $"{cancel.Name}({(cancel.Parameters.IsEmpty ? "" : "cancellation.CancellationToken")})"
+        : null;
 }
