@@ -9,11 +9,13 @@ awc_scheduler awc_sched;
 
 static int add_thread(awc_continuation body, bool daemon)
 {
-    int number = awc_sched.thread_count++;
+    int number = awc_sched.reusable ? __builtin_ctz(awc_sched.reusable) : awc_sched.thread_count++;
+    awc_sched.reusable &= ~AWC_THREAD_BIT(number);
     awc_logical_thread *thread = &awc_sched.threads[number];
     thread->body = body;
     thread->daemon = daemon;
     thread->listens_to = NULL;
+    thread->deadline = AWC_NO_DEADLINE;
     thread->poll_count = thread->idle_polls = thread->yields = 0;
     thread->left_to_spin = false;
     awc_sched.pending[number] = (awc_access){0};
@@ -29,6 +31,7 @@ const awc_run_report *awc_sched_run(const awc_backend *backend, awc_search *sear
     awc_sched.tracing = tracing;
     awc_sched.current = awc_sched.thread_count = 0;
     awc_sched.runnable = awc_sched.unjoined = awc_sched.polling = awc_sched.yielding = 0;
+    awc_sched.reusable = 0;
     awc_sched.alone = true;
     awc_sched.calm = false;
     awc_sched.step_open = awc_sched.step_was_stale = awc_sched.skipped_update = false;
@@ -42,6 +45,7 @@ const awc_run_report *awc_sched_run(const awc_backend *backend, awc_search *sear
     report->caveat = NULL;
     report->extra_work = 0;
 
+    awc_time_reset();
     add_thread(body, false);
     backend->run(body);
     awc_sched.tracing = NULL;
@@ -60,7 +64,25 @@ bool awc_sched_is_alone(void)
 
 void awc_sched_set_calm(bool calm)
 {
+    bool race_begins = awc_sched.calm && !calm;
     awc_sched.calm = calm;
+    if (race_begins)
+        awc_time_begin_race();
+}
+
+bool awc_sched_is_calm(void)
+{
+    return awc_sched.calm;
+}
+
+unsigned awc_sched_step_position(void)
+{
+    return awc_sched.step_position;
+}
+
+void awc_sched_try_others_at(unsigned position)
+{
+    awc_search_try_others_at(awc_sched.search, position);
 }
 
 static _Noreturn void halt(awc_run_end end)
@@ -124,7 +146,8 @@ static int least_patient(void)
         int number = (awc_sched.current + i) % awc_sched.thread_count;
         const awc_logical_thread *thread = &awc_sched.threads[number];
         int patience = (int)thread->patience;
-        if (thread->state == AWC_THREAD_SPINNING || thread->state == AWC_THREAD_YIELDING)
+        if ((thread->state == AWC_THREAD_SPINNING && !thread->daemon) ||
+            thread->state == AWC_THREAD_YIELDING)
             return number;
         if (thread->state == AWC_THREAD_FINISHED || patience == AWC_NEVER_GIVES_UP)
             continue;
@@ -136,9 +159,24 @@ static int least_patient(void)
     return found;
 }
 
+/* A daemon may spin for ever, so it is left to run only as a last resort. */
+static int next_to_give_up(void)
+{
+    int waiter = least_patient();
+    int sleeper = awc_time_out_before(waiter);
+    if (sleeper != AWC_NO_THREAD)
+        return sleeper;
+    if (waiter != AWC_NO_THREAD && !awc_thread_is_about_to_fail(&awc_sched.threads[waiter]))
+        return waiter;
+    AWC_EACH_THREAD (number, awc_sched_everyone())
+        if (awc_sched.threads[number].state == AWC_THREAD_SPINNING)
+            return number;
+    return waiter;
+}
+
 static void end_quiescence(void)
 {
-    int number = least_patient();
+    int number = next_to_give_up();
     if (number == AWC_NO_THREAD) {
         awc_sched_report_stuck();
         halt(AWC_RUN_STUCK);
@@ -147,15 +185,19 @@ static void end_quiescence(void)
     if (thread->patience == AWC_GIVES_UP_LATE && thread->state != AWC_THREAD_SLEEPING)
         awc_sched_report_stuck();
     thread->gave_up = true;
-    AWC_EACH_THREAD (other, awc_sched_everyone())
+    AWC_EACH_THREAD (other, awc_sched_everyone()) {
         awc_search_order(awc_sched.search, other, number);
+        const awc_logical_thread *ended = &awc_sched.threads[other];
+        if (ended->daemon && ended->state == AWC_THREAD_FINISHED)
+            awc_sched.reusable |= AWC_THREAD_BIT(other);
+    }
+    if (awc_sched.backend->came_to_rest)
+        awc_sched.backend->came_to_rest();
     awc_sched_unblock(number);
 }
 
 static int next_thread(void)
 {
-    if (awc_sched.backend->step_ended)
-        awc_sched.backend->step_ended();
     if (!awc_sched.runnable)
         end_quiescence();
 
@@ -168,11 +210,9 @@ static int next_thread(void)
         awc_sched_give_up(awc_search_fault_of(awc_sched.search) == AWC_SEARCH_TOO_LONG
                               ? "one schedule takes too many steps"
                               : "it behaves differently when a schedule is run again");
-    if (awc_sched.tracing) {
-        awc_sched.step_position = awc_search_position(awc_sched.search) - 1;
-        if (to != from)
-            awc_sched_trace_switch(from, to);
-    }
+    awc_sched.step_position = awc_search_position(awc_sched.search) - 1;
+    if (awc_sched.tracing && to != from)
+        awc_sched_trace_switch(from, to);
     if (to != from) {
         awc_sched.streak = 0;
         awc_sched.threads[from].yields = 0;
@@ -193,7 +233,7 @@ static void take_turn(void)
 void awc_sched_step(awc_access access)
 {
     awc_sched_end_step();
-    if (awc_sched.alone && !awc_sched.backend->step_ended)
+    if (awc_sched.alone)
         return;
     awc_sched.pending[awc_sched.current] = access;
     take_turn();
@@ -216,7 +256,7 @@ bool awc_sched_block(awc_access access, awc_thread_state state, const void *obje
 
 int awc_sched_spawn(awc_continuation body, bool daemon)
 {
-    if (awc_sched.thread_count == AWC_MAX_THREADS)
+    if (awc_sched.thread_count == AWC_MAX_THREADS && !awc_sched.reusable)
         awc_sched_give_up("one schedule needs too many threads");
     awc_sched_end_step();
     int number = add_thread(body, daemon);
@@ -271,7 +311,7 @@ bool awc_sched_join(int thread, awc_patience patience)
 
 void awc_sched_settle(awc_patience patience)
 {
-    if (awc_sched.alone && !awc_sched.backend->step_ended)
+    if (awc_sched.alone)
         return;
     awc_sched_block((awc_access){0}, AWC_THREAD_SETTLING, NULL, patience);
     AWC_EACH_THREAD (number, awc_sched.unjoined)

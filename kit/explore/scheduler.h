@@ -26,8 +26,8 @@ typedef struct awc_backend {
     /* The running thread orders its past before the future of whoever acquires `object` later. */
     void (*release)(const void *object);
     void (*acquire)(const void *object);
-    /* Called as a step ends, to let the back end wake or spawn threads of its own. */
-    void (*step_ended)(void);
+    /* No thread could run, so a long time has passed. */
+    void (*came_to_rest)(void);
     void (*locate)(uintptr_t site, awc_location *location);
 } awc_backend;
 
@@ -78,10 +78,15 @@ bool awc_sched_access(awc_effect effect, const volatile void *address, size_t si
 bool awc_sched_update(const volatile void *address, size_t size, uintptr_t site, uint64_t operands);
 /* The update, or other write, changed nothing. A spin lock is not seen as one without this. */
 void awc_sched_unchanged(void);
-/* Which of `count` values a read returns. 0 is the newest. */
-unsigned awc_sched_choose_value(unsigned count);
+/* Which of the values a read returns. */
+unsigned awc_sched_choose_value(awc_values values);
 /* The thread says that it waits for another: sched_yield, a sleep, SpinWait. */
 void awc_sched_yield(uintptr_t site);
+
+/* Where the latest step is in the schedule, and a request to let the other threads go there too,
+ * for a conflict that addresses do not show. */
+unsigned awc_sched_step_position(void);
+void awc_sched_try_others_at(unsigned position);
 
 /* Locks, known by address. They need no set-up. */
 
@@ -103,6 +108,21 @@ bool awc_sched_sleep(bool timed, uintptr_t site);
 /* Wakes every listener, or any one. */
 void awc_sched_wake(const void *object, bool all);
 
+/* Virtual time, in nanoseconds since the schedule began. */
+
+#define AWC_NO_DEADLINE INT64_MAX
+
+int64_t awc_sched_now(void);
+/* The same for the subject: no two readings are equal. */
+int64_t awc_sched_read_clock(void);
+void awc_sched_pass_time_to(int64_t time);
+/* As awc_sched_sleep, but the earliest deadline is the first to pass. */
+bool awc_sched_sleep_until(int64_t deadline, uintptr_t site);
+/* `fire` runs on a new daemon thread. Returns an id, which is never 0. */
+int64_t awc_sched_set_timer(int64_t deadline, awc_continuation fire);
+/* Does nothing if the timer has fired. */
+void awc_sched_cancel_timer(int64_t id);
+
 /* Threads and signals. A wait with patience gives up, with false, when no thread can run and no
  * other has less patience; among equals, the youngest thread gives up first. */
 
@@ -113,11 +133,13 @@ typedef enum awc_patience {
     AWC_NEVER_GIVES_UP,
 } awc_patience;
 
-/* Returns the new thread. A daemon may be asleep at the end without that being a deadlock. */
+/* Returns the new thread. A daemon may be asleep at the end without that being a deadlock. It
+ * cannot be joined, because its number is used again once it has ended. */
 int awc_sched_spawn(awc_continuation body, bool daemon);
 /* While calm, which a run does not start as, threads take their turns in the usual order only. It
  * keeps what comes before and after a race from multiplying its schedules. */
 void awc_sched_set_calm(bool calm);
+bool awc_sched_is_calm(void);
 bool awc_sched_join(int thread, awc_patience patience);
 void awc_sched_raise(awc_signal *signal);
 bool awc_sched_await(awc_signal *signal, unsigned count, awc_patience patience);

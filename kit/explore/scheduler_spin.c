@@ -165,9 +165,9 @@ void awc_sched_unchanged(void)
         awc_sched.pending[awc_sched.current].effect = AWC_EFFECT_READ;
 }
 
-unsigned awc_sched_choose_value(unsigned count)
+unsigned awc_sched_choose_value(awc_values values)
 {
-    unsigned age = awc_search_choose(awc_sched.search, count);
+    unsigned age = awc_search_choose_value(awc_sched.search, values);
     awc_sched.step_was_stale = age > 0;
     return age;
 }

@@ -37,6 +37,7 @@ typedef struct awc_logical_thread {
     const void *object; /* the lock, signal or thread that it waits for */
     unsigned count;     /* of the signal */
     const void *listens_to;
+    int64_t deadline; /* of its sleep */
 
     uintptr_t poll_key; /* of its pending step */
     unsigned poll_count, idle_polls, yields;
@@ -58,7 +59,8 @@ typedef struct awc_scheduler {
 
     int current, thread_count;
     awc_threads runnable, unjoined, polling, yielding;
-    bool alone; /* thread 0 has no company, so its accesses need not be steps */
+    awc_threads reusable; /* daemons whose end comes before all that can still happen */
+    bool alone;           /* thread 0 has no company, so its accesses need not be steps */
     bool calm;
     bool step_open; /* the current thread's pending step is under way */
     bool step_was_stale;
@@ -81,6 +83,12 @@ static inline awc_logical_thread *awc_sched_self(void)
 static inline awc_threads awc_sched_everyone(void)
 {
     return AWC_THREAD_BIT(awc_sched.thread_count) - 1;
+}
+
+/* True if giving up its wait would fail the case. */
+static inline bool awc_thread_is_about_to_fail(const awc_logical_thread *thread)
+{
+    return thread->patience == AWC_GIVES_UP_LATE && thread->state != AWC_THREAD_SETTLING;
 }
 
 static inline awc_access awc_access_to(awc_effect effect, const volatile void *address, size_t size,
@@ -114,6 +122,14 @@ void awc_sched_enable(int thread);
 
 /* scheduler_spin.c */
 void awc_spin_note_step(const awc_access *access);
+
+/* scheduler_time.c */
+#define AWC_TIMEOUT_CAVEAT "a timeout was taken to outlast all other work"
+void awc_time_reset(void);
+/* The sleeper whose deadline passes before `waiter` gives up, or AWC_NO_THREAD. */
+int awc_time_out_before(int waiter);
+void awc_time_note_progress(void);
+void awc_time_begin_race(void);
 
 /* scheduler_trace.c */
 void awc_sched_trace_switch(int from, int to);

@@ -108,7 +108,7 @@ bool awc_sched_sleep(bool timed, uintptr_t site)
     if (!self->listens_to)
         return true;
     if (timed)
-        awc_sched_caveat("a timeout was taken to outlast all other work");
+        awc_sched_caveat(AWC_TIMEOUT_CAVEAT);
     bool woken = awc_sched_block((awc_access){.site = site}, AWC_THREAD_SLEEPING, NULL,
                                  timed ? AWC_GIVES_UP_EARLY : AWC_NEVER_GIVES_UP);
     self->listens_to = NULL;
@@ -140,6 +140,7 @@ void awc_sched_raise(awc_signal *signal)
 {
     awc_sched_step(awc_access_to(AWC_EFFECT_WRITE, signal, sizeof *signal, 0));
     awc_sched_release(signal);
+    awc_time_note_progress();
     unsigned count = atomic_fetch_add_explicit(&signal->count, 1, memory_order_release) + 1;
     AWC_EACH_THREAD (number, awc_sched_everyone() & ~awc_sched.runnable) {
         const awc_logical_thread *thread = &awc_sched.threads[number];

@@ -79,23 +79,51 @@ static bool is_stuck(const awc_logical_thread *thread)
            (thread->state == AWC_THREAD_SLEEPING && !thread->daemon);
 }
 
+static void describe_stuck_thread(int number, char *text, size_t size)
+{
+    describe_thread(number, text, size);
+    uintptr_t site = awc_sched.pending[number].site;
+    awc_location place = {0};
+    if (site && awc_sched.backend->locate)
+        awc_sched.backend->locate(site, &place);
+    size_t length = strlen(text);
+    if (place.function[0])
+        snprintf(text + length, size - length, ", in %s", place.function);
+}
+
+/* A daemon that waits is no fault, but may be what a stuck thread is waiting for. */
+static awc_threads waiting_lock_owners(void)
+{
+    awc_threads owners = 0;
+    AWC_EACH_THREAD (number, awc_sched_everyone()) {
+        if (awc_sched.threads[number].state != AWC_THREAD_LOCKING)
+            continue;
+        int owner = awc_sched_find_lock(awc_sched.threads[number].object)->owner;
+        if (awc_sched.threads[owner].daemon &&
+            awc_sched.threads[owner].state != AWC_THREAD_FINISHED)
+            owners |= AWC_THREAD_BIT(owner);
+    }
+    return owners;
+}
+
 bool awc_sched_report_stuck(void)
 {
-    awc_threads stuck = 0;
-    bool spins = false;
+    awc_threads stuck = waiting_lock_owners();
+    bool spins = false, locks = false;
     AWC_EACH_THREAD (number, awc_sched_everyone()) {
         if (is_stuck(&awc_sched.threads[number]))
             stuck |= AWC_THREAD_BIT(number);
         spins |= awc_sched.threads[number].state == AWC_THREAD_LIVELOCKED;
+        locks |= awc_sched.threads[number].state == AWC_THREAD_LOCKING;
     }
     awc_run_report *report = &awc_sched.report;
     if (!stuck || report->text[0])
         return stuck;
 
-    const char *separator = spins ? "Livelock: " : "Deadlock: ";
+    const char *separator = spins && !locks ? "Livelock: " : "Deadlock: ";
     AWC_EACH_THREAD (number, stuck) {
-        char doing[100];
-        describe_thread(number, doing, sizeof doing);
+        char doing[180];
+        describe_stuck_thread(number, doing, sizeof doing);
         size_t length = strlen(report->text);
         bool last = (stuck >> number) == 1;
         snprintf(report->text + length, sizeof report->text - length, "%s%s%s", separator, doing,

@@ -181,6 +181,25 @@ unsigned awc_search_choose(awc_search *search, unsigned count)
     return choice ? (unsigned)choice->taken : 0;
 }
 
+unsigned awc_search_choose_value(awc_search *search, awc_values values)
+{
+    bool is_new = search->position >= search->length;
+    unsigned taken = awc_search_choose(search, values.count);
+    if (!is_new || values.count < 2 || search->fault)
+        return taken;
+    awc_threads *wanted = &search->decisions[search->position - 1].wanted;
+    *wanted &= AWC_THREAD_BIT(values.searched) - 1;
+    /* Unless the write has to come before the read, the schedule with the read first gives the
+     * older value too, and the reduced search runs that one anyway. */
+    const awc_clock *past = &search->clocks[search->decisions[search->step].taken];
+    for (unsigned age = 1; age < values.count && search->mode == AWC_SEARCH_REDUCED; age++) {
+        unsigned write = values.overwritten[age];
+        if (past->of[search->decisions[write].taken] <= (int)write)
+            *wanted &= ~AWC_THREAD_BIT(age);
+    }
+    return taken;
+}
+
 /* A thread sleeps on until a step conflicts with the one that it would take. */
 static void pass_on_sleepers(awc_search *search, awc_decision *step, const awc_access *pending)
 {

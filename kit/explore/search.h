@@ -65,6 +65,13 @@ typedef enum awc_search_fault {
     AWC_SEARCH_TOO_LONG,
 } awc_search_fault;
 
+/* What a read could return, newest first. */
+typedef struct awc_values {
+    unsigned count;
+    unsigned searched;           /* the older ones are for a replay only */
+    const unsigned *overwritten; /* for each but the first, the step that replaced it */
+} awc_values;
+
 typedef struct awc_search awc_search;
 
 /* NULL without memory. */
@@ -82,10 +89,14 @@ int awc_search_pick(awc_search *search, awc_threads enabled, int running,
                     const awc_access *pending);
 /* A number below `count`, which is at most AWC_MAX_THREADS; 0 after a fault. */
 unsigned awc_search_choose(awc_search *search, unsigned count);
+/* Which of the values the picked step reads. */
+unsigned awc_search_choose_value(awc_search *search, awc_values values);
 /* Ends the picked step. `pending` now says what it did, which may be a read in place of a write. */
 void awc_search_record(awc_search *search, const awc_access *pending);
 /* The next step of `later` is possible only after the recorded steps of `earlier`. */
 void awc_search_order(awc_search *search, int earlier, int later);
+/* The step at `position` matters to a later one, although their accesses do not conflict. */
+void awc_search_try_others_at(awc_search *search, unsigned position);
 
 awc_search_fault awc_search_fault_of(const awc_search *search);
 /* A measure of time that is the same on every machine: about one for each step since the start. */

@@ -71,6 +71,16 @@ static void allow_preemption(awc_search *search, int index)
         step->wanted = step->options;
 }
 
+void awc_search_try_others_at(awc_search *search, unsigned position)
+{
+    awc_decision *step = &search->decisions[position];
+    if (search->redundant || search->mode >= AWC_SEARCH_FULL || !step->is_step)
+        return;
+    allow_preemption(search, (int)position);
+    if (search->mode == AWC_SEARCH_REDUCED)
+        step->wanted = step->options;
+}
+
 static void reverse(awc_search *search, int index, int thread, const awc_clock *clock)
 {
     awc_decision *step = &search->decisions[index];

@@ -1,5 +1,5 @@
-/* The worker for .NET targets. The explorer's has a fourth argument: empty if the assemblies have
- * been rewritten, and otherwise why they have not. */
+/* The worker for .NET targets. The explorer's has two more arguments: the private runtime, and why
+ * the assemblies have not been rewritten, which is empty if they have. */
 #include "hosts/dotnet/worker/baton/baton.h"
 #include "hosts/dotnet/worker/host.h"
 #include "hosts/dotnet/worker/runtime.h"
@@ -8,7 +8,8 @@
 enum {
     FOLDER,
     DOTNET_ROOT,
-    NOT_REWRITTEN = 3,
+    PRIVATE_RUNTIME = 3,
+    NOT_REWRITTEN,
 };
 
 static const char *not_rewritten = "its assemblies were not rewritten";
@@ -16,7 +17,8 @@ static const char *not_rewritten = "its assemblies were not rewritten";
 /* Rewritten code needs the hooks as soon as an adapter's set-up runs. */
 static const char *attach_baton(char **argv)
 {
-    const char *failure = awc_dotnet_start(argv[DOTNET_ROOT]);
+    const char *failure = awc_dotnet_start_from(
+        argv[DOTNET_ROOT], argv[awc_restart_reason() ? DOTNET_ROOT : PRIVATE_RUNTIME]);
     if (failure)
         return failure;
     void (*describe)(awc_hooks *) =
@@ -25,7 +27,7 @@ static const char *attach_baton(char **argv)
         return "the installation's Awaitcheck.Hooks.dll could not be loaded";
     awc_hooks hooks;
     describe(&hooks);
-    awc_baton_attach(&hooks, argv[FOLDER]);
+    awc_baton_attach(&hooks, argv[FOLDER], argv[PRIVATE_RUNTIME]);
     return NULL;
 }
 
@@ -35,7 +37,7 @@ static awc_catalog load(int argc, char **argv)
         return awc_dotnet_load(argc, argv);
     not_rewritten = argv[NOT_REWRITTEN];
     const char *failure = *not_rewritten ? NULL : attach_baton(argv);
-    return failure ? (awc_catalog){.error = failure} : awc_dotnet_load(argc - 1, argv);
+    return failure ? (awc_catalog){.error = failure} : awc_dotnet_load(PRIVATE_RUNTIME, argv);
 }
 
 static void explore(awc_test *t, const char *schedule)

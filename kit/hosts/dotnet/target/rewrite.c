@@ -32,35 +32,60 @@ static bool fill(const char *folder, void *data, GError **error)
            g_file_copy(manifest, copy, G_FILE_COPY_NONE, NULL, NULL, NULL, error);
 }
 
-static char *rewritten_folder(const awc_dotnet_sdk *sdk, const char *prepared, GError **error)
+static bool fill_runtime(const char *folder, void *data, GError **error)
 {
-    g_autofree char *hooks = awc_dotnet_kit_file(HOOKS);
-    g_autoptr(GPtrArray) assemblies = g_ptr_array_new_with_free_func(g_free);
-    awc_add_assemblies_in(prepared, assemblies);
+    const rewriting *job = data;
+    return awc_dotnet_exec(job->sdk, REWRITER,
+                           (const char *[]){folder, job->hooks, "--runtime", NULL}, error);
+}
 
+static awc_cache_key *new_key(const char *kind, const rewriting *job)
+{
+    awc_cache_key *key = awc_cache_key_new(kind);
+    awc_cache_key_add_tool(key, job->hooks);
+    awc_dotnet_add_to_key(key, job->sdk, REWRITER);
+    return key;
+}
+
+static char *rewritten_folder(rewriting *job, GError **error)
+{
     /* The prepared folder is an entry of the cache, so its name stands for its content. */
-    g_autofree char *name = g_path_get_basename(prepared);
-    awc_cache_key *key = awc_cache_key_new("rewritten");
+    g_autofree char *name = g_path_get_basename(job->prepared);
+    awc_cache_key *key = new_key("rewritten", job);
     awc_cache_key_add_text(key, name);
-    awc_cache_key_add_tool(key, hooks);
-    awc_dotnet_add_to_key(key, sdk, REWRITER);
-    return awc_cache_entry(key, fill, &(rewriting){sdk, prepared, hooks, assemblies}, error);
+    return awc_cache_entry(key, fill, job, error);
+}
+
+/* The targets of one run share it, so only the first makes it. */
+static char *private_runtime(rewriting *job, GError **error)
+{
+    static GMutex lock;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    return awc_cache_entry(new_key("runtime", job), fill_runtime, job, error);
 }
 
 bool awc_dotnet_rewrite(const awc_dotnet_sdk *sdk, awc_launch *launch, GError **error)
 {
+    char **plain = launch->arguments;
+    g_autofree char *hooks = awc_dotnet_kit_file(HOOKS);
+    g_autoptr(GPtrArray) assemblies = g_ptr_array_new_with_free_func(g_free);
+    awc_add_assemblies_in(plain[0], assemblies);
+    rewriting job = {sdk, plain[0], hooks, assemblies};
+
     g_autoptr(GError) problem = NULL;
-    g_autofree char *folder = rewritten_folder(sdk, launch->arguments[0], &problem);
+    g_autofree char *runtime = private_runtime(&job, &problem);
+    g_autofree char *folder = runtime ? rewritten_folder(&job, &problem) : NULL;
     if (!folder && !g_error_matches(problem, AWC_ERROR, AWC_ERROR_INPUT)) {
         g_propagate_error(error, g_steal_pointer(&problem));
         return false;
     }
 
-    char **plain = launch->arguments;
     g_autofree char *reason =
-        folder ? g_strdup("") : g_strconcat("rewriting it failed: ", problem->message, NULL);
-    launch->arguments =
-        g_strdupv((char *[]){folder ? folder : plain[0], plain[1], plain[2], reason, NULL});
+        folder ? g_strdup("")
+               : g_strdup_printf("rewriting %s failed: %s", runtime ? "it" : "the runtime",
+                                 problem->message);
+    launch->arguments = g_strdupv((char *[]){folder ? folder : plain[0], plain[1], plain[2],
+                                             runtime ? runtime : plain[1], reason, NULL});
     g_strfreev(plain);
     launch->environment = g_strdupv((char *[]){
         /* The hooks collect between schedules, long before the runtime would. */

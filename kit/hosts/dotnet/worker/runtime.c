@@ -87,6 +87,11 @@ static void set_runtime_options(void)
 
 const char *awc_dotnet_start(const char *root)
 {
+    return awc_dotnet_start_from(root, root);
+}
+
+const char *awc_dotnet_start_from(const char *root, const char *runtime_root)
+{
     if (get_function_pointer)
         return NULL;
     set_runtime_options();
@@ -104,7 +109,7 @@ const char *awc_dotnet_start(const char *root)
         return fail("libhostfxr.so is too old");
 
     set_writer(keep_first_message);
-    hostfxr_parameters parameters = {.size = sizeof parameters, .dotnet_root = root};
+    hostfxr_parameters parameters = {.size = sizeof parameters, .dotnet_root = runtime_root};
     void *context = NULL;
     if (initialize(config, &parameters, &context) < 0 ||
         get_delegate(context, HDT_LOAD_ASSEMBLY, (void **)&load_assembly) < 0 ||

@@ -6,6 +6,8 @@
 
 /* Starts the newest runtime below `root`, once. Returns NULL, or why it could not. */
 const char *awc_dotnet_start(const char *root);
+/* The same, but the runtime is below `runtime_root`, which need have no host. */
+const char *awc_dotnet_start_from(const char *root, const char *runtime_root);
 
 /* An [UnmanagedCallersOnly] method of one of the kit's own assemblies, or NULL. The assembly is
  * named without ".dll", and the type with its namespace. */

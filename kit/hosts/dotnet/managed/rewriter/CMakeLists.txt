@@ -25,10 +25,10 @@ if(AWAITCHECK_INSTALL)
   install(FILES ${cecil} DESTINATION ${AWC_LIBEXEC}/dotnet)
 endif()
 
-file(GLOB hooks CONFIGURE_DEPENDS hooks/*.cs)
+file(GLOB hooks CONFIGURE_DEPENDS hooks/*.cs shared/*.cs)
 awc_add_assembly(Awaitcheck.Hooks SOURCES ${hooks})
 
-file(GLOB tool CONFIGURE_DEPENDS tool/*.cs)
+file(GLOB tool CONFIGURE_DEPENDS tool/*.cs shared/*.cs)
 awc_add_assembly(Awaitcheck.Rewriter PROGRAM SOURCES ${tool} REFERENCES ${cecil})
 add_dependencies(Awaitcheck.Rewriter cecil)
 add_dependencies(lint-Awaitcheck.Rewriter cecil)

@@ -5,72 +5,121 @@
 #include "worker/processor.h"
 #include "worker/serve.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
+#define USUAL_SCHEDULE "0"
+
 enum {
-    REDUCED_WORK = 100000,
+    REDUCED_WORK = 150000,
     BOUNDED_WORK = 300000,
-    FIRST_ROUNDS = 4,
-    FURTHER_ROUNDS = 40,
+    ATTEMPTS = 3,
+    SAMPLED_ROUNDS = 44,
     POINTS_PER_PAUSE = 24,
 };
 
 awc_baton_state awc_baton;
 
 /* On real threads a pause stands in for a preemption, so that races show on one processor too. */
-static int32_t pause_sometimes(int32_t kind, const void *address, int32_t size, int32_t site,
+static int64_t pause_sometimes(int32_t kind, const void *address, int64_t number, int32_t site,
                                int32_t collections)
 {
-    (void)kind, (void)address, (void)size, (void)site, (void)collections;
+    (void)kind, (void)address, (void)number, (void)site, (void)collections;
     static atomic_uint points;
     uint32_t draw = atomic_fetch_add_explicit(&points, 1, memory_order_relaxed);
     unsigned seed = draw * 2654435761U;
     if (atomic_load_explicit(&awc_baton.scheduling, memory_order_relaxed) &&
         rand_r(&seed) % POINTS_PER_PAUSE == 0)
         usleep(1);
-    return false;
+    return 0;
 }
 
-void awc_baton_attach(const awc_hooks *hooks, const char *folder)
+void awc_baton_attach(const awc_hooks *hooks, const char *subject, const char *runtime)
 {
     awc_baton.hooks = *hooks;
-    awc_sites_open(folder);
+    awc_sites_open(subject, runtime);
     hooks->attach(awc_restart_reason() ? pause_sometimes : awc_baton_reach);
-}
-
-static int64_t work_done_by_pool(const awc_test *t)
-{
-    int64_t progress = 0;
-    t->subject->ops->activity(&progress);
-    return progress;
+    if (!awc_restart_reason() && !hooks->begin_set_up())
+        awc_fall_back("the runtime did not load its rewritten core library");
 }
 
 void awc_baton_sample(awc_test *t, const char *reason)
 {
     awc_baton.scheduling = true;
-    int64_t work_before = work_done_by_pool(t);
-    awc_stress_case(t, &(awc_stress){FIRST_ROUNDS}, reason);
-    /* A round takes as long as the timers that it waits for. */
-    if (strcmp(reason, AWC_STARTS_A_TIMER) != 0 || work_done_by_pool(t) == work_before) {
-        awc_stress_case(t, &(awc_stress){FURTHER_ROUNDS}, reason);
-        t->observation->evidence.schedules += FIRST_ROUNDS;
-    }
+    awc_stress_case(t, &(awc_stress){SAMPLED_ROUNDS}, reason);
     awc_baton.scheduling = false;
 }
 
-static const char *explore(awc_test *t, const char *schedule, bool addresses_change)
+static const char *explore_once(awc_test *t, const char *schedule)
 {
-    static const awc_explorer explorer = {
+    awc_explorer explorer = {
         .backend = &awc_baton_backend,
-        .memory_model = "sequentially consistent",
+        .memory_model = awc_baton.limits.processor == AWC_ANY_PROCESSOR ? "the .NET memory model"
+                                                                        : "x64's memory order",
         .reduced_work = REDUCED_WORK,
         .bounded_work = BOUNDED_WORK,
     };
-    awc_baton.test = t;
-    awc_baton.addresses_change = addresses_change;
+    awc_baton.must_search_again = false;
     return awc_explore_case(t, schedule, &explorer);
+}
+
+/* What a process does only once, such as filling a cache of the framework, can make a schedule
+ * differ from its repetition. */
+static void explore(awc_test *t, const char *schedule, awc_memory_limits limits)
+{
+    awc_baton.limits = limits;
+    const char *obstacle = NULL;
+    for (int attempts = 0; attempts < ATTEMPTS; attempts += !awc_baton.must_search_again) {
+        obstacle = explore_once(t, schedule);
+        bool diverged = obstacle || t->observation->conclusion == AWC_CANNOT_CHECK;
+        if (!diverged && !awc_baton.must_search_again)
+            break;
+    }
+    if (obstacle)
+        awc_fall_back("%s", obstacle);
+}
+
+static bool is_broken(const awc_test *t)
+{
+    return t->observation->conclusion == AWC_BROKEN;
+}
+
+/* The subject's author cannot put a `volatile` there. */
+static void look_past_framework(awc_test *t)
+{
+    awc_site fault = awc_site_at(awc_baton.schedule.framework_fault);
+    explore(t, "", (awc_memory_limits){.trusts_framework = true});
+    awc_evidence *evidence = &t->observation->evidence;
+    if (evidence->coverage == AWC_COVERAGE_NONE)
+        return;
+    size_t length = strlen(evidence->note);
+    evidence->coverage = AWC_BOUNDED;
+    snprintf(evidence->note + length, sizeof evidence->note - length,
+             "; a missing volatile in the framework's %.60s was left out", fault.method);
+}
+
+/* A `volatile` would not cure a type that also fails without a stale load. */
+static void prefer_stronger_memory(awc_test *t)
+{
+    char token[AWC_MAX_SCHEDULE];
+    memcpy(token, t->observation->schedule, sizeof token);
+    bool needs_arm = awc_baton.schedule.needs_arm;
+    explore(t, "", (awc_memory_limits){AWC_SEQUENTIALLY_CONSISTENT});
+    if (!is_broken(t) && needs_arm)
+        explore(t, "", (awc_memory_limits){AWC_X64});
+    if (!is_broken(t))
+        explore(t, token, (awc_memory_limits){0});
+}
+
+static void mention_stale_load(awc_observation *observation)
+{
+    size_t length = strlen(observation->summary);
+    snprintf(observation->summary + length, sizeof observation->summary - length,
+             awc_baton.schedule.needs_arm
+                 ? " It takes a stale load, which ARM can show and an x64 processor cannot."
+                 : " It takes a stale load, which x64 can show as well as ARM.");
 }
 
 void awc_baton_run(awc_test *t, const char *schedule)
@@ -79,11 +128,20 @@ void awc_baton_run(awc_test *t, const char *schedule)
         awc_baton_sample(t, awc_restart_reason());
         return;
     }
+    if (!awc_baton.test)
+        awc_baton.hooks.end_set_up();
+    awc_baton.test = t;
+    awc_baton.addresses_change = false;
     awc_claim_processor();
-    const char *obstacle = explore(t, schedule, false);
-    if (awc_baton.schedule.objects_moved)
-        obstacle = explore(t, schedule, true);
-    if (obstacle)
-        awc_fall_back("%s", obstacle);
+
+    /* With no preemption, so that no thread is stopped inside the runtime's own first-use code. */
+    explore_once(t, USUAL_SCHEDULE);
+    explore(t, schedule, (awc_memory_limits){AWC_ANY_PROCESSOR});
+    if (is_broken(t) && awc_baton.schedule.framework_fault && !schedule[0])
+        look_past_framework(t);
+    if (is_broken(t) && awc_baton.schedule.had_stale_load && !schedule[0])
+        prefer_stronger_memory(t);
+    if (is_broken(t) && awc_baton.schedule.had_stale_load)
+        mention_stale_load(t->observation);
     awc_release_processor();
 }

@@ -6,8 +6,9 @@
 #include "core/case.h"
 #include "hosts/dotnet/worker/baton/hooks.h"
 
-/* Call once, before awc_baton_run. `folder` holds the rewriter's table of sites. */
-void awc_baton_attach(const awc_hooks *hooks, const char *folder);
+/* Call once, on the thread that opens the subject and runs the cases, before it does either. The
+ * folders are those of the rewritten assemblies and of the private runtime. */
+void awc_baton_attach(const awc_hooks *hooks, const char *subject, const char *runtime);
 
 /* An awc_runner. A subject that cannot be controlled is run on real threads, in a new process. */
 void awc_baton_run(awc_test *t, const char *schedule);

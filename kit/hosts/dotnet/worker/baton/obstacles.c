@@ -16,6 +16,7 @@ enum {
     LOOKS_AT_REST = 10,
     /* Far more than the JIT needs between two hooks. */
     BUSY_SECONDS = 2,
+    SET_UP_SECONDS = 60,
     SURVEY_PAUSE_US = 100,
 };
 
@@ -26,20 +27,13 @@ void awc_fall_back(const char *format, ...)
     va_start(arguments, format);
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
-    /* Threads that were stopped for good may hold locks, and statics are half reset. */
+    /* This runtime has no real pool or timers any more. */
     awc_release_processor();
     awc_restart_worker(reason);
 }
 
-void awc_check_nothing_started(void)
+void awc_check_for_strangers(void)
 {
-    int32_t site = awc_baton.hooks.uncontrolled_site();
-    if (site >= 0) {
-        awc_site place = awc_site_at((uintptr_t)site + 1);
-        awc_fall_back("%s %s", place.method, place.action);
-    }
-    if (awc_baton.hooks.used_timer())
-        awc_fall_back(AWC_STARTS_A_TIMER);
     if (awc_baton.stranger_site)
         awc_fall_back("%s runs on a thread of its own",
                       awc_site_at(awc_baton.stranger_site).method);
@@ -50,7 +44,6 @@ static bool is_known_thread(int thread_id)
     return awc_is_seat(thread_id) || awc_baton.test->subject->ops->is_runtime_thread(thread_id);
 }
 
-/* The held thread pool counts as working, so only the threads are asked. */
 static awc_rest survey(void)
 {
     static const awc_subject_ops threads_only = {.is_runtime_thread = is_known_thread};
@@ -85,29 +78,26 @@ void awc_watch_schedule(sem_t *done)
             looks_at_rest = 0;
             busy_since = processor_seconds();
         }
-        looks_at_rest += survey() != AWC_NOT_AT_REST;
-        if (looks_at_rest < LOOKS_AT_REST && processor_seconds() - busy_since < BUSY_SECONDS)
+        /* A static constructor runs once, so it may take its time. */
+        awc_rest rest = survey();
+        looks_at_rest += awc_baton.setting_up ? rest == AWC_AT_REST : rest != AWC_NOT_AT_REST;
+        double limit = awc_baton.setting_up ? SET_UP_SECONDS : BUSY_SECONDS;
+        if (looks_at_rest < LOOKS_AT_REST && processor_seconds() - busy_since < limit)
             continue;
-        awc_check_nothing_started();
+        awc_check_for_strangers();
         awc_site place = awc_site_at(awc_baton.latest_site);
         awc_fall_back("it waits where the scheduler cannot see, after %s %s", place.method,
                       place.action);
     }
 }
 
-void awc_check_failure_is_real(bool threads_are_stuck)
+void awc_check_failure_is_real(void)
 {
     awc_rest rest = survey();
     for (double since = processor_seconds();
          rest == AWC_NOT_AT_REST && processor_seconds() - since < BUSY_SECONDS; rest = survey())
         usleep(SURVEY_PAUSE_US);
-    awc_check_nothing_started();
+    awc_check_for_strangers();
     if (rest != AWC_AT_REST)
         awc_fall_back("it has a thread of its own");
-    if (threads_are_stuck && awc_baton.schedule.read_clock)
-        awc_fall_back("it reads a clock, which may end a wait");
-    if (awc_pool_is_starved())
-        awc_fall_back("it needs more than one thread of the pool");
-    if (awc_baton.schedule.waited_for_framework && awc_baton.schedule.called_framework)
-        awc_fall_back("it waits for something that framework code may signal");
 }

@@ -2,143 +2,104 @@
 #include "hosts/dotnet/worker/baton/sites.h"
 #include "hosts/dotnet/worker/baton/state.h"
 
-#include <pthread.h>
 #include <string.h>
+#include <unistd.h>
 
-typedef struct point {
-    awc_point_kind kind;
-    const void *address;
-    size_t size;
-    uintptr_t site;
-} point;
+/* The place of a step that a hook inside the runtime takes. */
+static _Thread_local uintptr_t own_site;
 
-static _Thread_local struct {
-    bool controlled;
-    uintptr_t stack_begin, stack_size;
-} self;
-
-/* These stand for all that the framework shares, and for all memory once objects have moved. */
-const char awc_framework;
-static const char anywhere;
-
-static struct {
-    const void *address;
-    size_t size;
-    uint64_t before;
-} update;
-
-void awc_baton_control_thread(bool controlled)
+void awc_baton_forget_site(void)
 {
-    self.controlled = controlled;
-    pthread_attr_t attributes;
-    if (self.stack_size || pthread_getattr_np(pthread_self(), &attributes) != 0)
-        return;
-    void *begin = NULL;
-    pthread_attr_getstack(&attributes, &begin, &self.stack_size);
-    pthread_attr_destroy(&attributes);
-    self.stack_begin = (uintptr_t)begin;
+    own_site = 0;
 }
 
-/* What the scheduler is to know the point's memory or object by. */
-static const void *object_of(point at)
-{
-    if (at.address)
-        return awc_baton.addresses_change ? &anywhere : at.address;
-    /* No address of a user's process has the top bit. */
-    uintptr_t name = ~(UINTPTR_MAX >> 1) | (uint32_t)at.size;
-    const void *object = &awc_framework;
-    if (at.size)
-        memcpy(&object, &name, sizeof object);
-    return object;
-}
-
-static void access_memory(point at)
-{
-    if ((uintptr_t)at.address - self.stack_begin < self.stack_size || !at.address)
-        return;
-    size_t size = at.size;
-    if (awc_baton.addresses_change) {
-        size = 1;
-        awc_sched_caveat("its objects move, so any two accesses were taken to conflict");
-    }
-    if (at.kind == AWC_POINT_UPDATE)
-        awc_sched_update(object_of(at), size, at.site, 0);
-    else
-        awc_sched_access(at.kind == AWC_POINT_READ ? AWC_EFFECT_READ : AWC_EFFECT_WRITE,
-                         object_of(at), size, at.site);
-    awc_trace_step(at.site, at.address, at.size, at.kind);
-    if (at.kind == AWC_POINT_UPDATE && at.size <= sizeof update.before) {
-        update.address = at.address;
-        update.size = at.size;
-        memcpy(&update.before, at.address, at.size);
-    }
-}
-
-static void finish_update(void)
-{
-    if (update.address && memcmp(&update.before, update.address, update.size) == 0)
-        awc_sched_unchanged();
-    update.address = NULL;
-}
-
-static bool use_lock(point at)
+static int64_t use_lock(awc_point at)
 {
     unsigned events = awc_baton.test->observation->event_count;
     bool taken = true;
     if (at.kind == AWC_POINT_LOCK)
-        awc_sched_lock(object_of(at), true, at.site);
+        awc_sched_lock(at.address, true, at.site);
     else if (at.kind == AWC_POINT_TRY_LOCK)
-        taken = awc_sched_try_lock(object_of(at), true, at.site);
+        taken = awc_sched_try_lock(at.address, true, at.site);
     else
-        awc_sched_unlock(object_of(at), at.site);
-    if (taken)
+        awc_sched_unlock(at.address, at.site);
+    if (taken) {
+        awc_model_locked_instruction();
         awc_trace_lock(at.site, events);
+    }
     if (at.kind == AWC_POINT_UNLOCK)
-        awc_sched_wake(object_of(at), true); /* those who wait with a timeout */
+        awc_sched_wake(at.address, true); /* those who wait with a timeout */
     return taken;
 }
 
-static void touch(point at, awc_effect effect, bool wakes)
+/* An object of the kernel, or one that orders memory as if it were. */
+static void synchronise(awc_point at, awc_effect effect)
 {
-    awc_sched_access(effect, object_of(at), 1, at.site);
-    awc_trace_step(at.site, NULL, 0, at.kind);
-    if (wakes)
-        awc_sched_wake(object_of(at), true);
-}
-
-static void call_framework(point at)
-{
-    bool writes = at.kind == AWC_POINT_FRAMEWORK;
-    awc_baton.schedule.called_framework = true;
-    awc_sched_caveat("it calls framework code that was not rewritten");
-    touch(at, writes ? AWC_EFFECT_WRITE : AWC_EFFECT_READ, writes);
-}
-
-static bool park(point at)
-{
-    awc_baton.schedule.waited_for_framework |= object_of(at) == &awc_framework;
-    awc_sched_listen(object_of(at));
-    return awc_sched_sleep(at.kind == AWC_POINT_TIMED_PARK, at.site);
+    if (!awc_sched_access(effect, at.address, 1, at.site))
+        return;
+    awc_trace_step(at.site);
+    awc_model_acquire(at.address);
+    awc_model_barrier();
+    awc_model_release(at.address);
 }
 
 /* A thread that sleeps once may still race. One that keeps sleeping is waiting for the others, and
- * may give up after a count, so they get to finish. One that never stops is left to livelock. */
-static void sleep_briefly(point at)
+ * may give up after a count, so they get to finish. */
+static void sleep_until(awc_point at)
 {
     enum {
-        FIRST_LONG_SLEEP = 3,
-        LAST_LONG_SLEEP = 50,
+        SLEEPS_THAT_RACE = 2
     };
-    unsigned count = ++awc_baton.schedule.sleeps[awc_sched_current()];
-    if (count < FIRST_LONG_SLEEP || count > LAST_LONG_SLEEP) {
+    unsigned *sleeps = &awc_baton.schedule.sleeps[awc_sched_current()];
+    if (++*sleeps <= SLEEPS_THAT_RACE && at.number != AWC_NO_DEADLINE) {
+        awc_sched_pass_time_to(at.number);
         awc_sched_yield(at.site);
+        awc_model_flush();
         return;
     }
-    awc_sched_listen(&self);
-    awc_sched_sleep(true, at.site);
+    awc_sched_listen(sleeps);
+    awc_sched_sleep_until(at.number, at.site);
 }
 
-static _Noreturn void fail_overlap(point at)
+static void run_work(void *work)
+{
+    awc_baton.hooks.run_work((int32_t)(intptr_t)work);
+}
+
+static void run_timer(void *work)
+{
+    awc_sched_trace(0, "a timer fires");
+    run_work(work);
+}
+
+static void spawn(awc_point at)
+{
+    void *work = NULL;
+    memcpy(&work, &at.number, sizeof work);
+    /* The queues of the real pool, and the kernel, fence. */
+    awc_model_barrier();
+    int thread = awc_sched_spawn((awc_continuation){run_work, work}, true);
+    awc_sched_trace(0, "starts thread %d, for a work item of the pool or a thread of its own",
+                    thread);
+}
+
+static void call_unseen(awc_point at)
+{
+    bool reads = at.kind == AWC_POINT_UNSEEN_READ || at.kind == AWC_POINT_COLLECTION_READ;
+    awc_effect effect = reads ? AWC_EFFECT_READ : AWC_EFFECT_WRITE;
+    /* A call that no other thread can overlap hides nothing. */
+    if (!awc_sched_is_alone() && !awc_sched_is_calm())
+        awc_sched_caveat("it calls framework code that was not rewritten");
+    if (at.address) {
+        synchronise(at, effect);
+        return;
+    }
+    if (awc_sched_access(effect, NULL, SIZE_MAX, at.site))
+        awc_trace_step(at.site);
+    awc_model_flush(); /* it may synchronise */
+}
+
+static _Noreturn void fail_overlap(awc_point at)
 {
     awc_site place = awc_site_at(at.site);
     awc_sched_fail(at.site,
@@ -147,63 +108,93 @@ static _Noreturn void fail_overlap(point at)
                    place.method, place.action);
 }
 
-static bool take_step(point at)
+static int64_t take_step(awc_point at)
 {
     switch (at.kind) {
     case AWC_POINT_LOCK:
     case AWC_POINT_TRY_LOCK:
     case AWC_POINT_UNLOCK:
         return use_lock(at);
-    case AWC_POINT_PARK:
-    case AWC_POINT_TIMED_PARK:
-        return park(at);
+    case AWC_POINT_LOCK_DEPTH:
+        return awc_sched_lock_depth(at.address);
     case AWC_POINT_PROBE:
+        synchronise(at, AWC_EFFECT_WRITE);
+        return 0;
     case AWC_POINT_SIGNAL:
-        touch(at, AWC_EFFECT_WRITE, at.kind == AWC_POINT_SIGNAL);
-        break;
+        synchronise(at, AWC_EFFECT_WRITE);
+        awc_sched_wake(at.address, true);
+        return 0;
+    case AWC_POINT_PARK:
+        awc_sched_listen(at.address);
+        return awc_sched_sleep_until(at.number, at.site);
     case AWC_POINT_YIELD:
+        awc_baton.schedule.yielded |= AWC_THREAD_BIT(awc_sched_current());
         awc_sched_yield(at.site);
-        break;
+        return 0;
     case AWC_POINT_SLEEP:
-        sleep_briefly(at);
-        break;
-    case AWC_POINT_CLOCK:
-        awc_baton.schedule.read_clock = true;
-        break;
-    case AWC_POINT_FRAMEWORK:
-    case AWC_POINT_FRAMEWORK_READ:
-        call_framework(at);
-        break;
+        sleep_until(at);
+        return 0;
+    case AWC_POINT_NOW:
+        return awc_sched_now();
+    case AWC_POINT_READ_CLOCK:
+        return awc_sched_read_clock();
+    case AWC_POINT_SPAWN:
+        spawn(at);
+        return 0;
+    case AWC_POINT_SET_TIMER:
+        return awc_sched_set_timer(at.number, (awc_continuation){run_timer, (void *)at.address});
+    case AWC_POINT_CANCEL_TIMER:
+        awc_sched_cancel_timer(at.number);
+        return 0;
+    case AWC_POINT_UNSEEN:
+    case AWC_POINT_UNSEEN_READ:
+    case AWC_POINT_COLLECTION:
+    case AWC_POINT_COLLECTION_READ:
+        call_unseen(at);
+        return 0;
     case AWC_POINT_OVERLAP:
         fail_overlap(at);
+    case AWC_POINT_NATIVE_CALL:
+        awc_fall_back("%s %s", awc_site_at(at.site).method, awc_site_at(at.site).action);
     default:
-        access_memory(at);
+        return awc_reach_memory(at);
     }
-    return true;
 }
 
-int32_t awc_baton_reach(int32_t kind, const void *address, int32_t size, int32_t site,
+static void note_from_any_thread(awc_point at)
+{
+    if (at.kind == AWC_POINT_OBSTACLE)
+        awc_fall_back("%.*s", (int)at.number, (const char *)at.address);
+    if (at.kind != AWC_POINT_OUTSIDE) {
+        awc_baton.setting_up = at.kind == AWC_POINT_SET_UP_BEGINS;
+        awc_baton.must_search_again |= at.number != 0;
+    } else if (awc_baton.scheduling && !awc_is_seat(gettid())) {
+        awc_baton.stranger_site = at.site;
+    }
+}
+
+void awc_check_collections(int32_t collections)
+{
+    if (collections != awc_baton.schedule.collections && !awc_baton.addresses_change)
+        awc_baton.addresses_change = awc_baton.must_search_again = true;
+    if (awc_baton.must_search_again)
+        awc_sched_give_up("it does not start each schedule in the same state");
+}
+
+int64_t awc_baton_reach(int32_t kind, const void *address, int64_t number, int32_t site,
                         int32_t collections)
 {
-    point at = {kind, address, (size_t)size, (uintptr_t)site + 1};
-    if (!self.controlled) {
-        if (awc_baton.scheduling)
-            awc_baton.stranger_site = at.site;
-        return false;
+    if (site >= 0)
+        own_site = (uintptr_t)site + 1;
+    awc_point at = {kind, address, number, own_site};
+    if (kind >= AWC_POINT_OUTSIDE) {
+        note_from_any_thread(at);
+        return 0;
     }
-    if (collections != awc_baton.schedule.collections && !awc_baton.addresses_change) {
-        awc_baton.schedule.objects_moved = true;
-        awc_sched_give_up("objects moved");
-    }
-    awc_trace_finish_step();
-    if (kind == AWC_POINT_UPDATED) {
-        finish_update();
-        return true;
-    }
-
+    awc_check_collections(collections);
     atomic_store_explicit(&awc_baton.latest_site, at.site, memory_order_relaxed);
-    /* A lone thread takes no steps, so the scheduler would learn too late that it has company. */
-    if (awc_sched_is_alone())
-        awc_pool_notice_work();
+    atomic_store_explicit(&awc_baton.progress,
+                          atomic_load_explicit(&awc_baton.progress, memory_order_relaxed) + 1,
+                          memory_order_relaxed);
     return take_step(at);
 }

@@ -2,170 +2,185 @@
 #include "hosts/dotnet/worker/baton/sites.h"
 #include "hosts/dotnet/worker/baton/state.h"
 
+#include <errno.h>
 #include <pthread.h>
+#include <setjmp.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 enum {
     STACK_BYTES = 8 << 20,
-    MAX_REMEMBERED = 256,
+    EXIT_STACK_BYTES = 64 << 10,
 };
 
 typedef struct seat {
+    pthread_t thread;
+    atomic_int thread_id;
     sem_t turn;
-    int number;
-    bool taken; /* if it still is when a schedule has ended, its thread is lost */
+    jmp_buf exit;
+    bool exists;
+    bool taken; /* if it still is when a schedule has ended, its thread is abandoned */
+    bool abandoned;
 } seat;
 
-static seat *seats[AWC_MAX_THREADS];
-static atomic_int thread_ids[MAX_REMEMBERED]; /* of every seat, the lost ones too */
-static atomic_uint thread_count;
+static seat seats[AWC_MAX_THREADS];
 static awc_continuation case_body;
 static sem_t schedule_done;
-static bool halted;
 
-static void open_subject(const awc_subject *subject)
+/* Managed frames cannot be unwound without running the subject's handlers. But the runtime forgets
+ * the frames of a thread that exits, and the thread holds no real lock. */
+static void await_turn(seat *self)
 {
-    if (subject->ops->open(subject))
-        awc_fall_back("its adapter cannot be initialised a second time");
-    if (subject->twin)
-        open_subject(subject->twin);
+    while (sem_wait(&self->turn) != 0 && errno == EINTR) {
+    }
+    if (self->abandoned)
+        longjmp(self->exit, 1);
 }
 
-/* An adapter's set-up is lost with the statics, so it is shut down and initialised anew. */
-static void begin_schedule(void)
+static void become_thread(int number)
 {
-    awc_test *t = awc_baton.test;
-    bool adapted = awc_has(t, AWC_ADAPTED);
-    if (halted)
-        t->subject->ops->end(t);
-    halted = false;
-    awc_pool_prepare();
-    if (adapted)
-        t->subject->ops->close(t->subject);
-    awc_baton.schedule = (awc_baton_schedule){.collections = awc_baton.hooks.renew()};
-    if (adapted)
-        open_subject(t->subject);
-    awc_pool_prepare(); /* for what finalizers and the adapter have queued */
+    static _Thread_local void *stack_begin;
+    static _Thread_local size_t stack_size;
+    pthread_attr_t attributes;
+    if (!stack_size && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &stack_begin, &stack_size);
+        pthread_attr_destroy(&attributes);
+    }
+    awc_baton.hooks.become_thread(number, (uintptr_t)stack_begin, stack_size);
+    awc_baton_forget_site();
+}
+
+/* The driver keeps the contexts that set-up left for each real thread. */
+static void open_on_this_thread(const awc_subject *subject)
+{
+    static _Thread_local bool opened;
+    if (!opened && subject->ops->open(subject))
+        awc_fall_back("it cannot be opened on a second thread");
+    opened = true;
+}
+
+static void run_first_thread(void)
+{
+    awc_baton.hooks.restore();
+    become_thread(0);
+    open_on_this_thread(awc_baton.test->subject);
+    awc_baton.schedule = (awc_baton_schedule){.collections = awc_baton.hooks.collections()};
     awc_trace_begin();
     awc_baton.scheduling = true;
-}
-
-static void run_case(void)
-{
+    awc_baton.hooks.set_scheduled(true);
+    awc_baton.hooks.start_standing_work();
     case_body.run(case_body.argument);
-    if (awc_baton.test->observation->conclusion != AWC_BROKEN)
-        awc_pool_dismiss();
 }
 
-static _Noreturn void *occupy(void *argument)
+static sem_t *run_other_thread(int number)
 {
-    seat *self = argument;
-    thread_ids[thread_count++ % MAX_REMEMBERED] = gettid();
-    for (;;) {
-        awc_take(&self->turn);
-        awc_baton.hooks.clear_thread();
-        if (self->number == 0)
-            begin_schedule();
-        awc_baton_control_thread(true);
+    become_thread(number);
+    awc_baton.hooks.set_scheduled(true);
+    return &seats[awc_sched_thread_main()].turn;
+}
+
+static __attribute__((noinline)) void serve_turns(seat *self)
+{
+    /* Until it has seen the thread exit, the runtime may look at the abandoned frames. */
+    volatile char room_for_exit[EXIT_STACK_BYTES];
+    room_for_exit[0] = 0;
+    while (!room_for_exit[0]) {
+        await_turn(self);
         sem_t *next = &schedule_done;
-        if (self->number == 0)
-            run_case();
+        if (self == seats)
+            run_first_thread();
         else
-            next = &seats[awc_sched_thread_main()]->turn;
-        awc_baton_control_thread(false);
+            next = run_other_thread((int)(self - seats));
+        awc_baton.hooks.set_scheduled(false);
         self->taken = false;
         sem_post(next);
     }
 }
 
+static void *occupy(void *argument)
+{
+    seat *self = argument;
+    self->thread_id = gettid();
+    if (!setjmp(self->exit))
+        serve_turns(self);
+    return NULL;
+}
+
 bool awc_is_seat(int thread_id)
 {
-    for (int i = 0; i < MAX_REMEMBERED; i++) {
-        if (thread_ids[i] == thread_id)
+    for (int i = 0; i < AWC_MAX_THREADS; i++) {
+        if (seats[i].thread_id == thread_id)
             return true;
     }
     return false;
 }
 
-static seat *new_seat(int number)
+static void create_thread(seat *created)
 {
-    seat *created = calloc(1, sizeof *created);
-    if (!created)
-        awc_fall_back("there is no memory for another thread");
-    created->number = number;
     sem_init(&created->turn, 0, 0);
-
-    pthread_t thread;
+    created->exists = true;
+    created->abandoned = false;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    if (pthread_create(&thread, &attributes, occupy, created) != 0)
+    if (pthread_create(&created->thread, &attributes, occupy, created) != 0)
         awc_fall_back("no further thread can be started");
     pthread_attr_destroy(&attributes);
-    return created;
 }
 
 static void start(int thread)
 {
-    if (!seats[thread] || seats[thread]->taken)
-        seats[thread] = new_seat(thread);
-    seats[thread]->taken = true;
+    if (!seats[thread].exists)
+        create_thread(&seats[thread]);
+    seats[thread].taken = true;
+    awc_baton.schedule.sleeps[thread] = 0;
+    awc_model_add_thread(thread);
 }
 
 static void transfer(int from, int to)
 {
-    seat *self = seats[from];
-    sem_post(&seats[to]->turn);
-    awc_take(&self->turn);
+    sem_post(&seats[to].turn);
+    await_turn(&seats[from]);
 }
 
-static _Noreturn void halt(void)
+static void halt(void)
 {
-    halted = true;
+    seat *self = seats;
+    while (!self->exists || !pthread_equal(self->thread, pthread_self()))
+        self++;
     sem_post(&schedule_done);
-    sem_t never;
-    sem_init(&never, 0, 0);
-    for (;;)
-        awc_take(&never);
+    await_turn(self);
 }
 
-static bool a_thread_is_left(void)
+static void abandon(seat *left)
 {
-    for (int i = 0; i < AWC_MAX_THREADS; i++) {
-        if (seats[i] && seats[i]->taken)
-            return true;
-    }
-    return false;
+    left->abandoned = true;
+    sem_post(&left->turn);
+    pthread_join(left->thread, NULL);
+    left->exists = left->taken = false;
 }
 
 static void run(awc_continuation body)
 {
-    if (!seats[0])
-        sem_init(&schedule_done, 0, 0);
-    awc_check_nothing_started();
+    awc_test *t = awc_baton.test;
+    sem_init(&schedule_done, 0, 0);
+    awc_model_reset(&(awc_model_options){AWC_MEMORY_DEPENDENT_READS, awc_is_within_limits});
     case_body = body;
     start(0);
-    sem_post(&seats[0]->turn);
+    sem_post(&seats[0].turn);
     awc_watch_schedule(&schedule_done);
 
-    awc_check_nothing_started();
-    bool failed = awc_baton.test->observation->conclusion == AWC_BROKEN || a_thread_is_left();
-    if (failed && !awc_baton.schedule.objects_moved)
-        awc_check_failure_is_real(a_thread_is_left());
+    awc_check_for_strangers();
+    bool halted = seats[0].taken;
+    if ((halted || t->observation->conclusion == AWC_BROKEN) && !awc_baton.must_search_again)
+        awc_check_failure_is_real();
     awc_baton.scheduling = false;
-    for (int i = 1; i < AWC_MAX_THREADS && failed; i++) {
-        if (seats[i] && seats[i]->taken)
-            seats[i] = NULL;
+    for (seat *left = seats; left < seats + AWC_MAX_THREADS; left++) {
+        if (left->taken)
+            abandon(left);
     }
-}
-
-static void step_ended(void)
-{
-    atomic_fetch_add_explicit(&awc_baton.progress, 1, memory_order_relaxed);
-    awc_trace_finish_step();
-    awc_pool_notice_work();
+    if (halted)
+        t->subject->ops->end(t);
 }
 
 static void locate(uintptr_t site, awc_location *location)
@@ -180,6 +195,8 @@ const awc_backend awc_baton_backend = {
     .start = start,
     .transfer = transfer,
     .halt = halt,
-    .step_ended = step_ended,
+    .release = awc_model_release,
+    .acquire = awc_model_acquire,
+    .came_to_rest = awc_model_flush,
     .locate = locate,
 };

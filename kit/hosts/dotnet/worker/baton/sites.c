@@ -1,22 +1,29 @@
 #include "hosts/dotnet/worker/baton/sites.h"
 
+#include "hosts/dotnet/worker/baton/hooks.h"
+
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-static char path[PATH_MAX];
-static char **lines;
-static size_t line_count;
+typedef struct table {
+    char path[PATH_MAX];
+    char **lines;
+    size_t line_count;
+} table;
 
-void awc_sites_open(const char *folder)
+static table of_subject, of_framework;
+
+void awc_sites_open(const char *subject, const char *framework)
 {
-    snprintf(path, sizeof path, "%s/sites.tsv", folder);
+    snprintf(of_subject.path, PATH_MAX, "%s/sites.tsv", subject);
+    snprintf(of_framework.path, PATH_MAX, "%s/sites.tsv", framework);
 }
 
-static void read_table(void)
+static void read_table(table *sites)
 {
-    FILE *file = fopen(path, "re");
+    FILE *file = fopen(sites->path, "re");
     if (!file)
         return;
     char *text = NULL;
@@ -27,13 +34,13 @@ static void read_table(void)
     size_t count = 0;
     for (ssize_t i = 0; i < size; i++)
         count += text[i] == '\n';
-    lines = count ? calloc(count, sizeof *lines) : NULL;
-    if (!lines) {
+    sites->lines = count ? calloc(count, sizeof *sites->lines) : NULL;
+    if (!sites->lines) {
         free(text);
         return;
     }
-    while (line_count < count)
-        lines[line_count++] = strsep(&text, "\n");
+    while (sites->line_count < count)
+        sites->lines[sites->line_count++] = strsep(&text, "\n");
 }
 
 /* Copies the column that starts at `at`, and returns where the next one does. */
@@ -47,13 +54,15 @@ static const char *copy_column(const char *at, char *column, size_t size)
 awc_site awc_site_at(uintptr_t site)
 {
     awc_site found = {.format = '-', .action = "runs", .method = "rewritten code"};
-    if (!lines)
-        read_table();
-    if (site == 0 || site > line_count)
+    table *sites = site > AWC_FIRST_FRAMEWORK_SITE ? &of_framework : &of_subject;
+    site %= AWC_FIRST_FRAMEWORK_SITE;
+    if (!sites->lines)
+        read_table(sites);
+    if (site == 0 || site > sites->line_count)
         return found;
 
     char format[2];
-    const char *at = copy_column(lines[site - 1], format, sizeof format);
+    const char *at = copy_column(sites->lines[site - 1], format, sizeof format);
     at = copy_column(at, found.action, sizeof found.action);
     at = copy_column(at, found.method, sizeof found.method);
     at = copy_column(at, found.location.file, sizeof found.location.file);

@@ -11,8 +11,9 @@ typedef struct awc_site {
     awc_location location;
 } awc_site;
 
-/* The table is not read until a site is asked for. */
-void awc_sites_open(const char *folder);
+/* The folders of the subject's table and of the framework's. Neither is read until a site is asked
+ * for. */
+void awc_sites_open(const char *subject, const char *framework);
 /* `site` counts from 1. One that is not listed is "runs" in "rewritten code". */
 awc_site awc_site_at(uintptr_t site);
 

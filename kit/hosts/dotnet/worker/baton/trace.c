@@ -16,10 +16,9 @@ static unsigned object_count;
 
 static struct write {
     awc_event *event;
-    const void *address;
     size_t size;
     char format;
-    awc_point_kind kind;
+    const char *lead;
 } unfinished;
 
 void awc_trace_begin(void)
@@ -38,15 +37,13 @@ static unsigned number_of(int64_t object)
     return index + 1;
 }
 
-static int64_t load(const void *address, size_t size)
+static void append_value(awc_event *event, const char *lead, char format, size_t size,
+                         int64_t value)
 {
-    int64_t value = 0;
-    memcpy(&value, address, size);
-    return size == sizeof(int32_t) ? (int32_t)value : value;
-}
-
-static void append_value(awc_event *event, const char *lead, char format, int64_t value)
-{
+    if (!event || format == '-' || size > sizeof value)
+        return;
+    if (size == sizeof(int32_t))
+        value = (int32_t)value;
     char *end = event->text + strlen(event->text);
     size_t room = sizeof event->text - (size_t)(end - event->text);
     if (format == 'b')
@@ -67,28 +64,65 @@ static awc_event *latest_event(unsigned events)
     return count > events && count <= AWC_MAX_EVENTS ? &observation->events[count - 1] : NULL;
 }
 
-void awc_trace_step(uintptr_t site, const void *address, size_t size, awc_point_kind kind)
+void awc_trace_step(uintptr_t site)
 {
     if (!awc_sched_traces_access())
         return;
     awc_site place = awc_site_at(site);
-    awc_event *event = awc_sched_trace(site, "%s: %s", place.method, place.action);
-    if (!event || place.format == '-' || size > sizeof(int64_t) || awc_baton.addresses_change)
-        return;
-
-    int64_t value = load(address, size);
-    if (kind != AWC_POINT_WRITE)
-        append_value(event, kind == AWC_POINT_READ ? " = " : " finds ", place.format, value);
-    if (kind != AWC_POINT_READ)
-        unfinished = (struct write){event, address, size, place.format, kind};
+    awc_sched_trace(site, "%s: %s", place.method, place.action);
 }
 
-void awc_trace_finish_step(void)
+void awc_trace_access(awc_point at, size_t size, int64_t value)
 {
-    if (unfinished.event)
-        append_value(unfinished.event, unfinished.kind == AWC_POINT_WRITE ? " = " : ", leaves ",
-                     unfinished.format, load(unfinished.address, unfinished.size));
     unfinished.event = NULL;
+    if (!awc_sched_traces_access())
+        return;
+    awc_site place = awc_site_at(at.site);
+    awc_event *event = awc_sched_trace(at.site, "%s: %s", place.method, place.action);
+    if (at.kind != AWC_POINT_WRITE)
+        append_value(event, at.kind == AWC_POINT_READ ? " = " : " finds ", place.format, size,
+                     value);
+    if (at.kind != AWC_POINT_READ)
+        unfinished = (struct write){event, size, place.format,
+                                    at.kind == AWC_POINT_WRITE ? " = " : ", leaves "};
+}
+
+void awc_trace_written(int64_t value)
+{
+    append_value(unfinished.event, unfinished.lead, unfinished.format, unfinished.size, value);
+    unfinished.event = NULL;
+}
+
+static void ask_for_volatile(uintptr_t site, const char *access)
+{
+    if (!site)
+        return;
+    awc_site place = awc_site_at(site);
+    awc_sched_trace(site, "To order them, make this %s volatile: %s %s", access, place.method,
+                    place.action);
+}
+
+void awc_trace_stale_load(awc_point at, size_t size, int64_t value, const awc_stale_load *load)
+{
+    if (!awc_baton.test->tracing)
+        return;
+    awc_site place = awc_site_at(at.site), store = awc_site_at(load->store_site);
+    append_value(awc_sched_trace(at.site, "stale load in %s: %s", place.method, place.action),
+                 " = ", place.format, size, value);
+    awc_sched_trace(load->store_site, "It misses thread %d's store: %s %s", load->writer,
+                    store.method, store.action);
+    if (load->total_store_order_allows) {
+        awc_sched_trace(0, "x64 can show this, as well as ARM");
+        awc_sched_trace(0,
+                        "To order them, make each thread's store before its load Interlocked, or "
+                        "put a fence between the two: volatile is not enough");
+        return;
+    }
+    awc_sched_trace(0, "Only ARM can show this: an x64 processor keeps the order");
+    ask_for_volatile(load->unreleased_site, "store");
+    ask_for_volatile(load->unacquired_site, "load");
+    if (!load->unreleased_site && !load->unacquired_site)
+        awc_sched_trace(0, "To order them, put a fence after that store and one before this load");
 }
 
 void awc_trace_lock(uintptr_t site, unsigned events)

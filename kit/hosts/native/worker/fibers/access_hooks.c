@@ -2,7 +2,6 @@
  */
 #include "core/internal.h"
 #include "hosts/native/worker/fibers/hooks.h"
-#include "hosts/native/worker/fibers/memory_model.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "core/poison.h"
 #include "hosts/native/worker/fibers/atomic_interface.h"
-#include "hosts/native/worker/fibers/memory_model.h"
+#include "hosts/native/worker/fibers/hooks.h"
 
 #include <string.h>
 

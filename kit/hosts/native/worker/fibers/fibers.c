@@ -4,7 +4,6 @@
 #include "core/poison.h"
 #include "hosts/native/worker/fibers/context.h"
 #include "hosts/native/worker/fibers/hooks.h"
-#include "hosts/native/worker/fibers/memory_model.h"
 
 #include <linux/futex.h>
 #include <pthread.h>
@@ -135,9 +134,11 @@ static void run(awc_continuation body)
 {
     roll_back();
     save_if_small(awc_plugin_image.data, awc_plugin_image.data_size);
-    awc_model_reset();
-    if (awc_fibers.options.watcher)
-        awc_fibers.options.watcher->begin_schedule();
+    const awc_watcher *watcher = awc_fibers.options.watcher;
+    awc_model_reset(&(awc_model_options){AWC_MEMORY_C11, NULL, watcher ? watcher->release : NULL,
+                                         watcher ? watcher->acquire : NULL});
+    if (watcher)
+        watcher->begin_schedule();
     first_body = body;
     start(0);
     awc_fibers.last_site = 1;

@@ -2,14 +2,13 @@
 #ifndef AWC_HOSTS_NATIVE_WORKER_FIBERS_HOOKS_H
 #define AWC_HOSTS_NATIVE_WORKER_FIBERS_HOOKS_H
 
+#include "explore/memory_model.h"
 #include "hosts/native/worker/fibers/fibers.h"
 #include "hosts/native/worker/fibers/image.h"
 
 enum {
     AWC_FIBER_STACK_SIZE = 1 << 20
 };
-
-typedef unsigned __int128 awc_word; /* holds any atomic */
 
 typedef struct awc_fiber_state {
     awc_fiber_options options;

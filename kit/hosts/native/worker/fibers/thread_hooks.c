@@ -1,6 +1,6 @@
 /* POSIX and C11 synchronisation, on the scheduler. glibc's C11 types are its POSIX ones, and both
  * return 0 for success. */
-#include "hosts/native/worker/fibers/memory_model.h"
+#include "hosts/native/worker/fibers/hooks.h"
 
 #include <errno.h>
 #include <pthread.h>

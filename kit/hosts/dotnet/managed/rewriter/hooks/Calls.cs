@@ -1,50 +1,24 @@
 using System;
-using System.Collections.Concurrent;
 using System.Collections.Generic;
-using System.Reflection;
 using System.Runtime.CompilerServices;
-using System.Runtime.Loader;
-using System.Threading;
-using System.Threading.Tasks;
 
 namespace Awaitcheck.Hooks;
 
 /// <summary>Called before a call that leaves the rewritten code, or may.</summary>
 public static class Calls
 {
-    private static readonly ConditionalWeakTable<Type, StrongBox<bool>> FrameworkTypes = [];
-    private static readonly ConcurrentDictionary<object, object> BeingChanged =
-        new(ReferenceEqualityComparer.Instance);
-    private static int uncontrolledSite = -1;
+    private static readonly HashSet<object> BeingChanged = new(ReferenceEqualityComparer.Instance);
 
-    /// <summary>The first call that started a thread or native code, or -1.</summary>
-    internal static int UncontrolledSite => Volatile.Read(ref uncontrolledSite);
+    public static void Unseen(int site) => Announce(Point.Unseen, site);
 
-    internal static bool HasStartedTimer { get; private set; }
+    public static void UnseenRead(int site) => Announce(Point.UnseenRead, site);
 
-    public static void Framework(int site) => Scheduler.Before(Point.Framework, site);
-
-    public static void FrameworkRead(int site) => Scheduler.Before(Point.FrameworkRead, site);
-
-    public static void Uncontrolled(int site) =>
-        Interlocked.CompareExchange(ref uncontrolledSite, site, -1);
-
-    public static void ReadClock(int site) => Scheduler.Before(Point.Clock, site);
-
-    public static void StartTimer() => HasStartedTimer = true;
-
-    public static void StartTask(object? factory, TaskCreationOptions options, int site)
-    {
-        if (factory != null && options.HasFlag(TaskCreationOptions.LongRunning))
-            Uncontrolled(site);
-        Framework(site);
-    }
+    public static void Native(int site) => Announce(Point.NativeCall, site);
 
     public static void Dispatch(object? receiver, int site)
     {
-        if ((receiver is Delegate action ? action.Target : receiver) is { } target &&
-            IsFramework(target.GetType()))
-            Framework(site);
+        if (receiver != null && Scheduler.Controls(site) && IsUnseen(receiver))
+            Unseen(site);
     }
 
     public static void DispatchConstrained(ref byte receiver, RuntimeTypeHandle handle, int site)
@@ -52,28 +26,44 @@ public static class Calls
         Type type = Type.GetTypeFromHandle(handle)!;
         if (!type.IsValueType)
             Dispatch(Unsafe.As<byte, object?>(ref receiver), site);
-        else if (IsFramework(type))
-            Framework(site);
+        else if (Scheduler.Controls(site) && IsUnseen(type))
+            Unseen(site);
+    }
+
+    public static void ReadCollection(object? collection, int site)
+    {
+        if (collection != null && Scheduler.Controls(site))
+            Scheduler.Reach(Point.CollectionRead, collection, 0, site);
     }
 
     /// <summary>A change to a collection that is not thread-safe takes two steps, so that another
     /// thread's change can fall inside it.</summary>
-    public static void Mutate(object? collection, int site)
+    public static void ChangeCollection(object? collection, int site)
     {
-        if (collection == null ||
-            !Scheduler.Before(Point.Framework, site))
+        if (collection == null || !Scheduler.Controls(site))
             return;
-        bool isAlone = BeingChanged.TryAdd(collection, collection);
-        Scheduler.Before(isAlone ? Point.Framework : Point.Overlap, site);
-        if (isAlone)
-            BeingChanged.TryRemove(collection, out _);
+        Scheduler.Reach(Point.Collection, collection, 0, site);
+        Scheduler.Reach(BeingChanged.Add(collection) ? Point.Collection : Point.Overlap, collection, 0, site);
+        BeingChanged.Remove(collection);
     }
 
-    // The rewritten assemblies have a load context of their own.
-    private static bool IsFramework(Type type) =>
-        FrameworkTypes.GetValue(type, static unknown => new(IsFramework(unknown.Assembly))).Value;
+    internal static void BeginSchedule() => BeingChanged.Clear();
 
-    private static bool IsFramework(Assembly assembly) =>
-        AssemblyLoadContext.GetLoadContext(assembly) == AssemblyLoadContext.Default &&
-        !assembly.FullName!.StartsWith("Awaitcheck.", StringComparison.Ordinal);
+    private static void Announce(Point point, int site)
+    {
+        if (Scheduler.Controls(site))
+            Scheduler.Reach(point, 0, site);
+    }
+
+    private static bool IsUnseen(object receiver)
+    {
+        if (receiver is not Delegate action)
+            return IsUnseen(receiver.GetType());
+        if (action.Target is { } target)
+            return IsUnseen(target);
+        using var own = new Unscheduled();
+        return action.Method.DeclaringType is not { } type || IsUnseen(type);
+    }
+
+    private static bool IsUnseen(Type type) => Shape.Of(type).Origin == Origin.Unseen;
 }

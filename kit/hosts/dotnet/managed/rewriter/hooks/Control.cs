@@ -1,6 +1,7 @@
 using System;
+using System.Globalization;
+using System.Reflection;
 using System.Runtime.InteropServices;
-using System.Threading;
 
 namespace Awaitcheck.Hooks;
 
@@ -10,35 +11,52 @@ internal static unsafe class Control
     // Below the amount of large objects at which the runtime would collect by itself.
     private const long BytesBetweenCollections = 2 << 20;
 
-    private static ExecutionContext? emptyContext;
     private static long nextCollection;
 
     [UnmanagedCallersOnly]
     public static void Describe(void** table)
     {
         *table++ = (delegate* unmanaged<void*, void>)&Attach;
-        *table++ = (delegate* unmanaged<void*, void>)&HoldPool;
-        *table++ = (delegate* unmanaged<void>)&AddPoolThread;
-        *table++ = (delegate* unmanaged<int>)&Renew;
-        *table++ = (delegate* unmanaged<void>)&ClearThread;
-        *table++ = (delegate* unmanaged<int>)&QueuedWork;
-        *table++ = (delegate* unmanaged<int>)&UsedTimer;
-        *table = (delegate* unmanaged<int>)&UncontrolledSite;
+        *table++ = (delegate* unmanaged<int>)&BeginSetUp;
+        *table++ = (delegate* unmanaged<void>)&EndSetUp;
+        *table++ = (delegate* unmanaged<void>)&Restore;
+        *table++ = (delegate* unmanaged<int, nuint, nuint, void>)&BecomeThread;
+        *table++ = (delegate* unmanaged<int, void>)&SetScheduled;
+        *table++ = (delegate* unmanaged<void>)&StartStandingWork;
+        *table++ = (delegate* unmanaged<int, void>)&RunWork;
+        *table = (delegate* unmanaged<int>)&Collections;
     }
 
     [UnmanagedCallersOnly]
     private static void Attach(void* reach) =>
-        Scheduler.Reach = (delegate* unmanaged<Point, void*, int, int, int, int>)reach;
+        Scheduler.Entry = (delegate* unmanaged<Point, void*, long, int, int, long>)reach;
 
     [UnmanagedCallersOnly]
-    private static void HoldPool(void* awaitTurn) =>
-        PoolHolder.Hold((delegate* unmanaged<void>)awaitTurn);
+    private static int BeginSetUp()
+    {
+        if (typeof(object).Assembly.GetType(Framework.Bridge) is not { } bridge)
+            return 0;
+        Threads.Become(0);
+        // Each field is named after the token of the hook that it points to.
+        foreach (FieldInfo field in bridge.GetFields())
+        {
+            int token = int.Parse(field.Name, CultureInfo.InvariantCulture);
+            field.SetValue(null, typeof(Control).Module.ResolveMethod(token)!.MethodHandle.GetFunctionPointer());
+        }
+        Scheduler.IsExploring = true;
+        Statics.Begin(typeof(Control).TypeHandle);
+        return 1;
+    }
 
     [UnmanagedCallersOnly]
-    private static void AddPoolThread() => PoolHolder.AddThread();
+    private static void EndSetUp()
+    {
+        Threads.RememberContexts();
+        Statics.Leave();
+    }
 
     [UnmanagedCallersOnly]
-    private static int Renew()
+    private static void Restore()
     {
         // Objects are known by their addresses, so they should move between schedules only.
         if (GC.GetTotalAllocatedBytes() >= nextCollection)
@@ -47,24 +65,32 @@ internal static unsafe class Control
             GC.WaitForPendingFinalizers();
             nextCollection = GC.GetTotalAllocatedBytes() + BytesBetweenCollections;
         }
-        Statics.NextEpoch();
-        return GC.CollectionCount(0);
+        Snapshot.Restore();
+        Calls.BeginSchedule();
+        Monitors.BeginSchedule();
+        Randomness.BeginSchedule();
+        Threads.BeginSchedule();
+        Timers.BeginSchedule();
+        WaitHandles.BeginSchedule();
+        Work.BeginSchedule();
     }
 
     [UnmanagedCallersOnly]
-    private static void ClearThread()
+    private static void BecomeThread(int number, nuint stackBegin, nuint stackSize)
     {
-        // The first caller is a thread that has run nothing yet.
-        ExecutionContext.Restore(emptyContext ??= ExecutionContext.Capture()!);
-        SynchronizationContext.SetSynchronizationContext(null);
+        Accesses.SetStack(stackBegin, stackSize);
+        Threads.Become(number);
     }
 
     [UnmanagedCallersOnly]
-    private static int QueuedWork() => (int)ThreadPool.PendingWorkItemCount;
+    private static void SetScheduled(int scheduled) => Scheduler.Mode = scheduled != 0 ? Mode.Scheduled : Mode.Free;
 
     [UnmanagedCallersOnly]
-    private static int UsedTimer() => Calls.HasStartedTimer || Timer.ActiveCount > 0 ? 1 : 0;
+    private static void StartStandingWork() => Work.StartStanding();
 
     [UnmanagedCallersOnly]
-    private static int UncontrolledSite() => Calls.UncontrolledSite;
+    private static void RunWork(int id) => Work.Run(id);
+
+    [UnmanagedCallersOnly]
+    private static int Collections() => GC.CollectionCount(0);
 }

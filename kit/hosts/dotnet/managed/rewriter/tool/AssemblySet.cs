@@ -8,13 +8,14 @@ using Mono.Cecil.Cil;
 
 namespace Awaitcheck.Rewriter;
 
-/// <summary>The assemblies that are being rewritten. Every other one counts as framework.</summary>
+/// <summary>The assemblies that are being rewritten. Every other one is the framework's.</summary>
 internal sealed class AssemblySet : IAssemblyResolver
 {
     private readonly Dictionary<string, AssemblyDefinition> members =
         new(StringComparer.OrdinalIgnoreCase);
     private readonly Dictionary<string, AssemblyDefinition?> others = [];
     private readonly Dictionary<TypeReference, TypeDefinition?> definitions = [];
+    private readonly Dictionary<TypeReference, Type?> loaded = [];
 
     public AssemblySet(IEnumerable<string> paths)
     {
@@ -46,6 +47,15 @@ internal sealed class AssemblySet : IAssemblyResolver
         return found;
     }
 
+    /// <summary>A type of the running framework, which answers far sooner than Cecil can read it.
+    /// </summary>
+    public Type? Load(TypeReference type)
+    {
+        if (!loaded.TryGetValue(type, out Type? found))
+            loaded[type] = found = Type.GetType($"{type.FullName.Replace('/', '+')}, {type.Scope.Name}");
+        return found;
+    }
+
     /// <summary>True for a type of the kit's probes, which synchronise only through the scheduler.
     /// </summary>
     public static bool IsProbe(TypeReference type) => type.Scope.Name == "Awaitcheck.Driver";
@@ -60,7 +70,9 @@ internal sealed class AssemblySet : IAssemblyResolver
         {
             // This drops ReadyToRun code, which has no hooks. The runtime checks no signature.
             module.Attributes = ModuleAttributes.ILOnly;
-            module.Architecture = TargetArchitecture.I386;
+            module.Architecture = module.Assembly.Name.Name != Framework.CoreLibrary ? TargetArchitecture.I386
+                : RuntimeInformation.ProcessArchitecture == Architecture.Arm64 ? TargetArchitecture.ARM64
+                : TargetArchitecture.AMD64;
             DropUnresolvableConstants(module);
             module.Write(Path.Combine(folder, Path.GetFileName(module.FileName)));
         }

@@ -17,6 +17,7 @@ internal sealed class BodyEditor(MethodDefinition method, HookLibrary hooks, Sit
     private readonly string name = SiteTable.RoleOf(method);
     private SequencePoint? source;
     private string? hookAfter;
+    private (OpCode Code, object Operand)? replacement;
 
     public TypeSystem Types => method.Module.TypeSystem;
 
@@ -26,8 +27,18 @@ internal sealed class BodyEditor(MethodDefinition method, HookLibrary hooks, Sit
     public TypeReference? Constraint =>
         prefixes.Find(prefix => prefix.OpCode.Code == Code.Constrained)?.Operand as TypeReference;
 
-    /// <summary>Calls `visit` for each instruction. What it returns is put in its place.</summary>
-    public void Edit(Func<Instruction, MethodReference?> visit)
+    public bool IsVolatile => prefixes.Exists(prefix => prefix.OpCode.Code == Code.Volatile);
+
+    /// <summary>The copy gets no PDB, and Cecil would keep this up to date at great cost.</summary>
+    public static void DropDebugInformation(MethodDefinition method)
+    {
+        method.DebugInformation.SequencePoints.Clear();
+        method.DebugInformation.Scope = null;
+        method.CustomDebugInformations.Clear();
+    }
+
+    /// <summary>Calls `visit` for each instruction.</summary>
+    public void Edit(Action<Instruction> visit)
     {
         MethodBody body = method.Body;
         var lines = new Queue<SequencePoint>(
@@ -46,10 +57,10 @@ internal sealed class BodyEditor(MethodDefinition method, HookLibrary hooks, Sit
             }
 
             int start = output.Count;
-            MethodReference? replacement = visit(instruction);
+            visit(instruction);
             Stack.Execute(instruction);
-            if (replacement != null)
-                (instruction.OpCode, instruction.Operand) = (OpCodes.Call, replacement);
+            if (replacement is var (code, operand))
+                (instruction.OpCode, instruction.Operand) = (code, operand);
             if (output.Count > start)
                 newStarts[prefixes.Count > 0 ? prefixes[0] : instruction] = output[start];
             output.AddRange(prefixes);
@@ -57,7 +68,7 @@ internal sealed class BodyEditor(MethodDefinition method, HookLibrary hooks, Sit
             prefixes.Clear();
             if (hookAfter != null)
                 EmitCall(hookAfter);
-            hookAfter = null;
+            (hookAfter, replacement) = (null, null);
         }
         if (output.Count > body.Instructions.Count)
             Commit(body);
@@ -66,6 +77,9 @@ internal sealed class BodyEditor(MethodDefinition method, HookLibrary hooks, Sit
     }
 
     public void Emit(Instruction instruction) => output.Add(instruction);
+
+    /// <summary>Puts another instruction in place of the current one.</summary>
+    public void Replace(OpCode code, object operand) => replacement = (code, operand);
 
     public void EmitNumber(int number) => Emit(Instruction.Create(OpCodes.Ldc_I4, number));
 
@@ -114,10 +128,7 @@ internal sealed class BodyEditor(MethodDefinition method, HookLibrary hooks, Sit
         Instruction? Start(Instruction? old) =>
             old == null ? null : newStarts.GetValueOrDefault(old, old);
 
-        // The copy gets no PDB, and Cecil would keep this up to date at great cost.
-        method.DebugInformation.SequencePoints.Clear();
-        method.DebugInformation.Scope = null;
-        method.CustomDebugInformations.Clear();
+        DropDebugInformation(method);
         body.Instructions.Clear();
         body.Instructions.Capacity = output.Count;
         foreach (Instruction instruction in output)

@@ -1,138 +1,127 @@
 using System;
-using System.Linq;
-using System.Threading;
-using System.Threading.Tasks;
 using Mono.Cecil;
 using Mono.Cecil.Cil;
 
 namespace Awaitcheck.Rewriter;
 
 /// <summary>Announces each call that leaves the rewritten code.</summary>
-internal sealed class CallRewriter(BodyEditor editor, AccessRewriter accesses, HookLibrary hooks,
-                                   FrameworkCalls framework)
+internal sealed class CallRewriter(BodyEditor editor, AccessRewriter accesses, HookLibrary hooks, Callees callees)
 {
-    /// <summary>Returns the method to call instead, or null.</summary>
-    public MethodReference? Rewrite(Instruction instruction)
+    // C's memory_order.
+    private const int Acquire = 2, Release = 3, FullFence = 5;
+
+    public void Rewrite(Instruction instruction)
     {
         var callee = (MethodReference)instruction.Operand;
         if (hooks.StandInFor(callee) is { } standIn)
         {
             editor.EmitSite(ActionOf(callee));
-            return standIn;
+            editor.Replace(OpCodes.Call, standIn);
+            return;
         }
 
-        CallKind kind = framework.KindOf(callee);
         // With a class for T, `machine.MoveNext()` loads the field that `machine` refers to.
         if (callee.HasThis && editor.Constraint is { } receiver)
-            accesses.Indirect("Read", "reads {0}", receiver, Signatures.ParameterTypes(callee));
-        if (kind is CallKind.Private or CallKind.Opaque && instruction.OpCode != OpCodes.Newobj)
-            Addresses(callee, kind);
-
-        switch (kind)
+            accesses.Lend(writes: false, "reads {0}", receiver, Signatures.ParameterTypes(callee));
+        switch (callees.KindOf(callee))
         {
+            case CallKind.SelfContained:
+                Addresses(callee, hasReceiver: instruction.OpCode != OpCodes.Newobj);
+                break;
             case CallKind.Atomic:
                 Atomic(callee);
                 break;
-            case CallKind.Modelled:
-                Modelled(callee);
+            case CallKind.Fence:
+                Fence(callee);
                 break;
-            case CallKind.Mutation:
-                WithReceiver("Calls.Mutate", callee);
+            case CallKind.CollectionRead:
+                WithReceiver("Calls.ReadCollection", callee);
+                Addresses(callee, hasReceiver: true);
+                break;
+            case CallKind.CollectionChange:
+                WithReceiver("Calls.ChangeCollection", callee);
+                Addresses(callee, hasReceiver: true);
+                break;
+            case CallKind.Arrays:
+                Arrays(callee);
                 break;
             case CallKind.Dispatched:
                 Dispatched(callee);
                 break;
-            case CallKind.Opaque:
-                Opaque(callee);
+            case CallKind.Unseen:
+                editor.EmitHook(callee.Name.StartsWith("get_", StringComparison.Ordinal) ? "Calls.UnseenRead" : "Calls.Unseen",
+                                ActionOf(callee));
                 break;
-            case CallKind.Clock:
-                editor.EmitHook("Calls.ReadClock", ActionOf(callee));
-                break;
-            case CallKind.Timer:
-                editor.EmitCall("Calls.StartTimer");
-                break;
-            case CallKind.Uncontrolled:
-                editor.EmitHook("Calls.Uncontrolled", ActionOf(callee));
+            case CallKind.Native:
+                editor.EmitHook("Calls.Native", ActionOf(callee));
                 break;
         }
-        return null;
+    }
+
+    /// <summary>A call through a pointer, or a copy of a block.</summary>
+    public void RewriteOpaque(Instruction instruction)
+    {
+        if (instruction.Operand is not CallSite pointer)
+            editor.EmitHook("Calls.Unseen", "writes a block of memory");
+        else if (pointer.CallingConvention == MethodCallingConvention.Default)
+            editor.EmitHook("Calls.Unseen", "calls a function pointer");
+        else
+            editor.EmitHook("Calls.Native", "calls an unmanaged function pointer");
     }
 
     private static string ActionOf(MethodReference callee) => "calls " + SiteTable.NameOf(callee);
 
-    // The framework has no hooks for the memory that it is given: a struct such as a Nullable,
-    // or a `ref` argument.
-    private void Addresses(MethodReference callee, CallKind kind)
+    // The callee has no hooks for the memory that it is given: a struct such as a Nullable, or a
+    // `ref` argument.
+    private void Addresses(MethodReference callee, bool hasReceiver)
     {
         TypeReference[] parameters = Signatures.ParameterTypes(callee);
-        if (callee.HasThis && callee.DeclaringType.IsValueType)
-        {
-            bool writes = kind == CallKind.Opaque ? !FrameworkCalls.OnlyReads(callee) : callee.Name == ".ctor";
-            accesses.Indirect(writes ? "Write" : "Read", "uses {0}", callee.DeclaringType, parameters);
-        }
-        for (int i = 0; i < parameters.Length && kind == CallKind.Opaque; i++)
+        if (hasReceiver && callee.HasThis && callee.DeclaringType.IsValueType)
+            accesses.Lend(writes: callee.Name == ".ctor", "uses {0}", callee.DeclaringType, parameters);
+        for (int i = 0; i < parameters.Length; i++)
         {
             if (parameters[i] is ByReferenceType reference)
-                accesses.Indirect("Write", "passes {0}", reference.ElementType, parameters[(i + 1)..]);
+                accesses.Lend(writes: true, "passes {0}", reference.ElementType, parameters[(i + 1)..]);
         }
+    }
+
+    // The last is written, and any before it is read.
+    private void Arrays(MethodReference callee)
+    {
+        TypeReference[] parameters = Signatures.ParameterTypes(callee);
+        int written = Array.FindLastIndex(parameters, type => type.FullName == "System.Array");
+        if (written > 0)
+            editor.WithOperandBelow(parameters[1..], _ => editor.EmitHook("Accesses.ReadArray", ActionOf(callee)));
+        editor.WithOperandBelow(parameters[(Math.Max(written, 0) + 1)..],
+                                _ => editor.EmitHook("Accesses.WriteArray", ActionOf(callee)));
     }
 
     private void Atomic(MethodReference callee)
     {
         TypeReference[] parameters = Signatures.ParameterTypes(callee);
-        string hook = callee.Name.EndsWith("Read", StringComparison.Ordinal) ? "Read"
-            : callee.Name.EndsWith("Write", StringComparison.Ordinal) ? "Write"
-            : "Update";
-        accesses.Indirect(hook, SiteTable.NameOf(callee) + "({0})",
-                          ((ByReferenceType)parameters[0]).ElementType, parameters[1..]);
-        if (hook == "Update")
-            editor.EmitCallAfter("Accesses.Updated");
-    }
-
-    private void Modelled(MethodReference callee)
-    {
-        string model = FrameworkCalls.ModelOf(callee);
-        bool canWait = hooks[model].Parameters.Count == 3;
-        TypeReference[] above = [.. Signatures.ParameterTypes(callee).Skip(callee.HasThis ? 0 : 1)];
-        editor.WithOperandBelow(above, saved =>
+        TypeReference type = ((ByReferenceType)parameters[0]).ElementType;
+        string action = SiteTable.NameOf(callee) + "({0})";
+        if (callee.DeclaringType.Name != "Interlocked")
         {
-            if (canWait)
-                EmitTimeout(callee, saved);
-            editor.EmitHook(model, ActionOf(callee));
-        });
-    }
-
-    private void EmitTimeout(MethodReference callee, VariableDefinition[] arguments)
-    {
-        VariableDefinition? timeout = Array.Find(
-            arguments, argument => argument.VariableType.Name is "Int32" or "TimeSpan");
-        if (timeout == null)
-        {
-            // A wait that can be cancelled can end with no signal, as a timed one can.
-            bool cancellable = arguments.Any(each => each.VariableType.Name == nameof(CancellationToken));
-            editor.EmitNumber(callee.Name == "TryEnter" ? 0 : cancellable ? int.MaxValue : Timeout.Infinite);
-            return;
+            if (parameters.Length == 1)
+                accesses.Load(action, type, Traits.Volatile);
+            else
+                accesses.Store("Write", action, type, Traits.Volatile, parameters[1..]);
         }
-        editor.Emit(Instruction.Create(OpCodes.Ldloc, timeout));
-        if (timeout.VariableType.Name == "TimeSpan")
-            editor.EmitCall("Waits.Milliseconds");
+        else if (editor.Stack[parameters.Length - 1].Shape == Shape.LocalAddress)
+        {
+            Fence(callee);
+        }
+        else
+        {
+            accesses.Store("Update", action, type, Traits.Volatile, parameters[1..]);
+        }
     }
 
-    private void Opaque(MethodReference callee)
+    private void Fence(MethodReference callee)
     {
-        bool reads = FrameworkCalls.OnlyReads(callee);
-        int options = callee.Parameters.Select(parameter => parameter.ParameterType.Name).ToList()
-            .IndexOf(nameof(TaskCreationOptions));
-        if (callee.Name != nameof(TaskFactory.StartNew) || options < 0)
-        {
-            editor.EmitHook(reads ? "Calls.FrameworkRead" : "Calls.Framework", ActionOf(callee));
-            return;
-        }
-        editor.WithOperandBelow(Signatures.ParameterTypes(callee), saved =>
-        {
-            editor.Emit(Instruction.Create(OpCodes.Ldloc, saved[options]));
-            editor.EmitHook("Calls.StartTask", ActionOf(callee));
-        });
+        editor.EmitNumber(callee.Name switch { "ReadBarrier" => Acquire, "WriteBarrier" => Release, _ => FullFence });
+        editor.EmitHook("Accesses.Fence", ActionOf(callee));
     }
 
     private void Dispatched(MethodReference callee)
@@ -150,6 +139,5 @@ internal sealed class CallRewriter(BodyEditor editor, AccessRewriter accesses, H
     }
 
     private void WithReceiver(string hook, MethodReference callee) =>
-        editor.WithOperandBelow(Signatures.ParameterTypes(callee),
-                                _ => editor.EmitHook(hook, ActionOf(callee)));
+        editor.WithOperandBelow(Signatures.ParameterTypes(callee), _ => editor.EmitHook(hook, ActionOf(callee)));
 }

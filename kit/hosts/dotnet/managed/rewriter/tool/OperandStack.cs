@@ -1,4 +1,5 @@
 using System.Collections.Generic;
+using System.Linq;
 using Mono.Cecil;
 using Mono.Cecil.Cil;
 
@@ -12,7 +13,7 @@ internal enum Shape
 }
 
 /// <summary>An operand, and the field that it is the address of, if that is known.</summary>
-internal readonly record struct Operand(Shape Shape, FieldReference? Field = null);
+internal readonly record struct Operand(Shape Shape, FieldReference? Field = null, bool IsThis = false);
 
 /// <summary>Follows the evaluation stack through a body whose macros are simplified. One forward
 /// pass is enough (ECMA-335, III.1.7.5).</summary>
@@ -21,9 +22,13 @@ internal sealed class OperandStack
     private readonly List<Operand> stack = [];
     private readonly Dictionary<Instruction, Operand[]> atTargets = [];
     private bool fallsThrough = true;
+    private bool isThisPrivate;
 
     public OperandStack(MethodBody body)
     {
+        // In a loop, a later instruction could publish the object before an earlier one runs.
+        isThisPrivate = body.Method is { IsConstructor: true, IsStatic: false, DeclaringType.IsValueType: false } &&
+                        !body.Instructions.Any(each => each.Operand is Instruction target && target.Offset <= each.Offset);
         foreach (ExceptionHandler handler in body.ExceptionHandlers)
         {
             if (handler.HandlerType is ExceptionHandlerType.Catch or ExceptionHandlerType.Filter)
@@ -35,6 +40,9 @@ internal sealed class OperandStack
 
     /// <summary>The operand with `depth` others above it.</summary>
     public Operand this[int depth] => depth < stack.Count ? stack[^(depth + 1)] : default;
+
+    /// <summary>True for the object under construction, until it may have been given away.</summary>
+    public bool IsUnpublished(Operand operand) => operand.IsThis && isThisPrivate;
 
     public void Reach(Instruction instruction)
     {
@@ -54,6 +62,8 @@ internal sealed class OperandStack
     {
         Operand result = ResultOf(instruction);
         int popped = System.Math.Min(PopCount(instruction), stack.Count);
+        for (int depth = 0; depth < popped; depth++)
+            isThisPrivate &= !this[depth].IsThis || KeepsPrivate(instruction, depth);
         stack.RemoveRange(stack.Count - popped, popped);
         for (int pushed = PushCount(instruction); pushed > 0; pushed--)
             stack.Add(result);
@@ -66,6 +76,13 @@ internal sealed class OperandStack
             is not (FlowControl.Branch or FlowControl.Return or FlowControl.Throw);
     }
 
+    private static bool KeepsPrivate(Instruction instruction, int depth) => instruction.OpCode.Code switch
+    {
+        Code.Ldfld => true,
+        Code.Stfld => depth == 1,
+        _ => instruction.Operand is MethodReference { Name: ".ctor", DeclaringType.FullName: "System.Object" },
+    };
+
     private void JumpTo(Instruction target) =>
         atTargets[target] =
             atTargets.TryGetValue(target, out Operand[]? earlier) ? Merge(earlier) : [.. stack];
@@ -74,8 +91,10 @@ internal sealed class OperandStack
     {
         for (int i = 0; i < other.Length && i < stack.Count; i++)
         {
-            if (other[i] != stack[i])
-                other[i] = new(other[i].Shape > stack[i].Shape ? other[i].Shape : stack[i].Shape);
+            if (other[i] == stack[i])
+                continue;
+            isThisPrivate &= !other[i].IsThis && !stack[i].IsThis;
+            other[i] = new(other[i].Shape > stack[i].Shape ? other[i].Shape : stack[i].Shape);
         }
         return other;
     }
@@ -88,7 +107,8 @@ internal sealed class OperandStack
         Code.Ldflda or Code.Ldsflda => new(Shape.Address, (FieldReference)instruction.Operand),
         Code.Ldelema or Code.Unbox or Code.Refanyval or Code.Conv_I or Code.Conv_U or Code.Add or
             Code.Sub or Code.Ldind_I => new(Shape.Address),
-        Code.Ldarg => OfType(((ParameterReference)instruction.Operand).ParameterType),
+        Code.Ldarg when instruction.Operand is ParameterReference parameter =>
+            OfType(parameter.ParameterType) with { IsThis = parameter.Index < 0 },
         Code.Ldloc => OfType(((VariableReference)instruction.Operand).VariableType),
         Code.Ldfld or Code.Ldsfld => OfType(((FieldReference)instruction.Operand).FieldType),
         Code.Call or Code.Callvirt or Code.Calli =>

@@ -15,13 +15,17 @@ internal static class Program
     {
         if (arguments.Length < 3)
         {
-            Console.Error.WriteLine("usage: Awaitcheck.Rewriter FOLDER HOOKS ASSEMBLY...");
+            Console.Error.WriteLine("usage: Awaitcheck.Rewriter FOLDER HOOKS (--runtime | ASSEMBLY...)");
             return BadInput;
         }
 
         try
         {
-            Rewrite(arguments[0], arguments[1], arguments[2..]);
+            using var hooks = ModuleDefinition.ReadModule(arguments[1]);
+            if (arguments[2] == "--runtime")
+                PrivateRuntime.Write(arguments[0], hooks);
+            else
+                Rewrite(arguments[0], hooks, arguments[2..]);
             return 0;
         }
         catch (Exception error)
@@ -32,28 +36,17 @@ internal static class Program
         }
     }
 
-    private static void Rewrite(string folder, string hooksPath, string[] paths)
+    private static void Rewrite(string folder, ModuleDefinition hooks, string[] paths)
     {
         using var assemblies = new AssemblySet(paths);
-        using var hooksModule = ModuleDefinition.ReadModule(hooksPath);
-        using var sites = new SiteTable(Path.Combine(folder, "sites.tsv"));
-        var framework = new FrameworkCalls(assemblies);
-        var statics = new StaticsRewriter(assemblies);
-
+        using var sites = new SiteTable(folder, first: 0);
         foreach (ModuleDefinition module in assemblies.Modules)
         {
-            var hooks = new HookLibrary(hooksModule, module);
-            var methods = new MethodRewriter(assemblies, hooks, sites, framework, statics);
+            var rewriter = new TypeRewriter(
+                assemblies, new(hooks, (hook, _) => module.ImportReference(hook)), sites, isFramework: false);
             foreach (TypeDefinition type in module.GetTypes().ToList())
-            {
-                foreach (MethodDefinition method in type.Methods.Where(method => method.HasBody))
-                    methods.Rewrite(method);
-                StaticsRewriter.MakeRenewable(type, hooks);
-            }
+                rewriter.Rewrite(type);
         }
-        foreach (ModuleDefinition module in assemblies.Modules)
-            StaticsRewriter.MakeWritable(module);
-
         assemblies.Write(folder);
     }
 }

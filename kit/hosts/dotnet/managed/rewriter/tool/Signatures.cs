@@ -19,6 +19,9 @@ internal static class Signatures
         _ => type,
     };
 
+    public static TypeReference Outermost(TypeReference type) =>
+        type.DeclaringType is { } outer ? Outermost(outer) : type;
+
     /// <summary>The type as its own code refers to it: over its own type parameters.</summary>
     public static TypeReference Self(TypeDefinition type)
     {

@@ -15,11 +15,11 @@ internal enum ValueFormat
     Reference = 'r',
 }
 
-/// <summary>Line n describes site n, counted from 0: value format, action, method, file and line,
+/// <summary>Each line describes one site, counted from `first`: value format, action, method, file and line,
 /// with tabs between them. kit/hosts/dotnet/worker/baton/sites.c reads it.</summary>
-internal sealed class SiteTable(string path) : IDisposable
+internal sealed class SiteTable(string folder, int first) : IDisposable
 {
-    private readonly StreamWriter writer = new(path);
+    private readonly StreamWriter writer = new(Path.Join(folder, "sites.tsv"));
     private int count;
 
     public int Add(ValueFormat format, string action, string method, SequencePoint? source)
@@ -30,7 +30,7 @@ internal sealed class SiteTable(string path) : IDisposable
         WriteColumn(source?.Document.Url ?? "");
         WriteColumn((source?.StartLine ?? 0).ToString(CultureInfo.InvariantCulture));
         writer.Write('\n');
-        return count++;
+        return first + count++;
     }
 
     /// <summary>Such as "Box.SetResult": no namespace and no type parameters.</summary>
@@ -53,11 +53,15 @@ internal sealed class SiteTable(string path) : IDisposable
     /// <summary>The same, except that the generated driver goes by the part that it plays.</summary>
     public static string RoleOf(MethodDefinition method)
     {
-        TypeDefinition type = method.DeclaringType.DeclaringType ?? method.DeclaringType;
-        if (type.Namespace != "Awaitcheck.Generated")
+        if (!IsGeneratedByKit(method))
             return NameOf(method);
-        return type.Name.Contains("Methods", StringComparison.Ordinal) ? "async method" : "caller";
+        return Signatures.Outermost(method.DeclaringType).Name.Contains("Methods", StringComparison.Ordinal)
+            ? "async method"
+            : "caller";
     }
+
+    public static bool IsGeneratedByKit(MethodDefinition method) =>
+        Signatures.Outermost(method.DeclaringType).Namespace == "Awaitcheck.Generated";
 
     public void Dispose() => writer.Dispose();
 

@@ -1,0 +1,150 @@
+/* The views of threads, and the fences and synchronising objects that pass them on. */
+#include "explore/memory_state.h"
+
+enum {
+    MAX_OBJECTS = 512,
+    MAX_BARRIERS = 1024, /* that can be postponed */
+};
+
+awc_model_state awc_model;
+
+static const void *objects[MAX_OBJECTS];
+static awc_view object_views[MAX_OBJECTS];
+static unsigned object_count;
+
+static struct {
+    unsigned position;
+    awc_clock epochs;
+} barriers[MAX_BARRIERS];
+static unsigned barrier_count;
+static awc_clock before_barriers, before_locked_instructions;
+
+void awc_order_reset(void)
+{
+    object_count = barrier_count = 0;
+    before_barriers = before_locked_instructions = (awc_clock){0};
+}
+
+void awc_model_add_thread(int thread)
+{
+    awc_thread_view *model = &awc_model.threads[thread];
+    bool is_new = thread >= (int)awc_model.thread_count;
+    int16_t epoch = (int16_t)(is_new ? 1 : model->now.epochs.of[thread]);
+    model->now = model->for_acquire_fence = (awc_view){0};
+    model->now.epochs.of[thread] = model->now.in_order.of[thread] = epoch;
+    model->has_fenced = false;
+    awc_model.thread_count += is_new;
+}
+
+void awc_view_acquire(int thread, const awc_view *released)
+{
+    awc_view *now = &awc_model.threads[thread].now;
+    for (int from = 0; awc_model.options.acquire && from < (int)awc_model.thread_count; from++)
+        if (released->epochs.of[from] > now->epochs.of[from])
+            awc_model.options.acquire(thread, from, released->epochs.of[from]);
+    awc_view_join(now, released);
+}
+
+void awc_view_release(int thread, awc_view *into)
+{
+    awc_view *now = &awc_model.threads[thread].now;
+    awc_view_join(into, now);
+    if (awc_model.options.release)
+        awc_model.options.release(thread, now->epochs.of[thread]);
+    if (now->epochs.of[thread] == INT16_MAX)
+        awc_sched_give_up("one schedule takes too many steps");
+    now->in_order.of[thread] = ++now->epochs.of[thread];
+}
+
+void awc_model_fence(memory_order order, bool may_release)
+{
+    int thread = awc_sched_current();
+    awc_thread_view *model = &awc_model.threads[thread];
+    if (awc_order_acquires(order))
+        awc_view_acquire(thread, &model->for_acquire_fence);
+    if (order == memory_order_seq_cst)
+        model->now.fenced = awc_model.serial;
+    if (awc_order_releases(order) && may_release) {
+        model->has_fenced = true;
+        model->at_release_fence = (awc_view){0};
+        awc_view_release(thread, &model->at_release_fence);
+    }
+}
+
+bool awc_model_has_release_fence(void)
+{
+    return awc_model.threads[awc_sched_current()].has_fenced;
+}
+
+void awc_model_locked_instruction(void)
+{
+    if (awc_sched_is_alone())
+        return;
+    int thread = awc_sched_current();
+    awc_view *now = &awc_model.threads[thread].now;
+    awc_clock_join(&before_locked_instructions, &now->in_order);
+    now->in_order = before_locked_instructions;
+    awc_view_release(thread, &(awc_view){0});
+}
+
+void awc_model_barrier(void)
+{
+    if (awc_sched_is_alone())
+        return;
+    awc_view *now = &awc_model.threads[awc_sched_current()].now;
+    awc_model_fence(memory_order_acquire, false);
+    if (barrier_count < MAX_BARRIERS) {
+        barriers[barrier_count].position = awc_sched_step_position();
+        barriers[barrier_count++].epochs = now->epochs;
+    }
+    awc_clock_join(&before_barriers, &now->epochs);
+    now->by_barriers = before_barriers;
+    awc_model_locked_instruction();
+    awc_model_fence(memory_order_release, true);
+}
+
+void awc_postpone_barrier_after(const awc_store *store)
+{
+    for (unsigned i = 0; i < barrier_count; i++) {
+        if (awc_store_is_within(store, &barriers[i].epochs)) {
+            awc_sched_try_others_at(barriers[i].position);
+            return;
+        }
+    }
+}
+
+static awc_view *view_of(const void *object)
+{
+    for (unsigned i = 0; i < object_count; i++)
+        if (objects[i] == object)
+            return &object_views[i];
+    return NULL;
+}
+
+void awc_model_release(const void *object)
+{
+    if (awc_sched_is_alone()) {
+        awc_model_flush();
+        return;
+    }
+    awc_view *released = view_of(object);
+    if (!released) {
+        if (object_count == MAX_OBJECTS)
+            awc_sched_give_up("one schedule uses too many locks");
+        objects[object_count] = object;
+        released = &object_views[object_count++];
+        *released = (awc_view){0};
+    }
+    awc_view_release(awc_sched_current(), released);
+}
+
+void awc_model_acquire(const void *object)
+{
+    if (awc_sched_is_alone()) {
+        awc_model_flush();
+        return;
+    }
+    const awc_view *released = view_of(object);
+    if (released)
+        awc_view_acquire(awc_sched_current(), released);
+}
