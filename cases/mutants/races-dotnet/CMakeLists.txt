@@ -33,12 +33,23 @@ macro(correct name)
   list(APPEND twins ${CMAKE_CURRENT_BINARY_DIR}/${name}.cs)
 endmacro()
 
-include(subjects.cmake)
-awc_add_assembly(RaceMutants SOURCES ${mutants} OPTIONS -debug:portable
-  FOLDER ${CMAKE_CURRENT_BINARY_DIR}/mutants)
-awc_add_assembly(RaceTwins SOURCES ${twins} FOLDER ${CMAKE_CURRENT_BINARY_DIR}/twins)
+awc_add_test(races_dotnet LIBRARIES awc_mutants LABELS dotnet
+  SOURCES tests/races_test.c tests/memory_test.c tests/runtime_test.c tests/support.c)
+target_compile_definitions(test_races_dotnet PRIVATE SOURCES="${CMAKE_CURRENT_BINARY_DIR}/"
+  AWC_DOTNET="${AWC_DOTNET}")
 
-awc_add_test(races_dotnet SOURCES tests/races_test.c LIBRARIES awc_mutants LABELS dotnet)
-target_compile_definitions(test_races_dotnet PRIVATE MUTANTS="${RaceMutants_DLL}"
-  TWINS="${RaceTwins_DLL}" SOURCES="${CMAKE_CURRENT_BINARY_DIR}/")
-add_dependencies(test_races_dotnet RaceMutants RaceTwins)
+# Builds the subjects of a list into NAMEMutants.dll and NAMETwins.dll, each in a folder of its own.
+function(add_subjects name list)
+  include(${list})
+  awc_add_assembly(${name}Mutants SOURCES ${mutants} OPTIONS -debug:portable
+    FOLDER ${CMAKE_CURRENT_BINARY_DIR}/${name}Mutants)
+  awc_add_assembly(${name}Twins SOURCES ${twins} FOLDER ${CMAKE_CURRENT_BINARY_DIR}/${name}Twins)
+  string(TOUPPER ${name} prefix)
+  target_compile_definitions(test_races_dotnet PRIVATE
+    ${prefix}_MUTANTS="${${name}Mutants_DLL}" ${prefix}_TWINS="${${name}Twins_DLL}")
+  add_dependencies(test_races_dotnet ${name}Mutants ${name}Twins)
+endfunction()
+
+add_subjects(Race subjects.cmake)
+add_subjects(Memory memory/subjects.cmake)
+add_subjects(Runtime runtime/subjects.cmake)

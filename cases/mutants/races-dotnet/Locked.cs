@@ -69,6 +69,9 @@ internal sealed class Guard
         lock (gate)
             return section();
     }
+#elif SYNCHRONIZED
+    [MethodImpl(MethodImplOptions.Synchronized)]
+    public TResult Around<TResult>(Func<TResult> section) => section();
 #else
     public TResult Around<TResult>(Func<TResult> section)
     {
@@ -135,7 +138,7 @@ internal sealed class Guard
     private void Enter() => gate.EnterWriteLock();
 
     private void Exit() => gate.ExitWriteLock();
-#elif UNSEEN_WAIT
+#elif BLOCKING_COLLECTION
     private readonly BlockingCollection<bool> tickets = [true];
 
     private void Enter() => tickets.Take();

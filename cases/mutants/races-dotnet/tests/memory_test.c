@@ -1,0 +1,86 @@
+/* .NET's memory model, as dotnet/runtime's docs/design/specs/Memory-model.md states it. */
+#include "support.h"
+
+#include <string.h>
+
+TestSuite(memory, .init = require_dotnet);
+
+Test(memory, each_mutant_is_caught_on_one_processor_and_no_twin_is_accused)
+{
+    keep_to_one_processor();
+
+    EXPECT_MUTANTS("races-dotnet/memory", RACE_SUBSCRIPTION(MEMORY_MUTANTS),
+                   RACE_SUBSCRIPTION(MEMORY_TWINS));
+}
+
+Test(memory, a_trace_shows_the_stale_load_and_the_store_that_it_missed_and_replays)
+{
+    json_t *finding = only_finding(RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "PlainFlagLoad.*"));
+    char *trace = json_dumps(json_object_get(finding, "trace"), JSON_COMPACT);
+
+    json_t *replayed =
+        only_finding(CLI_JSON(MEMORY_MUTANTS, "--replay", member_text(finding, "replay")));
+
+    cr_expect(g_regex_match_simple("stale load in State.Consume: reads State.result.*"
+                                   "misses thread 1's store: State.Complete writes State.result"
+                                   "[^}]*Flagged.cs.*Only ARM can show this",
+                                   trace, 0, 0),
+              "%s", trace);
+    cr_expect_str_eq(json_dumps(json_object_get(replayed, "trace"), JSON_COMPACT), trace);
+}
+
+/* What the two loads of each test of Litmus.cs can return. */
+static const struct litmus {
+    const char *name, *anywhere, *only_on_arm;
+} litmus_tests[] = {
+    {"message passing, plain", "00 01 11", "10"},
+    {"message passing, volatile store", "00 01 11", "10"},
+    {"message passing, volatile load", "00 01 11", "10"},
+    {"message passing, volatile", "00 01 11", ""},
+    {"message passing, interlocked", "00 01 11", ""},
+    {"message passing, locked", "00 01 11", ""},
+    {"store buffering, volatile", "00 01 10 11", ""},
+    {"store buffering, one fence", "00 01 10 11", ""},
+    {"store buffering, fenced", "01 10 11", ""},
+    {"unrelated fences", "00 01 11", "10"},
+    {"coherence", "00 01 02 11 12 22", ""},
+    /* The document allows 11 too. It is left out, because a load never sees a later store. */
+    {"load buffering", "00 01 10", ""},
+    {"publication", "00 11", ""},
+    {"dependent reads", "00 11", ""},
+    {"publication, another object", "00 01 11", "10"},
+};
+
+static void expect_litmus_outcomes(bool on_arm)
+{
+    char *litmus =
+        PROGRAM("cat", AWC_SOURCE_DIR "/cases/mutants/races-dotnet/memory/Litmus.cs").out;
+    char **halves = g_strsplit(PROGRAM("cat", SOURCES "Exchange.cs").out,
+                               "SetResult(T value) => State.Complete(value, null);", 2);
+    cr_assert_not_null(halves[1]);
+    test_file("Job.cs",
+              g_strconcat(halves[0],
+                          "SetResult(T value) { Litmus.Run(); State.Complete(value, null); }",
+                          halves[1], litmus, NULL));
+
+    cli_result run = CLI_JSON("Job.cs", "--rule", "finish-races-call");
+
+    cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
+    char *outcomes = g_strconcat("\n", PROGRAM("sort", "-u", "outcomes").out, NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(litmus_tests); i++) {
+        const struct litmus *test = &litmus_tests[i];
+        for (int pair = 0; pair < 9; pair++) {
+            char loads[] = {(char)('0' + pair / 3), (char)('0' + pair % 3), '\0'};
+            bool allowed =
+                strstr(test->anywhere, loads) || (on_arm && strstr(test->only_on_arm, loads));
+            g_autofree char *line = g_strdup_printf("\n%s: %s\n", test->name, loads);
+            cr_expect_eq(strstr(outcomes, line) != NULL, allowed, "%s: %s is %s", test->name, loads,
+                         allowed ? "missing" : "forbidden");
+        }
+    }
+}
+
+Test(memory, litmus_tests_give_what_the_model_allows_and_nothing_else)
+{
+    expect_litmus_outcomes(true);
+}
