@@ -114,6 +114,11 @@ void awc_sched_caveat(const char *reason)
     awc_sched.report.caveat = reason;
 }
 
+void awc_sched_add_work(unsigned accesses)
+{
+    awc_sched.report.extra_work += accesses;
+}
+
 void awc_sched_end_step(void)
 {
     if (awc_sched.step_open) {

@@ -67,6 +67,8 @@ __attribute__((format(printf, 2, 3), noreturn)) void awc_sched_fail(uintptr_t si
 __attribute__((noreturn)) void awc_sched_give_up(const char *reason);
 /* The search cannot be called exhaustive. `reason` is a constant. */
 void awc_sched_caveat(const char *reason);
+/* The back end has spent as long as this many accesses that are no steps take. */
+void awc_sched_add_work(unsigned accesses);
 
 /* Memory. Other threads may run inside these calls; make the access right after. The first
  * two are false if the access is no step, because the thread is alone or only polls again. */

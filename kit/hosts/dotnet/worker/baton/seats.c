@@ -11,6 +11,7 @@
 enum {
     STACK_BYTES = 8 << 20,
     EXIT_STACK_BYTES = 64 << 10,
+    WORK_OF_A_NEW_THREAD = 600,
 };
 
 typedef struct seat {
@@ -158,6 +159,7 @@ static void abandon(seat *left)
     sem_post(&left->turn);
     pthread_join(left->thread, NULL);
     left->exists = left->taken = false;
+    awc_sched_add_work(WORK_OF_A_NEW_THREAD);
 }
 
 static void run(awc_continuation body)
