@@ -6,7 +6,7 @@
 
 static const char *rules[AWC_RULE_COUNT + 1];
 static const char *traits[AWC_RULE_COUNT + 1];
-static const char *claims[2 * AWC_RULE_COUNT + 1];
+static const char *claims[3 * AWC_RULE_COUNT + 1];
 
 static void add_name(const char **names, const char *name)
 {
@@ -25,6 +25,7 @@ static void collect_names(void)
         add_name(traits, rule->level == AWC_TRAIT ? rule->id : NULL);
         add_name(claims, rule->claim);
         add_name(claims, rule->lifted_by);
+        add_name(claims, rule->narrowed_by);
     }
     g_once_init_leave(&collected, 1);
 }

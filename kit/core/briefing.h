@@ -29,6 +29,7 @@ static inline bool awc_paths_are_broken(const awc_broken_paths *broken, unsigned
 
 typedef struct awc_briefing {
     bool starts_cold; /* its methods do not start until they are awaited */
+    bool is_x86_only; /* so it is claimed */
     /* A method whose script takes broken paths is not called. */
     awc_broken_paths broken[AWC_FORM_COUNT];
     /* A bit for each awc_symptom that a search has found already, and is to go on past. */

@@ -43,6 +43,7 @@ typedef struct awc_rule {
     const char *claim;           /* the claim that makes the rule binding, or NULL */
     const char *claimed_value;   /* of a trait: the value that the claim promises */
     const char *lifted_by;       /* the claim that lifts the rule, or NULL */
+    const char *narrowed_by;     /* the claim that it runs on x86 only, or NULL */
     const char *const *pitfalls; /* the names of those in the gallery that break the rule */
 } awc_rule;
 

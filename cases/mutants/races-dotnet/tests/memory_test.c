@@ -84,3 +84,25 @@ Test(memory, litmus_tests_give_what_the_model_allows_and_nothing_else)
 {
     expect_litmus_outcomes(true);
 }
+
+Test(memory, litmus_tests_give_only_what_x64_allows_under_the_claim)
+{
+    test_file("awaitcheck.yaml", "subjects: {'*': {claims: [x86-only]}}");
+
+    expect_litmus_outcomes(false);
+}
+
+Test(memory, the_claim_that_a_finding_names_accepts_it_and_none_that_x64_can_show)
+{
+    const char *summary = member_text(
+        only_finding(RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "PlainFlagStore.*")), "summary");
+    cr_assert(strstr(summary, "only ARM can show, so the claim x86-only"), "%s", summary);
+    test_file("awaitcheck.yaml", "subjects: {'*': {claims: [x86-only]}}");
+
+    cli_result accepted = RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "PlainFlagStore.*");
+    cli_result failed = RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "FencedOnOneSide.*");
+
+    cr_expect_eq(accepted.status, 0, "%s", accepted.out);
+    cr_expect_str_eq(evidence_text(accepted, SUBSCRIPTION, "note"), "x64's memory order");
+    cr_expect(strstr(member_text(only_finding(failed), "summary"), "x64 can show too"));
+}

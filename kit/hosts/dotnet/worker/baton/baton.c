@@ -110,16 +110,20 @@ static void prefer_stronger_memory(awc_test *t)
     if (!is_broken(t) && needs_arm)
         explore(t, "", (awc_memory_limits){AWC_X64});
     if (!is_broken(t))
-        explore(t, token, (awc_memory_limits){0});
+        explore(t, token, (awc_memory_limits){AWC_ANY_PROCESSOR});
 }
 
-static void mention_stale_load(awc_observation *observation)
+static void mention_stale_load(awc_test *t)
 {
-    size_t length = strlen(observation->summary);
-    snprintf(observation->summary + length, sizeof observation->summary - length,
-             awc_baton.schedule.needs_arm
-                 ? " It takes a stale load, which ARM can show and an x64 processor cannot."
-                 : " It takes a stale load, which x64 can show as well as ARM.");
+    char *summary = t->observation->summary;
+    size_t length = strlen(summary), room = sizeof t->observation->summary - length;
+    const char *claim = awc_rules[t->definition->rule].narrowed_by;
+    if (awc_baton.schedule.needs_arm)
+        snprintf(summary + length, room,
+                 " It takes a stale load that only ARM can show, so the claim %s leaves it out.",
+                 claim);
+    else
+        snprintf(summary + length, room, " It takes a stale load, which x64 can show too.");
 }
 
 void awc_baton_run(awc_test *t, const char *schedule)
@@ -136,12 +140,13 @@ void awc_baton_run(awc_test *t, const char *schedule)
 
     /* With no preemption, so that no thread is stopped inside the runtime's own first-use code. */
     explore_once(t, USUAL_SCHEDULE);
-    explore(t, schedule, (awc_memory_limits){AWC_ANY_PROCESSOR});
+    explore(t, schedule,
+            (awc_memory_limits){t->briefing->is_x86_only ? AWC_X64 : AWC_ANY_PROCESSOR});
     if (is_broken(t) && awc_baton.schedule.framework_fault && !schedule[0])
         look_past_framework(t);
     if (is_broken(t) && awc_baton.schedule.had_stale_load && !schedule[0])
         prefer_stronger_memory(t);
     if (is_broken(t) && awc_baton.schedule.had_stale_load)
-        mention_stale_load(t->observation);
+        mention_stale_load(t);
     awc_release_processor();
 }
