@@ -62,6 +62,7 @@ typedef struct awc_dotnet_callbacks {
     void (*sync_operation_completed)(awc_sync *sync);
     void (*stray_error)(awc_test *t, awc_route route, const awc_outcome *error);
     void (*cannot_drive)(awc_test *t, const char *reason);
+    void (*side_effect_missed)(awc_call *call);
 } awc_dotnet_callbacks;
 
 typedef int64_t awc_dotnet_serve(awc_dotnet_request request, intptr_t target, int64_t first,

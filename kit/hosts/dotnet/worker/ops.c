@@ -18,6 +18,14 @@ static void cannot_drive(awc_test *t, const char *reason)
     awc_cannot_drive(t, "%s", reason);
 }
 
+static void side_effect_missed(awc_call *call)
+{
+    if (awc_is_race(call->test))
+        awc_fail_with(call->test, AWC_BREACH_GENERAL, AWC_SYMPTOM_WRONG,
+                      "The code after the await did not see what the method wrote before it "
+                      "finished.");
+}
+
 static const char *connect_driver(const awc_dotnet_library *library)
 {
     static const awc_dotnet_callbacks callbacks = {
@@ -36,6 +44,7 @@ static const char *connect_driver(const awc_dotnet_library *library)
         awc_sync_operation_completed,
         awc_stray_error,
         cannot_drive,
+        side_effect_missed,
     };
     const char *failure = awc_dotnet_start(library->dotnet_root);
     if (failure)

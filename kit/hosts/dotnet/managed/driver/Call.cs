@@ -13,6 +13,7 @@ public sealed unsafe class Call
     private readonly Instantiation instantiation;
     private GCHandle self;
     private volatile bool forgotten;
+    private bool sideEffect;
     private WeakReference? argument;
     private WeakReference? result;
 
@@ -25,6 +26,10 @@ public sealed unsafe class Call
     }
 
     public Handle Handle { get; }
+
+    /// <summary>The method sets this as it ends. It is a `ref`, so that the accesses are made by
+    /// generated code, which the explorer sees.</summary>
+    public ref bool SideEffect => ref sideEffect;
 
     internal Run Run { get; } = Run.Current;
 
@@ -73,6 +78,15 @@ public sealed unsafe class Call
     public bool MustRethrow(Exception error) => IsLive && MustRethrow(Errors.Describe(error));
 
     public void Finally() => Tell(Native.Kit.MethodFinally);
+
+    /// <summary>Takes what the code after an await has read of <see cref="SideEffect"/>.</summary>
+    public void SawSideEffect(bool seen)
+    {
+        if (sideEffect && !seen)
+        {
+            Tell(Native.Kit.SideEffectMissed);
+        }
+    }
 
     public void SetStateMachineCalled() => Tell(Native.Kit.MethodSetStateMachine);
 

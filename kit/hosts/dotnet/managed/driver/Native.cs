@@ -100,6 +100,7 @@ internal unsafe struct Callbacks
     public delegate* unmanaged<nint, void> SyncOperationCompleted;
     public delegate* unmanaged<nint, Route, Outcome*, void> StrayError;
     public delegate* unmanaged<nint, nint, void> CannotDrive;
+    public delegate* unmanaged<nint, void> SideEffectMissed;
 }
 
 /// <summary>The C side of the worker.</summary>

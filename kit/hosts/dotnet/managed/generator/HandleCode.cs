@@ -60,7 +60,8 @@ internal static class HandleCode
         {
             Outcome outcome;
             try {{Outcome(awaitable, "Awaiter.GetResult()", "Call.Returned")}}
-            catch (Exception error) when (!rethrows) { return Outcome.Failure(error); }
+            catch (Exception error) when (!rethrows) { outcome = Outcome.Failure(error); }
+            Call.SawSideEffect(Call.SideEffect);
             return outcome;
         }
 
@@ -78,6 +79,7 @@ internal static class HandleCode
             Outcome outcome;
             try {{Outcome(awaitable, "await this", "Call.Returned")}}
             catch (Exception error) { outcome = Outcome.Failure(error); }
+            Call.SawSideEffect(Call.SideEffect);
             Call.Deliver(outcome);
         }
         """;

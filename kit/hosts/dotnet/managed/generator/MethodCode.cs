@@ -81,6 +81,7 @@ internal sealed class MethodCode(Plan plan, Unit unit, Form form)
             }
             finally
             {
+                call.SideEffect = true;
                 call.Finally();
                 GC.KeepAlive(argument);
             }

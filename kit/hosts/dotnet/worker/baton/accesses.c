@@ -51,6 +51,8 @@ static uintptr_t framework_fault(const awc_stale_load *load)
 
 bool awc_is_within_limits(const awc_stale_load *load)
 {
+    if (load->store_site == awc_baton.limits.visible_store)
+        return false;
     if (awc_baton.limits.processor != AWC_ANY_PROCESSOR)
         return awc_baton.limits.processor == AWC_X64 && load->total_store_order_allows;
     return !awc_baton.limits.trusts_framework || !framework_fault(load);
@@ -74,7 +76,7 @@ static int64_t load(awc_point at)
     /* The collector does not know of the model's copy of a reference. */
     awc_check_collections(awc_baton.hooks.collections());
     const awc_stale_load *stale = awc_model_stale_load();
-    awc_baton.schedule.had_stale_load = true;
+    awc_baton.schedule.missed_store = stale->store_site;
     awc_baton.schedule.needs_arm |= !stale->total_store_order_allows;
     if (framework_fault(stale))
         awc_baton.schedule.framework_fault = framework_fault(stale);

@@ -100,17 +100,23 @@ static void look_past_framework(awc_test *t)
              "; a missing volatile in the framework's %.60s was left out", fault.method);
 }
 
-/* A `volatile` would not cure a type that also fails without a stale load. */
-static void prefer_stronger_memory(awc_test *t)
+/* Looks for the plainest failure. A `volatile` would not cure a type that also fails with no stale
+ * load, and a stale result says more than a stale side effect of the kit's method. */
+static void simplify_failure(awc_test *t)
 {
     char token[AWC_MAX_SCHEDULE];
     memcpy(token, t->observation->schedule, sizeof token);
-    bool needs_arm = awc_baton.schedule.needs_arm;
+    awc_baton_schedule failed = awc_baton.schedule;
+    awc_memory_limits limits = awc_baton.limits;
     explore(t, "", (awc_memory_limits){AWC_SEQUENTIALLY_CONSISTENT});
-    if (!is_broken(t) && needs_arm)
+    if (!is_broken(t) && failed.needs_arm)
         explore(t, "", (awc_memory_limits){AWC_X64});
+    if (!is_broken(t) && strcmp(awc_site_at(failed.missed_store).method, AWC_KITS_METHOD) == 0) {
+        limits.visible_store = failed.missed_store;
+        explore(t, "", limits);
+    }
     if (!is_broken(t))
-        explore(t, token, (awc_memory_limits){AWC_ANY_PROCESSOR});
+        explore(t, token, limits);
 }
 
 static void mention_stale_load(awc_test *t)
@@ -144,9 +150,9 @@ void awc_baton_run(awc_test *t, const char *schedule)
             (awc_memory_limits){t->briefing->is_x86_only ? AWC_X64 : AWC_ANY_PROCESSOR});
     if (is_broken(t) && awc_baton.schedule.framework_fault && !schedule[0])
         look_past_framework(t);
-    if (is_broken(t) && awc_baton.schedule.had_stale_load && !schedule[0])
-        prefer_stronger_memory(t);
-    if (is_broken(t) && awc_baton.schedule.had_stale_load)
+    if (is_broken(t) && awc_baton.schedule.missed_store && !schedule[0])
+        simplify_failure(t);
+    if (is_broken(t) && awc_baton.schedule.missed_store)
         mention_stale_load(t);
     awc_release_processor();
 }

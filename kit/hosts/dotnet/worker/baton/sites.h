@@ -4,6 +4,9 @@
 
 #include "core/observation.h"
 
+/* What the rewriter calls the generated async method. */
+#define AWC_KITS_METHOD "async method"
+
 typedef struct awc_site {
     char format;      /* of the value: 'b'oolean, 'i'nteger, 'r'eference or '-' */
     char action[160]; /* such as "reads Box.done" */

@@ -11,7 +11,8 @@
 typedef struct awc_baton_schedule {
     int32_t collections;
     unsigned sleeps[AWC_MAX_THREADS];
-    bool had_stale_load, needs_arm;
+    uintptr_t missed_store; /* its site, if a load was stale */
+    bool needs_arm;
     uintptr_t framework_fault; /* an access there whose `volatile` a stale load needed, or 0 */
     awc_threads yielded;       /* and have loaded nothing since */
 } awc_baton_schedule;
@@ -24,6 +25,7 @@ typedef struct awc_memory_limits {
         AWC_SEQUENTIALLY_CONSISTENT,
     } processor;
     bool trusts_framework;
+    uintptr_t visible_store; /* the site of one that is never missed, or 0 */
 } awc_memory_limits;
 
 typedef struct awc_baton_state {

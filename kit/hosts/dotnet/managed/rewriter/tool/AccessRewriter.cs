@@ -127,9 +127,11 @@ internal sealed class AccessRewriter(BodyEditor editor, AssemblySet assemblies, 
 
     private void AnnounceThrough(Operand address, string hook, string action, TypeReference type, Traits traits)
     {
-        string target = address.Field != null ? SiteTable.NameOf(address.Field) : "a ref";
+        string target = address.Variable != null
+            ? SiteTable.NameOf(address.Variable).Replace(".get_", ".", StringComparison.Ordinal)
+            : "a ref";
         Announce(hook, action.Replace("{0}", target, StringComparison.Ordinal), type,
-                 address.Field != null ? Signatures.TypeOf(address.Field) : type, traits);
+                 address.Variable is FieldReference field ? Signatures.TypeOf(field) : type, traits);
     }
 
     private void Announce(string hook, string action, TypeReference type, TypeReference shown, Traits traits)

@@ -12,8 +12,8 @@ internal enum Shape
     Address,
 }
 
-/// <summary>An operand, and the field that it is the address of, if that is known.</summary>
-internal readonly record struct Operand(Shape Shape, FieldReference? Field = null, bool IsThis = false);
+/// <summary>An operand, and the field or the property that it is the address of, if that is known.</summary>
+internal readonly record struct Operand(Shape Shape, MemberReference? Variable = null, bool IsThis = false);
 
 /// <summary>Follows the evaluation stack through a body whose macros are simplified. One forward
 /// pass is enough (ECMA-335, III.1.7.5).</summary>
@@ -111,8 +111,10 @@ internal sealed class OperandStack
             OfType(parameter.ParameterType) with { IsThis = parameter.Index < 0 },
         Code.Ldloc => OfType(((VariableReference)instruction.Operand).VariableType),
         Code.Ldfld or Code.Ldsfld => OfType(((FieldReference)instruction.Operand).FieldType),
-        Code.Call or Code.Callvirt or Code.Calli =>
-            OfType(((IMethodSignature)instruction.Operand).ReturnType),
+        Code.Call or Code.Callvirt or Code.Calli => OfType(((IMethodSignature)instruction.Operand).ReturnType) with
+        {
+            Variable = instruction.Operand is MethodReference { HasParameters: false } getter ? getter : null,
+        },
         _ => default,
     };
 
