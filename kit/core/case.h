@@ -63,6 +63,7 @@ struct awc_test {
     atomic_bool concluded, failed;
     atomic_bool has_thrown;  /* unlike the observation's paths, this outlasts a rewind */
     atomic_bool gave_up;     /* a wait has ended in vain */
+    bool timer_raced;        /* a scheduler has fired one of the subject's timers during the race */
     unsigned paths_rewound;  /* of the rounds that a long loop has forgotten */
     unsigned paths_left_out; /* of the latest round that a long loop has avoided */
     atomic_uint

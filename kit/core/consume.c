@@ -93,7 +93,8 @@ static bool enter_continuation(awc_call *call, atomic_uint *entries)
                       "The task ran one continuation twice.");
         return false;
     }
-    if (!awc_call_has_ended(call) && !awc_is_misusing(t)) {
+    /* After a timer, what the continuation reads tells a timeout from a defect. */
+    if (!awc_call_has_ended(call) && !awc_is_misusing(t) && !t->timer_raced) {
         awc_fail_with(t, AWC_BREACH_MISFIRED_CONTINUATION, AWC_SYMPTOM_WRONG,
                       "The task ran its continuation before it had an outcome%s.",
                       call->form == AWC_FORM_SOURCE

@@ -98,11 +98,17 @@ static const char *given_text(const awc_call *call, awc_outcome outcome)
     return outcome.number ? "some other value" : "the default value";
 }
 
+bool awc_has_timed_out(const awc_test *t, awc_outcome outcome)
+{
+    return t->timer_raced && outcome.number == 0 &&
+           (outcome.kind == AWC_CANCELLED || outcome.flags & AWC_IS_TIMEOUT);
+}
+
 void awc_expect_outcome(awc_call *call, awc_outcome outcome)
 {
     awc_test *t = call->test;
     const awc_call *original = call->links->original;
-    if (awc_concluded(t))
+    if (awc_concluded(t) || awc_has_timed_out(t, outcome))
         return;
     if (outcome.kind == AWC_NO_OUTCOME) {
         report_no_outcome(call);

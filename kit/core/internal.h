@@ -45,6 +45,9 @@ static inline bool awc_is_race(const awc_test *t)
     return awc_rules[t->definition->rule].checker != AWC_CHECKER_RULES;
 }
 
+/* True if the subject has ended the task for taking too long, which under a scheduler any may. */
+bool awc_has_timed_out(const awc_test *t, awc_outcome outcome);
+
 AWC_PRINTF(5)
 void awc_add_call_event(awc_call *call, awc_event_kind kind, awc_copy copy, int state,
                         const char *format, ...);

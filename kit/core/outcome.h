@@ -57,6 +57,7 @@ enum {
     AWC_KEEPS_ORIGIN = 4,   /* the stack trace names the function that threw */
     AWC_KEEPS_TOKEN = 8,    /* a cancellation that carries the kit's token */
     AWC_VALUE_WRAPPED = 16, /* GetResult gives some other type, which may stand for a failure */
+    AWC_IS_TIMEOUT = 32,    /* an error that says so by its type */
 };
 
 typedef struct awc_outcome {

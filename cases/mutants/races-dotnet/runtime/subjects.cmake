@@ -13,6 +13,8 @@ mutant(FiresBeforeAssignment runtime/Deferred TIMER STARTS_BEFORE_ASSIGNMENT)
 mutant(TicksTwice runtime/Deferred TIMER PERIODIC)
 correct(Watchdog runtime/Deferred WATCHDOG)
 mutant(WatchdogPublishesToo runtime/Deferred WATCHDOG CHECKS_THEN_SETS)
+correct(TimesOut runtime/Impatient)
+mutant(TimeoutRacesResult runtime/Impatient CHECKS_THEN_SETS)
 
 correct(HelperThread runtime/Deferred HELPER_THREAD)
 mutant(MissesThePulse runtime/Deferred HELPER_THREAD LOOKS_OUTSIDE_LOCK)

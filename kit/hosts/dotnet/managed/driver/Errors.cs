@@ -102,6 +102,7 @@ internal sealed class Errors
         if (outcome.Number == 0)
         {
             outcome.Text = run.Text(InWords(error));
+            outcome.Traits |= error is TimeoutException ? OutcomeTraits.IsTimeout : OutcomeTraits.None;
             run.Errors.Remember(error);
             if (LoadingObstacle(error) is { } reason && run.Test != 0)
             {

@@ -22,6 +22,7 @@ internal enum OutcomeTraits
     KeepsOrigin = 4,
     KeepsToken = 8,
     ValueWrapped = 16,
+    IsTimeout = 32,
 }
 
 /// <summary>awc_outcome.</summary>

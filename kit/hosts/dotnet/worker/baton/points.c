@@ -1,4 +1,5 @@
 /* Turns each hook that rewritten code reaches into a step of the scheduler. */
+#include "core/internal.h"
 #include "hosts/dotnet/worker/baton/sites.h"
 #include "hosts/dotnet/worker/baton/state.h"
 
@@ -69,6 +70,7 @@ static void run_work(void *work)
 static void run_timer(void *work)
 {
     awc_sched_trace(0, "a timer fires");
+    awc_baton.test->timer_raced |= awc_is_race(awc_baton.test);
     run_work(work);
 }
 
