@@ -80,9 +80,10 @@ public sealed unsafe class Call
     public void Finally() => Tell(Native.Kit.MethodFinally);
 
     /// <summary>Takes what the code after an await has read of <see cref="SideEffect"/>.</summary>
-    public void SawSideEffect(bool seen)
+    public void SawSideEffect(bool seen, Outcome outcome)
     {
-        if (sideEffect && !seen)
+        // An error that the method did not throw, such as a timeout, need not follow its end.
+        if (sideEffect && !seen && (outcome.Kind == OutcomeKind.Returned || outcome.Number != 0))
         {
             Tell(Native.Kit.SideEffectMissed);
         }

@@ -61,7 +61,7 @@ internal static class HandleCode
             Outcome outcome;
             try {{Outcome(awaitable, "Awaiter.GetResult()", "Call.Returned")}}
             catch (Exception error) when (!rethrows) { outcome = Outcome.Failure(error); }
-            Call.SawSideEffect(Call.SideEffect);
+            Call.SawSideEffect(Call.SideEffect, outcome);
             return outcome;
         }
 
@@ -79,7 +79,7 @@ internal static class HandleCode
             Outcome outcome;
             try {{Outcome(awaitable, "await this", "Call.Returned")}}
             catch (Exception error) { outcome = Outcome.Failure(error); }
-            Call.SawSideEffect(Call.SideEffect);
+            Call.SawSideEffect(Call.SideEffect, outcome);
             Call.Deliver(outcome);
         }
         """;

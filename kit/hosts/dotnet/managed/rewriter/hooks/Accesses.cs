@@ -71,6 +71,12 @@ public static unsafe class Accesses
             Write(ref Internals.DataOf(array), SizeOf(array), (int)Traits.Indirect, site);
     }
 
+    /// <summary>For a type parameter, which the rewriter cannot tell from a reference.</summary>
+    public static int TraitsOf<T>(int known) where T : allows ref struct => known | (int)(
+        !typeof(T).IsValueType ? Traits.Reference
+        : RuntimeHelpers.IsReferenceOrContainsReferences<T>() ? Traits.MayHoldReferences
+        : Traits.None);
+
     /// <summary>Called after a store or an interlocked operation.</summary>
     public static void Written()
     {

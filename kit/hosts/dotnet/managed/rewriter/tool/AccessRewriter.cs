@@ -137,12 +137,16 @@ internal sealed class AccessRewriter(BodyEditor editor, AssemblySet assemblies, 
     private void Announce(string hook, string action, TypeReference type, TypeReference shown, Traits traits)
     {
         ValueFormat format = FormatOf(type);
+        // The core library cannot call a generic hook through a pointer.
+        bool asksAtRunTime = type.IsGenericParameter && !isFramework;
         if (format == ValueFormat.Reference)
             traits |= Traits.Reference;
-        else if (format == ValueFormat.None && !type.IsPrimitive)
+        else if (format == ValueFormat.None && !type.IsPrimitive && !asksAtRunTime)
             traits |= Traits.MayHoldReferences;
         editor.Emit(Instruction.Create(OpCodes.Sizeof, Storable(type)));
         editor.EmitNumber((int)traits);
+        if (asksAtRunTime)
+            editor.EmitCall("Accesses.TraitsOf", type);
         editor.EmitHook("Accesses." + hook, action, FormatOf(shown));
     }
 

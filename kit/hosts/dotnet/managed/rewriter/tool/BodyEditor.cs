@@ -85,6 +85,9 @@ internal sealed class BodyEditor(MethodDefinition method, HookLibrary hooks, Sit
 
     public void EmitCall(string hook) => Emit(Instruction.Create(OpCodes.Call, hooks[hook]));
 
+    public void EmitCall(string hook, TypeReference typeArgument) =>
+        Emit(Instruction.Create(OpCodes.Call, new GenericInstanceMethod(hooks[hook]) { GenericArguments = { typeArgument } }));
+
     public void EmitCallAfter(string hook) => hookAfter = hook;
 
     public void EmitSite(string action, ValueFormat format = ValueFormat.None) =>
