@@ -77,6 +77,7 @@ int64_t bytes_per_call(awc_test *t, call_pattern pattern)
     };
     /* The cheapest batch is one that no pool's filling or runtime's warming up fell into. */
     int64_t least = INT64_MAX;
+    awc_begin_measuring(t);
     t->hurried = true;
     for (int batch = 0; batch < BATCHES; batch++) {
         int64_t bytes = 0;

@@ -151,6 +151,7 @@ AWC_CASE(reuse_from_continuation, .needs = AWC_AWAITER | AWC_CONTROLLED,
 /* The cheapest of a few calls, which are left pending. */
 static int64_t bytes_to_suspend(awc_test *t, int calls)
 {
+    awc_begin_measuring(t);
     int64_t least = INT64_MAX;
     for (int i = 0; i < calls; i++) {
         int64_t before = t->subject->ops->allocated_bytes();

@@ -28,6 +28,7 @@ static size_t growth_per_await(awc_test *t, awc_gate_mode mode, unsigned probe, 
     depth *first = AWC_NEW(t, depth);
     depth *last = AWC_NEW(t, depth);
     awc_gate *gate = gate_of_kind(t, mode, probe);
+    awc_begin_measuring(t);
     t->hurried = true;
     awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_DO(note_depth, first),
                                                    AWC_AWAIT(gate, .times = awaits),
@@ -120,6 +121,7 @@ static const chain_link *unwind_chain(awc_test *t, size_t count)
 AWC_CASE(completion_chain_is_guarded, .needs = AWC_BUILDER | AWC_AWAITER, .heavy = true)
 {
     struct_machine_only(t);
+    awc_begin_measuring(t);
     t->hurried = true;
 
     /* A short chain tells how long one has to be to use up the stack. */

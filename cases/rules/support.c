@@ -186,6 +186,7 @@ void finish_witnessed(awc_call *call, witness *onlooker)
 
 void collect_garbage(awc_test *t)
 {
+    awc_begin_measuring(t);
     awc_settle(t);
     if (awc_concluded(t) || !awc_has(t, AWC_COLLECTED))
         return;

@@ -108,6 +108,10 @@ AWC_PRINTF(2) void awc_cannot_drive(awc_test *t, const char *format, ...);
 void awc_enter(awc_test *t, awc_phase phase);
 /* The case has damaged the subject's state, so later cases get a new process. */
 void awc_retire_worker(awc_test *t);
+/* The case is about to measure memory or the stack, which it can do only on real threads. */
+void awc_begin_measuring(awc_test *t);
+/* Ends the case with nothing found, so that it is run in another env. */
+void awc_leave_env(awc_test *t);
 
 AWC_PRINTF(2) void awc_trace(awc_test *t, const char *format, ...);
 

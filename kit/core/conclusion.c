@@ -102,6 +102,21 @@ void awc_cannot_drive(awc_test *t, const char *format, ...)
     atomic_store(&t->failed, true);
 }
 
+void awc_leave_env(awc_test *t)
+{
+    if (conclude(t))
+        awc_observation_conclude(t->observation, AWC_CANNOT_CHECK, "it cannot be run here");
+    awc_retire_worker(t);
+    atomic_store(&t->failed, true);
+}
+
+void awc_begin_measuring(awc_test *t)
+{
+    t->observation->measures = true;
+    if (t->env->is_scheduled && !awc_is_race(t))
+        awc_leave_env(t);
+}
+
 void awc_enter(awc_test *t, awc_phase phase)
 {
     if (!awc_concluded(t))

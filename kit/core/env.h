@@ -32,6 +32,7 @@ typedef struct awc_env {
     void (*queue)(awc_test *t, awc_continuation work);
     /* 0 for the thread that runs the case, and small numbers for the others. */
     int (*thread_number)(awc_test *t);
+    bool is_scheduled;
 } awc_env;
 
 #endif

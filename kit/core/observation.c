@@ -9,6 +9,7 @@ void awc_observation_reset(awc_observation *observation)
     observation->phase = AWC_PHASE_ACTION;
     observation->timed_out = observation->retire_worker = false;
     observation->shrinkable = observation->starts_cold = false;
+    observation->used_threads = observation->measures = false;
     observation->value[0] = observation->summary[0] = '\0';
     observation->schedule[0] = observation->listing[0] = '\0';
     observation->location = (awc_location){0};

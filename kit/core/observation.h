@@ -57,7 +57,7 @@ typedef enum awc_conclusion {
     AWC_SKIPPED,
     AWC_AVOIDED,      /* all or part of the case was left out, because of the briefing */
     AWC_CANNOT_DRIVE, /* the subject needs an adapter */
-    AWC_CANNOT_CHECK, /* the checker could not do its work */
+    AWC_CANNOT_CHECK, /* the checker could not do its work; or it is left to a scheduler */
 } awc_conclusion;
 
 /* Weakest last. */
@@ -85,6 +85,8 @@ typedef struct awc_observation {
     uint8_t retire_worker; /* the subject's state can no longer be trusted */
     uint8_t shrinkable;    /* any letters may be left out of `schedule`, to make it simpler */
     uint8_t starts_cold;   /* for later briefings */
+    uint8_t used_threads;  /* the subject's own, its timers or a pool, with no scheduler */
+    uint8_t measures;      /* memory or the stack, which a scheduler would disturb */
     char value[48];        /* a trait's */
     char summary[640];
     char schedule[AWC_MAX_SCHEDULE]; /* letters and digits, for the replay token */

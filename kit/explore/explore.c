@@ -221,13 +221,46 @@ static pass_end replay_for_user(exploration *e, const char *token)
     return PASS_SKIPPED;
 }
 
+static const char no_memory[] = "there is no memory for the search";
+
+static awc_search *the_search(void)
+{
+    static awc_search *kept;
+    return kept ? kept : (kept = awc_search_new());
+}
+
+const char *awc_schedule_case(awc_test *t, const awc_backend *backend)
+{
+    exploration e = {t, &(awc_explorer){backend}, the_search()};
+    if (!e.search)
+        return no_memory;
+    const awc_env *env = t->env;
+    t->env = &awc_scheduled_env;
+    t->env_data = &e.pump_turns;
+    awc_observation_reset(t->observation);
+    awc_search_keep_token(e.search, NULL, 0);
+    awc_search_start(e.search, AWC_SEARCH_NONE, 0);
+
+    const awc_run_report *report =
+        awc_sched_run(backend, e.search, (awc_continuation){run_case, t}, NULL);
+
+    t->env = env;
+    t->env_data = NULL;
+    if (report->end == AWC_RUN_GIVEN_UP) {
+        awc_observation_reset(t->observation);
+        return report->text;
+    }
+    if (report->halted)
+        add_diagnosis(&e, report);
+    t->observation->retire_worker = false;
+    return NULL;
+}
+
 const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explorer *explorer)
 {
-    static awc_search *kept_search;
-    if (!kept_search && !(kept_search = awc_search_new()))
-        return "there is no memory for the search";
-
-    exploration e = {t, explorer, kept_search};
+    exploration e = {t, explorer, the_search()};
+    if (!e.search)
+        return no_memory;
     const awc_env *env = t->env;
     void *env_data = t->env_data;
     bool tracing = t->tracing;

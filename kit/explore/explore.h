@@ -33,6 +33,10 @@ typedef struct awc_stress {
  * NULL; or, with the observation empty, why the subject has to be given to awc_stress_case. */
 const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explorer *explorer);
 
+/* Runs a sequential case once, with its threads and timers in the usual order and in virtual time.
+ * Returns NULL; or, with the observation empty, why that cannot be done. */
+const char *awc_schedule_case(awc_test *t, const awc_backend *backend);
+
 /* Runs the case again and again under its own env, with the actors let go at once. `reason` is a
  * clause for the evidence, such as "it starts threads". */
 void awc_stress_case(awc_test *t, const awc_stress *stress, const char *reason);

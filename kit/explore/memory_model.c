@@ -193,7 +193,7 @@ static void read_store(awc_store *source, int thread, memory_order order)
 /* A lone thread sees every store, and each thread that it spawns will too. */
 static bool is_alone(void)
 {
-    if (!awc_sched_is_alone())
+    if (awc_sched_may_race())
         return false;
     awc_model_flush();
     return true;

@@ -78,7 +78,7 @@ bool awc_model_has_release_fence(void)
 
 void awc_model_locked_instruction(void)
 {
-    if (awc_sched_is_alone())
+    if (!awc_sched_may_race())
         return;
     int thread = awc_sched_current();
     awc_view *now = &awc_model.threads[thread].now;
@@ -89,7 +89,7 @@ void awc_model_locked_instruction(void)
 
 void awc_model_barrier(void)
 {
-    if (awc_sched_is_alone())
+    if (!awc_sched_may_race())
         return;
     awc_view *now = &awc_model.threads[awc_sched_current()].now;
     awc_model_fence(memory_order_acquire, false);
@@ -123,7 +123,7 @@ static awc_view *view_of(const void *object)
 
 void awc_model_release(const void *object)
 {
-    if (awc_sched_is_alone()) {
+    if (!awc_sched_may_race()) {
         awc_model_flush();
         return;
     }
@@ -140,7 +140,7 @@ void awc_model_release(const void *object)
 
 void awc_model_acquire(const void *object)
 {
-    if (awc_sched_is_alone()) {
+    if (!awc_sched_may_race()) {
         awc_model_flush();
         return;
     }

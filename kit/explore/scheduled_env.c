@@ -42,9 +42,8 @@ static bool pump(awc_test *t)
     return true;
 }
 
-static bool join(awc_test *t, awc_actor *actor)
+static bool await_end(awc_test *t, const actor_thread *thread)
 {
-    const actor_thread *thread = actor->thread;
     /* Coming back for each actor as it ends would only add schedules. */
     if (awc_sched_current() == 0)
         awc_sched_settle(AWC_GIVES_UP_FIRST);
@@ -57,9 +56,16 @@ static bool join(awc_test *t, awc_actor *actor)
     return awc_sched_join(thread->number, AWC_GIVES_UP_LATE);
 }
 
+static bool join(awc_test *t, awc_actor *actor)
+{
+    if (actor->thread && await_end(t, actor->thread))
+        actor->thread = NULL;
+    return !actor->thread;
+}
+
 static void raise_signal(awc_test *t, awc_signal *signal)
 {
-    (void)t;
+    *(unsigned *)t->env_data = 0; /* the event loop has got somewhere */
     awc_sched_raise(signal);
 }
 
@@ -103,4 +109,5 @@ const awc_env awc_scheduled_env = {
     .settle = settle,
     .queue = queue,
     .thread_number = thread_number,
+    .is_scheduled = true,
 };

@@ -5,6 +5,10 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+enum {
+    MAX_STEPS_WITHOUT_SIGNAL = 2000000 /* a search ends a schedule long before this */
+};
+
 awc_scheduler awc_sched;
 
 static int add_thread(awc_continuation body, bool daemon)
@@ -33,9 +37,10 @@ const awc_run_report *awc_sched_run(const awc_backend *backend, awc_search *sear
     awc_sched.runnable = awc_sched.unjoined = awc_sched.polling = awc_sched.yielding = 0;
     awc_sched.reusable = 0;
     awc_sched.alone = true;
-    awc_sched.calm = false;
+    awc_sched.searching = awc_search_is_recording(search);
+    awc_sched.calm = !awc_sched.searching;
     awc_sched.step_open = awc_sched.step_was_stale = awc_sched.skipped_update = false;
-    awc_sched.streak = awc_sched.lock_count = 0;
+    awc_sched.streak = awc_sched.steps_since_signal = awc_sched.lock_count = 0;
 
     awc_run_report *report = &awc_sched.report;
     report->end = AWC_RUN_COMPLETE;
@@ -62,8 +67,15 @@ bool awc_sched_is_alone(void)
     return awc_sched.alone;
 }
 
+bool awc_sched_may_race(void)
+{
+    return awc_sched.searching && !awc_sched.alone;
+}
+
 void awc_sched_set_calm(bool calm)
 {
+    if (!awc_sched.searching)
+        return;
     bool race_begins = awc_sched.calm && !calm;
     awc_sched.calm = calm;
     if (race_begins)
@@ -206,6 +218,8 @@ static int next_thread(void)
     if (!awc_sched.runnable)
         end_quiescence();
 
+    if (++awc_sched.steps_since_signal == MAX_STEPS_WITHOUT_SIGNAL)
+        awc_sched_give_up("one schedule takes too many steps");
     int from = awc_sched.current;
     awc_threads enabled = awc_sched.runnable;
     if (awc_sched.calm)
@@ -285,6 +299,9 @@ int awc_sched_thread_main(void)
     awc_sched.pending[awc_sched.current] = (awc_access){0};
     awc_sched.runnable &= ~AWC_THREAD_BIT(awc_sched.current);
     awc_sched.polling &= ~AWC_THREAD_BIT(awc_sched.current);
+    /* Without a search, no order has to be kept apart from the order in which things ran. */
+    if (self->daemon && !awc_sched.searching)
+        awc_sched.reusable |= AWC_THREAD_BIT(awc_sched.current);
     AWC_EACH_THREAD (number, awc_sched_everyone() & ~awc_sched.runnable) {
         const awc_logical_thread *thread = &awc_sched.threads[number];
         if (thread->state == AWC_THREAD_JOINING && thread->object == self)
@@ -311,6 +328,8 @@ bool awc_sched_join(int thread, awc_patience patience)
         return false;
     }
     absorb(thread);
+    if (!awc_sched.searching)
+        awc_sched.reusable |= AWC_THREAD_BIT(thread);
     return true;
 }
 

@@ -142,6 +142,9 @@ int awc_sched_spawn(awc_continuation body, bool daemon);
  * keeps what comes before and after a race from multiplying its schedules. */
 void awc_sched_set_calm(bool calm);
 bool awc_sched_is_calm(void);
+/* False if the running thread is alone, or if there is no search: then every load is fresh. */
+bool awc_sched_may_race(void);
+/* Succeeds once at most for each thread. */
 bool awc_sched_join(int thread, awc_patience patience);
 void awc_sched_raise(awc_signal *signal);
 bool awc_sched_await(awc_signal *signal, unsigned count, awc_patience patience);

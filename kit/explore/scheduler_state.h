@@ -62,10 +62,11 @@ typedef struct awc_scheduler {
     awc_threads reusable; /* daemons whose end comes before all that can still happen */
     bool alone;           /* thread 0 has no company, so its accesses need not be steps */
     bool calm;
+    bool searching; /* otherwise it is always calm */
     bool step_open; /* the current thread's pending step is under way */
     bool step_was_stale;
     bool skipped_update; /* an update was taken for an idle poll, and has yet to prove one */
-    unsigned step_position, streak;
+    unsigned step_position, streak, steps_since_signal;
     unsigned lock_count;
 
     awc_access pending[AWC_MAX_THREADS];

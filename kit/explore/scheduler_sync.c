@@ -141,6 +141,7 @@ void awc_sched_raise(awc_signal *signal)
     awc_sched_step(awc_access_to(AWC_EFFECT_WRITE, signal, sizeof *signal, 0));
     awc_sched_release(signal);
     awc_time_note_progress();
+    awc_sched.steps_since_signal = 0;
     unsigned count = atomic_fetch_add_explicit(&signal->count, 1, memory_order_release) + 1;
     AWC_EACH_THREAD (number, awc_sched_everyone() & ~awc_sched.runnable) {
         const awc_logical_thread *thread = &awc_sched.threads[number];

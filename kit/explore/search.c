@@ -24,7 +24,7 @@ void awc_search_start(awc_search *search, awc_search_mode mode, unsigned bound)
     search->bound = bound;
     search->fault = AWC_SEARCH_SOUND;
     search->work = 0;
-    search->length = search->branch = 0;
+    search->length = search->branch = search->step = 0;
     search->departure_count = 0;
     begin_schedule(search);
 }
@@ -158,6 +158,8 @@ static inline awc_decision *decide(awc_search *search, bool is_step, awc_threads
 
 int awc_search_pick(awc_search *search, awc_threads enabled, int running, const awc_access *pending)
 {
+    if (search->mode == AWC_SEARCH_NONE)
+        return enabled & AWC_THREAD_BIT(running) ? running : __builtin_ctz(enabled);
     if (search->position >= search->length && !(enabled & ~search->asleep))
         cut_short(search, enabled, pending);
 
@@ -175,7 +177,7 @@ int awc_search_pick(awc_search *search, awc_threads enabled, int running, const 
 
 unsigned awc_search_choose(awc_search *search, unsigned count)
 {
-    if (count < 2)
+    if (count < 2 || search->mode == AWC_SEARCH_NONE)
         return 0;
     const awc_decision *choice = decide(search, false, AWC_THREAD_BIT(count) - 1, 0);
     return choice ? (unsigned)choice->taken : 0;
@@ -247,6 +249,11 @@ void awc_search_order(awc_search *search, int earlier, int later)
 awc_search_fault awc_search_fault_of(const awc_search *search)
 {
     return search->fault;
+}
+
+bool awc_search_is_recording(const awc_search *search)
+{
+    return search->mode != AWC_SEARCH_NONE;
 }
 
 uint64_t awc_search_work(const awc_search *search)

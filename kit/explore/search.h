@@ -57,6 +57,9 @@ typedef enum awc_search_mode {
     AWC_SEARCH_OUT_OF_TURN,
     AWC_SEARCH_FULL, /* every schedule; the yardstick of the others */
     AWC_SEARCH_REPLAY,
+    /* No search: the usual decision each time, and none is recorded, so a run can be of any length.
+     */
+    AWC_SEARCH_NONE,
 } awc_search_mode;
 
 typedef enum awc_search_fault {
@@ -101,6 +104,8 @@ void awc_search_try_others_at(awc_search *search, unsigned position);
 awc_search_fault awc_search_fault_of(const awc_search *search);
 /* A measure of time that is the same on every machine: about one for each step since the start. */
 uint64_t awc_search_work(const awc_search *search);
+
+bool awc_search_is_recording(const awc_search *search);
 
 /* These describe the schedule that is running or has just run. */
 

@@ -142,8 +142,11 @@ void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
                        const awc_policy *policy)
 {
     collector self = {{target, subject}, policy, subject->about.standing == AWC_UNDRIVABLE};
+    self.trials.has_scheduler =
+        target->target->host->schedules_rules && policy->checkers & 1U << AWC_CHECKER_EXPLORE;
     if (policy->replay)
         replay(&self, &policy->replay->request);
     else
         run_rules(&self);
+    awc_trials_end_worker(&self.trials, AWC_CHECKER_EXPLORE);
 }

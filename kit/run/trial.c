@@ -1,5 +1,9 @@
 #include "run/trial.h"
 
+enum {
+    MAX_REFUSALS = 3 /* by the scheduler, each of which costs a new worker */
+};
+
 void awc_trials_end_worker(awc_trials *trials, awc_checker checker)
 {
     g_clear_pointer(&trials->workers[checker], awc_worker_free);
@@ -17,13 +21,14 @@ static awc_worker *worker_for(awc_trials *trials, awc_checker checker, GError **
     return *worker;
 }
 
-static awc_observation *observe(awc_trials *trials, const awc_request *request)
+static awc_observation *observe_with(awc_trials *trials, const awc_request *request,
+                                     awc_checker checker)
 {
-    awc_checker checker = awc_rules[request->rule].checker;
     awc_worker *worker = trials->workers[checker];
     awc_observation *observation = awc_worker_run(worker, request, &trials->briefing);
-    if (checker == AWC_CHECKER_RULES) {
+    if (awc_rules[request->rule].checker == AWC_CHECKER_RULES)
         trials->briefing.starts_cold |= observation->starts_cold;
+    if (checker == AWC_CHECKER_RULES) {
         trials->is_damaged |=
             observation->conclusion == AWC_BROKEN || observation->phase == AWC_PHASE_MISUSE;
     }
@@ -34,6 +39,58 @@ static awc_observation *observe(awc_trials *trials, const awc_request *request)
         awc_observation_make_safe(observation);
     }
     return observation;
+}
+
+static awc_observation *observe_on_real_threads(awc_trials *trials, const awc_request *request,
+                                                bool may_be_left)
+{
+    trials->briefing.has_scheduler = may_be_left;
+    return observe_with(trials, request, AWC_CHECKER_RULES);
+}
+
+/* NULL if the scheduler cannot run the case. */
+static awc_observation *observe_scheduled(awc_trials *trials, const awc_request *request)
+{
+    awc_observation *observation = worker_for(trials, AWC_CHECKER_EXPLORE, NULL)
+                                       ? observe_with(trials, request, AWC_CHECKER_EXPLORE)
+                                       : NULL;
+    if (observation && observation->conclusion != AWC_CANNOT_CHECK)
+        return observation;
+    if ((!observation || !observation->measures) && ++trials->scheduler_refusals == MAX_REFUSALS)
+        trials->has_scheduler = trials->waits_for_timers = false;
+    return NULL;
+}
+
+/* A crash, a deadlock or a wrong outcome is real however rare it is. */
+static bool stands_by_itself(const awc_observation *observation)
+{
+    return observation->conclusion == AWC_BROKEN && !observation->timed_out &&
+           observation->breach != AWC_BREACH_EXPECTATION && observation->phase != AWC_PHASE_MISUSE;
+}
+
+/* What a sequential case finds must not depend on how the subject's threads happen to run, so one
+ * that has any is run again under the scheduler. */
+static awc_observation *observe(awc_trials *trials, const awc_request *request)
+{
+    awc_checker checker = awc_rules[request->rule].checker;
+    if (checker != AWC_CHECKER_RULES)
+        return observe_with(trials, request, checker);
+    if (!trials->has_scheduler || request->command != AWC_RUN)
+        return observe_on_real_threads(trials, request, false);
+
+    if (!trials->waits_for_timers) {
+        awc_observation *real = observe_on_real_threads(trials, request, true);
+        trials->waits_for_timers = real->conclusion == AWC_CANNOT_CHECK;
+        if (!trials->waits_for_timers) {
+            awc_observation *scheduled =
+                real->used_threads && !real->measures ? observe_scheduled(trials, request) : NULL;
+            return !scheduled || (stands_by_itself(real) && scheduled->conclusion != AWC_BROKEN)
+                       ? real
+                       : scheduled;
+        }
+    }
+    awc_observation *scheduled = observe_scheduled(trials, request);
+    return scheduled ? scheduled : observe_on_real_threads(trials, request, false);
 }
 
 static awc_observation *observe_alone(awc_trials *trials, const awc_request *request)

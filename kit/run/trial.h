@@ -12,6 +12,9 @@ typedef struct awc_trials {
     awc_briefing briefing;
     bool is_damaged; /* the sequential worker has been through a misuse or a failure */
     bool has_sought_obstacle;
+    bool has_scheduler;    /* for sequential cases */
+    bool waits_for_timers; /* so those go to the scheduler first */
+    unsigned scheduler_refusals;
 } awc_trials;
 
 /* The caller owns the fact. Its evidence is added to the subject's. */

@@ -18,6 +18,9 @@ enum {
     GENEROUS_WAIT_MS = 5000,
     RESTLESS_AFTER_MS = 1000,
     RESTLESS_SETTLE_MS = 2,
+    /* Beyond these, a case that waits for timers is left to a scheduler if there is one. */
+    SHORT_WAIT_MS = 20,
+    FEW_SLOW_STEPS = 16,
     EAGER_PUMPS = 1000,
     FIRST_PAUSE_NS = 20000,
     HURRIED_PAUSE_NS = 250000,
@@ -43,6 +46,7 @@ static atomic_uint changes, sleeping;
 static awc_signal *_Atomic watched_signal; /* the one that the case's thread waits for */
 static atomic_int next_thread_number;
 static _Thread_local int this_thread_number = -1;
+static _Thread_local bool is_actor;
 static bool restless; /* the subject has something that never comes to rest */
 
 static void announce_change(void)
@@ -70,7 +74,8 @@ static int thread_number(awc_test *t)
 
 static void raise_signal(awc_test *t, awc_signal *signal)
 {
-    (void)t;
+    if (this_thread_number != 0 && !is_actor)
+        t->observation->used_threads = true;
     atomic_fetch_add(&signal->count, 1);
     if (signal == watched_signal || waiters.count)
         announce_change();
@@ -159,6 +164,13 @@ static bool has_come_to_rest(awc_test *t, awc_signal *signal, unsigned count, bo
     return !unblock(signal && final) && final;
 }
 
+static bool is_better_scheduled(awc_test *t, const stopwatch *watch)
+{
+    return t->briefing->has_scheduler && !t->observation->measures &&
+           (t->slow_steps > FEW_SLOW_STEPS ||
+            milliseconds(CLOCK_MONOTONIC) - watch->began > SHORT_WAIT_MS);
+}
+
 /* Waits for the signal, or with none until nothing can run. */
 static bool watch(awc_test *t, awc_signal *signal, unsigned count)
 {
@@ -182,6 +194,8 @@ static bool watch(awc_test *t, awc_signal *signal, unsigned count)
         if (!worked && !early && has_come_to_rest(t, signal, count, &on_timer))
             break;
 
+        if (on_timer && is_better_scheduled(t, &since_change))
+            awc_leave_env(t);
         if (seen != last_change) {
             last_change = seen;
             since_change = (stopwatch){milliseconds(CLOCK_MONOTONIC)};
@@ -202,6 +216,7 @@ static bool watch(awc_test *t, awc_signal *signal, unsigned count)
             awc_beat(t);
     }
     t->slow_steps += on_timer;
+    t->observation->used_threads |= on_timer;
     return !awc_failed(t) && is_reached(signal, count);
 }
 
@@ -224,6 +239,7 @@ static void *run_actor(void *argument)
 {
     actor_thread *thread = argument;
     this_thread_number = thread->number;
+    is_actor = true;
     while (!awc_count(thread->go))
         sched_yield();
     thread->actor->run(thread->test, thread->actor->argument);

@@ -87,6 +87,16 @@ static bool open_subject(worker *self, const awc_subject *subject, awc_observati
     return true;
 }
 
+static void run_on_real_threads(awc_test *t)
+{
+    awc_activity (*activity)(int64_t *) = t->subject->ops->activity;
+    int64_t before = 0, after = 0;
+    if (activity)
+        activity(&before);
+    awc_test_run(t);
+    t->observation->used_threads |= activity && (activity(&after) != AWC_IDLE || after != before);
+}
+
 static void run_case(worker *self, const awc_request *request, awc_observation *observation)
 {
     awc_observation_reset(observation);
@@ -126,7 +136,7 @@ static void run_case(worker *self, const awc_request *request, awc_observation *
     if (runner)
         runner(&self->test, request->schedule);
     else
-        awc_test_run(&self->test);
+        run_on_real_threads(&self->test);
     self->watched = false;
     awc_release_processor();
 }

@@ -31,11 +31,22 @@ static const char *attach_baton(char **argv)
     return NULL;
 }
 
+static void run_in_order(awc_test *t, const char *schedule)
+{
+    if (*not_rewritten)
+        awc_observation_conclude(t->observation, AWC_CANNOT_CHECK, not_rewritten);
+    else
+        awc_baton_run_in_order(t, schedule);
+}
+
+static awc_worker_program program;
+
 static awc_catalog load(int argc, char **argv)
 {
     if (argc <= NOT_REWRITTEN)
         return awc_dotnet_load(argc, argv);
     not_rewritten = argv[NOT_REWRITTEN];
+    program.runners[AWC_CHECKER_RULES] = run_in_order;
     const char *failure = *not_rewritten ? NULL : attach_baton(argv);
     return failure ? (awc_catalog){.error = failure} : awc_dotnet_load(PRIVATE_RUNTIME, argv);
 }
@@ -50,7 +61,7 @@ static void explore(awc_test *t, const char *schedule)
 
 int main(int argc, char **argv)
 {
-    static const awc_worker_program program = {
+    program = (awc_worker_program){
         .load = load, AWC_LINKED_CASES, .runners[AWC_CHECKER_EXPLORE] = explore};
     return awc_serve(&program, argc, argv);
 }

@@ -138,6 +138,38 @@ Test(runtime, a_missing_volatile_in_the_framework_is_not_the_subjects_fault)
               "%s", run.out);
 }
 
+static cli_result check_with_continuation_after(const char *delay)
+{
+    char **halves =
+        g_strsplit(PROGRAM("cat", SOURCES "OwnTimer.cs").out, "new CancellationTokenSource(1)", 2);
+    cr_assert_not_null(halves[1]);
+    test_file("Job.cs",
+              g_strconcat(halves[0], "new CancellationTokenSource(", delay, ")", halves[1], NULL));
+    return CLI_JSON("Job.cs", "--rule", "subscriber-runs-once", "--rule", "late-subscriber-runs");
+}
+
+Test(runtime, a_sequential_rule_does_not_wait_for_a_real_timer)
+{
+    cli_result slow = check_with_continuation_after("TimeSpan.FromHours(1)");
+    cli_result never = check_with_continuation_after("Timeout.Infinite");
+
+    cr_expect_eq(slow.status, 0, "%s", slow.out);
+    cr_expect_eq(never.status, 1, "%s", never.out);
+}
+
+Test(runtime, a_sequential_rule_that_involves_the_pool_gives_the_schedulers_verdict)
+{
+    write_job("ThreadPool.QueueUserWorkItem(_ => { });"
+              "if (DateTime.UtcNow.Year == 2020) throw new NotSupportedException();",
+              "");
+
+    cli_result scheduled = CLI_JSON("Job.cs", "--rule", "body-starts-once");
+    cli_result real = CLI_JSON("Job.cs", "--rule", "body-starts-once", "--checkers", "rules");
+
+    cr_expect(strstr(scheduled.out, "NotSupportedException"), "%s", scheduled.out);
+    cr_expect_eq(real.status, 0, "%s", real.out);
+}
+
 Test(runtime, native_code_is_only_sampled)
 {
     write_job("Native.getpid();", "static class Native {"

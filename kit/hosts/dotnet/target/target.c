@@ -262,6 +262,7 @@ const awc_host_table awc_dotnet_host = {
     .profile =
         {.id = "dotnet",
          .checkers = 1U << AWC_CHECKER_RULES | 1U << AWC_CHECKER_EXPLORE,
+         .schedules_rules = true,
          .builds = {[AWC_FORM_STRUCT] = "Release builds", [AWC_FORM_CLASS] = "Debug builds"}},
     .built_in = "bcl",
     .file_pattern = "\\.(cs|dll|nupkg)$",

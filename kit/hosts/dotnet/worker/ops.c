@@ -126,7 +126,8 @@ static void call_method(awc_call *call)
 static void make_source(awc_call *call)
 {
     awc_dotnet_call request = describe(call);
-    if (!(call->subject->features & AWC_CONTROLLED) && !awc_is_race(call->test))
+    if (!(call->subject->features & AWC_CONTROLLED) && !awc_is_race(call->test) &&
+        !call->test->env->is_scheduled)
         hold_pool(true);
     ask(DO_MAKE_SOURCE, &request, 0, 0);
 }

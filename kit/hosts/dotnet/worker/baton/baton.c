@@ -132,17 +132,39 @@ static void mention_stale_load(awc_test *t)
         snprintf(summary + length, room, " It takes a stale load, which x64 can show too.");
 }
 
+static void begin_case(awc_test *t, bool addresses_change)
+{
+    if (!awc_baton.test)
+        awc_baton.hooks.end_set_up();
+    awc_baton.test = t;
+    awc_baton.addresses_change = addresses_change;
+    awc_claim_processor();
+}
+
+void awc_baton_run_in_order(awc_test *t, const char *schedule)
+{
+    (void)schedule;
+    const char *obstacle = awc_restart_reason();
+    if (!obstacle) {
+        begin_case(t, true);
+        do {
+            awc_baton.must_search_again = false;
+            obstacle = awc_schedule_case(t, &awc_baton_backend);
+        } while (awc_baton.must_search_again);
+    }
+    if (obstacle)
+        awc_observation_conclude(t->observation, AWC_CANNOT_CHECK, obstacle);
+    /* The races are to try the scheduler for themselves. */
+    t->observation->retire_worker = awc_restart_reason() != NULL;
+}
+
 void awc_baton_run(awc_test *t, const char *schedule)
 {
     if (awc_restart_reason()) {
         awc_baton_sample(t, awc_restart_reason());
         return;
     }
-    if (!awc_baton.test)
-        awc_baton.hooks.end_set_up();
-    awc_baton.test = t;
-    awc_baton.addresses_change = false;
-    awc_claim_processor();
+    begin_case(t, false);
 
     /* With no preemption, so that no thread is stopped inside the runtime's own first-use code. */
     explore_once(t, USUAL_SCHEDULE);

@@ -12,6 +12,8 @@ void awc_baton_attach(const awc_hooks *hooks, const char *subject, const char *r
 
 /* An awc_runner. A subject that cannot be controlled is run on real threads, in a new process. */
 void awc_baton_run(awc_test *t, const char *schedule);
+/* An awc_runner for a sequential case. One that cannot be controlled is left as not checked. */
+void awc_baton_run_in_order(awc_test *t, const char *schedule);
 /* Runs the case on real threads. It needs no hooks. `reason` is a clause for the evidence. */
 void awc_baton_sample(awc_test *t, const char *reason);
 
