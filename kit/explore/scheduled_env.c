@@ -32,13 +32,20 @@ static bool pumps(const awc_test *t)
 static bool pump(awc_test *t)
 {
     enum {
-        TURNS_OF_A_TIMER = 1000
+        TURNS_OF_A_TIMER = 1000,
+        TURNS_PER_DOUBLING = 4,
+        MOST_DOUBLINGS = 42,
     };
     unsigned *turns = t->env_data;
     if (awc_concluded(t) || !t->subject->ops->pump(t->subject))
         return false;
     if (++*turns == TURNS_OF_A_TIMER)
         awc_sched_give_up("its event loop waits for timers or I/O");
+    /* A loop that stays busy may be watching the clock. */
+    unsigned doublings = *turns / TURNS_PER_DOUBLING;
+    awc_sched_pass_time_to(
+        awc_sched_now() +
+        (INT64_C(1) << (doublings < MOST_DOUBLINGS ? doublings : MOST_DOUBLINGS)));
     return true;
 }
 

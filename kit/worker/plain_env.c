@@ -194,7 +194,7 @@ static bool watch(awc_test *t, awc_signal *signal, unsigned count)
         if (!worked && !early && has_come_to_rest(t, signal, count, &on_timer))
             break;
 
-        if (on_timer && is_better_scheduled(t, &since_change))
+        if ((on_timer || (worked && round > EAGER_PUMPS)) && is_better_scheduled(t, &since_change))
             awc_leave_env(t);
         if (seen != last_change) {
             last_change = seen;

@@ -100,6 +100,35 @@ Test(runtime, what_an_adapter_initialises_is_there_in_every_schedule)
     assert_exhausted();
 }
 
+Test(runtime, an_event_loop_that_watches_the_clock_is_explored)
+{
+    char **halves =
+        g_strsplit(PROGRAM("cat", SOURCES "Exchange.cs").out, "#else\n        continuation();", 2);
+    cr_assert_not_null(halves[1]);
+    test_file(
+        "Job.cs",
+        g_strconcat(
+            halves[0],
+            "#else\nLoop.Due.Enqueue((Environment.TickCount64 + Loop.Delay, continuation));",
+            halves[1],
+            "public static class Loop {"
+            "  public static int Delay => DateTime.UtcNow.Year == 2020 ? 50 : 0;"
+            "  public static readonly ConcurrentQueue<(long Time, Action Work)> Due = new();"
+            "  public static bool Turn() {"
+            "    if (!Due.TryPeek(out var next)) return false;"
+            "    if (next.Time <= Environment.TickCount64 && Due.TryDequeue(out _)) next.Work();"
+            "    return true; } }",
+            NULL));
+    test_file("Adapter.cs",
+              "public static class Adapter { public static bool Pump() => Exchange.Loop.Turn(); }");
+    test_file("awaitcheck.yaml", "subjects: {'*': {adapter: Adapter.cs}}");
+
+    cli_result run = CLI_JSON("Job.cs", "--rule", "finish-races-call");
+
+    cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
+    cr_assert_str_neq(evidence_text(run, "finish-races-call", "coverage"), "sampled");
+}
+
 Test(runtime, timers_and_threads_that_never_end_are_no_fault)
 {
     write_job("Background.Use();",
