@@ -54,10 +54,13 @@ Test(races, a_trace_names_methods_values_and_lines_and_its_token_replays_it)
 
 Test(races, races_that_need_two_preemptions_are_shown_with_two)
 {
-    cli_result run =
-        EXPLORE(RACE_MUTANTS, "--type", "ReadsThenClears.*", "--type", "UnguardedSlot.*");
+    static const char *const types[] = {"ReadsThenClears.*", "UnguardedSlot.*"};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        json_t *subject = report_subject(EXPLORE(RACE_MUTANTS, "--type", types[i]), NULL);
+        char *first = text_of(json_array_get(json_object_get(subject, "findings"), 0));
 
-    cr_expect_eq(g_strv_length(g_strsplit(run.out, "is preempted", -1)) - 1, 4, "%s", run.out);
+        cr_expect_eq(g_strv_length(g_strsplit(first, "is preempted", -1)) - 1, 2, "%s", first);
+    }
 }
 
 Test(races, the_claim_that_the_finding_prints_lifts_the_rules)
