@@ -160,7 +160,9 @@ Test(runtime, a_missing_volatile_in_the_framework_is_not_the_subjects_fault)
     cli_result run = CLI_JSON("Job.cs", "--rule", "finish-races-call");
 
     cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
-    if (strstr(PROGRAM(AWC_DOTNET, "--list-runtimes").out, "Microsoft.NETCore.App 11."))
+    char *runtimes =
+        PROGRAM("sh", "-c", "\"${DOTNET_ROOT:+$DOTNET_ROOT/}dotnet\" --list-runtimes").out;
+    if (strstr(runtimes, "Microsoft.NETCore.App 11."))
         return;
     cr_assert(strstr(evidence_text(run, "finish-races-call", "note"),
                      "in the framework's AsyncOperation.get_IsCompleted was left out"),
