@@ -63,6 +63,7 @@ struct awc_test {
     atomic_bool concluded, failed;
     atomic_bool has_thrown;  /* unlike the observation's paths, this outlasts a rewind */
     atomic_bool gave_up;     /* a wait has ended in vain */
+    bool timer_raced;        /* a scheduler has fired one of the subject's timers during the race */
     unsigned paths_rewound;  /* of the rounds that a long loop has forgotten */
     unsigned paths_left_out; /* of the latest round that a long loop has avoided */
     atomic_uint
@@ -107,6 +108,10 @@ AWC_PRINTF(2) void awc_cannot_drive(awc_test *t, const char *format, ...);
 void awc_enter(awc_test *t, awc_phase phase);
 /* The case has damaged the subject's state, so later cases get a new process. */
 void awc_retire_worker(awc_test *t);
+/* The case is about to measure memory or the stack, which it can do only on real threads. */
+void awc_begin_measuring(awc_test *t);
+/* Ends the case with nothing found, so that it is run in another env. */
+void awc_leave_env(awc_test *t);
 
 AWC_PRINTF(2) void awc_trace(awc_test *t, const char *format, ...);
 

@@ -32,19 +32,25 @@ static bool pumps(const awc_test *t)
 static bool pump(awc_test *t)
 {
     enum {
-        TURNS_OF_A_TIMER = 1000
+        TURNS_OF_A_TIMER = 1000,
+        TURNS_PER_DOUBLING = 4,
+        MOST_DOUBLINGS = 42,
     };
     unsigned *turns = t->env_data;
     if (awc_concluded(t) || !t->subject->ops->pump(t->subject))
         return false;
     if (++*turns == TURNS_OF_A_TIMER)
         awc_sched_give_up("its event loop waits for timers or I/O");
+    /* A loop that stays busy may be watching the clock. */
+    unsigned doublings = *turns / TURNS_PER_DOUBLING;
+    awc_sched_pass_time_to(
+        awc_sched_now() +
+        (INT64_C(1) << (doublings < MOST_DOUBLINGS ? doublings : MOST_DOUBLINGS)));
     return true;
 }
 
-static bool join(awc_test *t, awc_actor *actor)
+static bool await_end(awc_test *t, const actor_thread *thread)
 {
-    const actor_thread *thread = actor->thread;
     /* Coming back for each actor as it ends would only add schedules. */
     if (awc_sched_current() == 0)
         awc_sched_settle(AWC_GIVES_UP_FIRST);
@@ -57,9 +63,16 @@ static bool join(awc_test *t, awc_actor *actor)
     return awc_sched_join(thread->number, AWC_GIVES_UP_LATE);
 }
 
+static bool join(awc_test *t, awc_actor *actor)
+{
+    if (actor->thread && await_end(t, actor->thread))
+        actor->thread = NULL;
+    return !actor->thread;
+}
+
 static void raise_signal(awc_test *t, awc_signal *signal)
 {
-    (void)t;
+    *(unsigned *)t->env_data = 0; /* the event loop has got somewhere */
     awc_sched_raise(signal);
 }
 
@@ -103,4 +116,5 @@ const awc_env awc_scheduled_env = {
     .settle = settle,
     .queue = queue,
     .thread_number = thread_number,
+    .is_scheduled = true,
 };

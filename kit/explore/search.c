@@ -24,7 +24,7 @@ void awc_search_start(awc_search *search, awc_search_mode mode, unsigned bound)
     search->bound = bound;
     search->fault = AWC_SEARCH_SOUND;
     search->work = 0;
-    search->length = search->branch = 0;
+    search->length = search->branch = search->step = 0;
     search->departure_count = 0;
     begin_schedule(search);
 }
@@ -158,6 +158,8 @@ static inline awc_decision *decide(awc_search *search, bool is_step, awc_threads
 
 int awc_search_pick(awc_search *search, awc_threads enabled, int running, const awc_access *pending)
 {
+    if (search->mode == AWC_SEARCH_NONE)
+        return enabled & AWC_THREAD_BIT(running) ? running : __builtin_ctz(enabled);
     if (search->position >= search->length && !(enabled & ~search->asleep))
         cut_short(search, enabled, pending);
 
@@ -175,10 +177,29 @@ int awc_search_pick(awc_search *search, awc_threads enabled, int running, const 
 
 unsigned awc_search_choose(awc_search *search, unsigned count)
 {
-    if (count < 2)
+    if (count < 2 || search->mode == AWC_SEARCH_NONE)
         return 0;
     const awc_decision *choice = decide(search, false, AWC_THREAD_BIT(count) - 1, 0);
     return choice ? (unsigned)choice->taken : 0;
+}
+
+unsigned awc_search_choose_value(awc_search *search, awc_values values)
+{
+    bool is_new = search->position >= search->length;
+    unsigned taken = awc_search_choose(search, values.count);
+    if (!is_new || values.count < 2 || search->fault)
+        return taken;
+    awc_threads *wanted = &search->decisions[search->position - 1].wanted;
+    *wanted &= AWC_THREAD_BIT(values.searched) - 1;
+    /* Unless the write has to come before the read, the schedule with the read first gives the
+     * older value too, and the reduced search runs that one anyway. */
+    const awc_clock *past = &search->clocks[search->decisions[search->step].taken];
+    for (unsigned age = 1; age < values.count && search->mode == AWC_SEARCH_REDUCED; age++) {
+        unsigned write = values.overwritten[age];
+        if (past->of[search->decisions[write].taken] <= (int)write)
+            *wanted &= ~AWC_THREAD_BIT(age);
+    }
+    return taken;
 }
 
 /* A thread sleeps on until a step conflicts with the one that it would take. */
@@ -228,6 +249,11 @@ void awc_search_order(awc_search *search, int earlier, int later)
 awc_search_fault awc_search_fault_of(const awc_search *search)
 {
     return search->fault;
+}
+
+bool awc_search_is_recording(const awc_search *search)
+{
+    return search->mode != AWC_SEARCH_NONE;
 }
 
 uint64_t awc_search_work(const awc_search *search)

@@ -18,6 +18,14 @@ static void cannot_drive(awc_test *t, const char *reason)
     awc_cannot_drive(t, "%s", reason);
 }
 
+static void side_effect_missed(awc_call *call)
+{
+    if (awc_is_race(call->test))
+        awc_fail_with(call->test, AWC_BREACH_GENERAL, AWC_SYMPTOM_WRONG,
+                      "The code after the await did not see what the method wrote before it "
+                      "finished.");
+}
+
 static const char *connect_driver(const awc_dotnet_library *library)
 {
     static const awc_dotnet_callbacks callbacks = {
@@ -36,6 +44,7 @@ static const char *connect_driver(const awc_dotnet_library *library)
         awc_sync_operation_completed,
         awc_stray_error,
         cannot_drive,
+        side_effect_missed,
     };
     const char *failure = awc_dotnet_start(library->dotnet_root);
     if (failure)
@@ -117,7 +126,8 @@ static void call_method(awc_call *call)
 static void make_source(awc_call *call)
 {
     awc_dotnet_call request = describe(call);
-    if (!(call->subject->features & AWC_CONTROLLED) && !awc_is_race(call->test))
+    if (!(call->subject->features & AWC_CONTROLLED) && !awc_is_race(call->test) &&
+        !call->test->env->is_scheduled)
         hold_pool(true);
     ask(DO_MAKE_SOURCE, &request, 0, 0);
 }

@@ -22,6 +22,7 @@ internal enum OutcomeTraits
     KeepsOrigin = 4,
     KeepsToken = 8,
     ValueWrapped = 16,
+    IsTimeout = 32,
 }
 
 /// <summary>awc_outcome.</summary>
@@ -100,6 +101,7 @@ internal unsafe struct Callbacks
     public delegate* unmanaged<nint, void> SyncOperationCompleted;
     public delegate* unmanaged<nint, Route, Outcome*, void> StrayError;
     public delegate* unmanaged<nint, nint, void> CannotDrive;
+    public delegate* unmanaged<nint, void> SideEffectMissed;
 }
 
 /// <summary>The C side of the worker.</summary>

@@ -6,11 +6,14 @@
 #include "core/case.h"
 #include "hosts/dotnet/worker/baton/hooks.h"
 
-/* Call once, before awc_baton_run. `folder` holds the rewriter's table of sites. */
-void awc_baton_attach(const awc_hooks *hooks, const char *folder);
+/* Call once, on the thread that opens the subject and runs the cases, before it does either. The
+ * folders are those of the rewritten assemblies and of the private runtime. */
+void awc_baton_attach(const awc_hooks *hooks, const char *subject, const char *runtime);
 
 /* An awc_runner. A subject that cannot be controlled is run on real threads, in a new process. */
 void awc_baton_run(awc_test *t, const char *schedule);
+/* An awc_runner for a sequential case. One that cannot be controlled is left as not checked. */
+void awc_baton_run_in_order(awc_test *t, const char *schedule);
 /* Runs the case on real threads. It needs no hooks. `reason` is a clause for the evidence. */
 void awc_baton_sample(awc_test *t, const char *reason);
 
