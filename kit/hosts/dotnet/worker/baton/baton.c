@@ -124,12 +124,14 @@ static void mention_stale_load(awc_test *t)
     char *summary = t->observation->summary;
     size_t length = strlen(summary), room = sizeof t->observation->summary - length;
     const char *claim = awc_rules[t->definition->rule].narrowed_by;
-    if (awc_baton.schedule.needs_arm)
+    if (!awc_baton.schedule.needs_arm)
+        snprintf(summary + length, room, " It takes a stale load, which x64 can show too.");
+    else if (claim)
         snprintf(summary + length, room,
                  " It takes a stale load that only ARM can show, so the claim %s leaves it out.",
                  claim);
     else
-        snprintf(summary + length, room, " It takes a stale load, which x64 can show too.");
+        snprintf(summary + length, room, " It takes a stale load that only ARM can show.");
 }
 
 static void begin_case(awc_test *t, bool addresses_change)
