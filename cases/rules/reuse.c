@@ -5,7 +5,7 @@ static void run_round(awc_test *t, unsigned round, unsigned ending, bool awaited
                       awc_method method)
 {
     awc_mark mark = awc_mark_now(t);
-    bool can_fail = awc_has(t, AWC_AWAITER | AWC_CONTROLLED);
+    bool can_fail = awc_has(t, AWC_AWAITER) && awc_can_fail(t);
     awc_ending end = awc_nth_ending(t, can_fail ? ending : 0);
     awc_call *call = NULL;
     if (t->form == AWC_FORM_SOURCE) {

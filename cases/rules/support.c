@@ -36,7 +36,7 @@ const char *whose_value(int64_t value)
 
 awc_ending readable_ending(awc_test *t, unsigned index)
 {
-    if (index % AWC_ENDING_COUNT != 0 && !awc_has(t, AWC_AWAITER | AWC_CONTROLLED))
+    if (index % AWC_ENDING_COUNT != 0 && !(awc_has(t, AWC_AWAITER) && awc_can_fail(t)))
         awc_skip(t, "it has no failures that can be made and read");
     return awc_nth_ending(t, index);
 }

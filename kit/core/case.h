@@ -80,6 +80,12 @@ static inline bool awc_has(const awc_test *t, uint32_t features)
     return (t->subject->features & features) == features;
 }
 
+/* Whether an operation of the case's form can be made to end in an error. */
+static inline bool awc_can_fail(const awc_test *t)
+{
+    return t->form != AWC_FORM_SOURCE || awc_has(t, AWC_FAILING_SOURCE);
+}
+
 static inline bool awc_concluded(awc_test *t)
 {
     return atomic_load_explicit(&t->concluded, memory_order_relaxed);

@@ -15,7 +15,8 @@ typedef struct awc_subject awc_subject;
     X(BUILDER, "it has no builder")                                                                \
     X(AWAITER, "it is fire-and-forget, with nothing to await")                                     \
     X(SOURCE, "it has no source")                                                                  \
-    X(TRY_COMPLETION, "it is not a source with TrySetResult and TrySetException")                  \
+    X(FAILING_SOURCE, "it has no source that can fail")                                            \
+    X(TRY_COMPLETION, "it is not a source that answers whether it took an outcome")                \
     X(RESET, "it is not a source with a constructor and a Reset")                                  \
     X(DECLARATIONS, "it has no declarations for a compiler to go by")                              \
     X(COLLECTED, "it has no garbage collector")                                                    \

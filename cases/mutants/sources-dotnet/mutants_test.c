@@ -2,7 +2,9 @@
 
 #include <criterion/criterion.h>
 
+static const char adapters[] = AWC_SOURCE_DIR "/cases/mutants/sources-dotnet/awaitcheck.yaml";
+
 Test(source_mutants, each_gives_its_one_finding, .init = require_dotnet)
 {
-    EXPECT_MUTANTS("sources-dotnet", CLI_JSON(MUTANTS));
+    EXPECT_MUTANTS("sources-dotnet", CLI_JSON("--config", adapters, MUTANTS));
 }

@@ -56,6 +56,7 @@ static uint32_t features_of(const awc_task_type *type)
         {AWC_AWAITER, awaiter},
         {AWC_SOURCE, type->source_create != NULL},
         {AWC_FIRE_AND_FORGET, builder && !awaiter},
+        {AWC_FAILING_SOURCE, type->source_set_result},
         {AWC_CONTROLLED, builder || type->source_set_result},
         {type->valueless ? AWC_VALUELESS : AWC_RESULT, true},
         {AWC_CRITICAL, type->unsafe_on_completed != NULL},

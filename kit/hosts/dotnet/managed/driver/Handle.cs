@@ -14,7 +14,7 @@ public abstract class Handle
 
     protected Call Call { get; private set; } = null!;
 
-    /// <summary>A recognised completion source, until the task is dropped. MakeSource makes one if there is none.</summary>
+    /// <summary>What TryFinishSource and ResetSource act on, until the task is dropped.</summary>
     protected object? Source { get; set; }
 
     /// <summary>Whether the task has been read, or handed to what will read or keep it.</summary>
@@ -75,7 +75,7 @@ public abstract class Handle
         next.MakeSource();
     }
 
-    protected void KeepSource(Action<long> onResult, Action<Exception> onError) => (succeed, fail) = (onResult, onError);
+    protected void KeepSource(Action<long> onResult, Action<Exception>? onError) => (succeed, fail) = (onResult, onError);
 }
 
 public abstract class Handle<TTask> : Handle

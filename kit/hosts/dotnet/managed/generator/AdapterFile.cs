@@ -21,7 +21,7 @@ internal sealed class AdapterFile(Image image, CSharpCompilation compilation, Li
         ("Call", "TASK Call(Func<TASK> method)", hook => hook is { Parameters: [{ Type.Name: "Func" }] }),
         ("Observe", "AWAITABLE Observe(TASK task)", hook => hook is { ReturnsVoid: false, Parameters.Length: 1 }),
         ("Status", "TaskStatus Status(TASK task)", hook => hook.Parameters.Length == 1 && StatusCode.FromEnum("", hook.ReturnType) is not null),
-        ("Source*", "(TASK, Action<T> succeed, Action<Exception> fail) Source() or TASK Source()", hook => hook is { ReturnsVoid: false, Parameters: [] }),
+        ("Source*", "(TASK, Action<T> succeed, Action<Exception> fail) Source(), perhaps without fail, or TASK Source()", hook => hook is { ReturnsVoid: false, Parameters: [] }),
         ("Consume*", "void ConsumeNAME(TASK task, Action<T> succeed, Action<Exception> fail)", hook => hook is { Parameters: [_, { Type.Name: "Action" }, { Type.Name: "Action" }] }),
         ("MakeResult", "T MakeResult(long number)", hook => hook is { ReturnsVoid: false, Arity: 0, Parameters: [{ Type.SpecialType: SpecialType.System_Int64 }] }),
         ("ReadResult", "long ReadResult(T result)", hook => hook is { ReturnType.SpecialType: SpecialType.System_Int64, Arity: 0, Parameters.Length: 1 }),

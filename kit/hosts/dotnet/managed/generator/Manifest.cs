@@ -98,6 +98,7 @@ internal static class Manifest
             ("CLONE", hasAwaiter),
             ("FIRE_AND_FORGET", !hasAwaiter && !hasResult),
             ("SOURCE", binding?.Source is { } source && (source.IsControlled || !plan.HasBuilder)),
+            ("FAILING_SOURCE", binding?.Source?.CanFail == true),
             ("TRY_COMPLETION", binding?.Source?.TryCode is not null),
             ("RESET", binding?.Source?.ResetCode is not null),
             ("CONTROLLED", plan.HasBuilder || binding?.Source?.IsControlled == true),

@@ -15,27 +15,40 @@ internal sealed record Source(ITypeSymbol Task, ITypeSymbol? Value, bool IsContr
     /// <summary>The call in Handle.ResetSource, or null.</summary>
     public string? ResetCode { get; init; }
 
-    /// <summary>An adapter's hook returns a task that finishes by itself, or (task, succeed, fail).</summary>
+    public bool CanFail { get; init; }
+
+    /// <summary>An adapter's hook returns a task that finishes by itself, (task, succeed) or (task, succeed, fail).</summary>
     public static Source FromHook(IMethodSymbol hook)
     {
-        if (hook.ReturnType is not INamedTypeSymbol { IsTupleType: true, TupleElements: [var task, var succeed, _] })
+        if (hook.ReturnType is not INamedTypeSymbol { IsTupleType: true, TupleElements: { Length: 2 or 3 } parts } || parts[1].Type.TypeKind != TypeKind.Delegate)
         {
             return new Source(hook.ReturnType, null, false, $"Task = {hook.Code()}();");
         }
-        ITypeSymbol? value = (succeed.Type as INamedTypeSymbol)?.DelegateInvokeMethod?.Parameters.FirstOrDefault()?.Type;
-        return new Source(task.Type, value, true, $"""
-            var (task, succeed, fail) = {hook.Code()}();
-            Task = task;
-            KeepSource(number => succeed({Result(value)}), error => fail(error));
-            """);
+        IMethodSymbol?[] endings = [.. parts.Skip(1).Select(part => (part.Type as INamedTypeSymbol)?.DelegateInvokeMethod)];
+        ITypeSymbol? value = endings[0]?.Parameters.FirstOrDefault()?.Type;
+        bool canFail = endings.Length == 2;
+        bool answers = endings.All(ending => ending?.ReturnType.SpecialType == SpecialType.System_Boolean);
+        string source = $"(({hook.ReturnType.Code()})Source)";
+        return new Source(parts[0].Type, value, true, $"""
+            var parts = {hook.Code()}();
+            var succeed = parts.Item2;
+            {(canFail ? "var fail = parts.Item3;" : "")}
+            {(answers ? "Source = parts;" : "")}
+            Task = parts.Item1;
+            KeepSource(number => succeed({Result(value)}), {(canFail ? "error => fail(error)" : "null")});
+            """)
+        {
+            CanFail = canFail,
+            TryCode = answers ? $"{(canFail ? $"error is not null ? {source}.Item3(error) : " : "")}{source}.Item2({Result(value)})" : null,
+        };
     }
 
     public static string Result(ITypeSymbol? value) => value is null ? "" : $"Call.Result<{value.Code()}>(number)";
 }
 
 /// <summary>
-/// Recognises a completion source: a class that can be made from nothing, has SetResult and
-/// SetException, and has a Task, is awaitable itself, or is an IValueTaskSource with a Version.
+/// Recognises a completion source: a class that can be made from nothing, has SetResult,
+/// and has a Task, is awaitable itself, or is an IValueTaskSource with a Version.
 /// </summary>
 internal static class GuessedSource
 {
@@ -54,7 +67,7 @@ internal static class GuessedSource
         IMethodSymbol? fail = Public(type, "SetException", "TrySetException")
             .FirstOrDefault(method => method.Parameters is [var only] && only.Type.Is(world.Exception));
         ITypeSymbol? value = succeed?.Parameters.FirstOrDefault()?.Type;
-        if (type.TypeKind != TypeKind.Class || succeed is null || fail is null || Creation(type) is not { } creation
+        if (type.TypeKind != TypeKind.Class || succeed is null || Creation(type) is not { } creation
             || TaskOf(world, type, value) is not var (task, expression)
             || Awaitable.Find(world, task) is not { Fault: null } awaitable
             || (value is null ? !awaitable.IsValueless : !value.Is(awaitable.ResultType)))
@@ -67,16 +80,17 @@ internal static class GuessedSource
         return new Source(task, value, true, $$"""
             var source = ({{type.Code()}})(Source ??= {{creation}});
             Task = {{expression}};
-            KeepSource(number => source.{{succeed.Name}}({{Source.Result(value)}}), error => { {{cancel}}source.{{fail.Name}}(error); });
+            KeepSource(number => source.{{succeed.Name}}({{Source.Result(value)}}), {{(fail is null ? "null" : $"error => {{ {cancel}source.{fail.Name}(error); }}")}});
             """)
         {
-            TryCode = TryCompletion(world, type, value),
+            CanFail = fail is not null,
+            TryCode = TryCompletion(world, type, value, fail is not null),
             // What comes from a factory may belong to its pool again once it has been read.
             ResetCode = Factory(type) is null && type.Methods("Reset").Any(NeedsNothing) ? $"(({type.Code()})Source).Reset()" : null,
         };
     }
 
-    private static string? TryCompletion(World world, INamedTypeSymbol type, ITypeSymbol? value)
+    private static string? TryCompletion(World world, INamedTypeSymbol type, ITypeSymbol? value, bool canFail)
     {
         bool Answers(string name, ITypeSymbol? argument) => Public(type, name).Any(method => method.ReturnType.SpecialType == SpecialType.System_Boolean
             && (argument is null ? method.Parameters.IsEmpty : method.Parameters is [var only] && only.Type.Is(argument)));
@@ -85,8 +99,10 @@ internal static class GuessedSource
         string cancel = Cancellation(Public(type, "TrySetCanceled", "TrySetCancelled").Where(method => method.ReturnType.SpecialType == SpecialType.System_Boolean)) is { } call
             ? $"error is OperationCanceledException cancellation ? {source}.{call} : "
             : "";
-        return Answers("TrySetResult", value) && Answers("TrySetException", world.Exception)
-            ? $"error is null ? {source}.TrySetResult({Source.Result(value)}) : {cancel}{source}.TrySetException(error)"
+        string succeed = $"{source}.TrySetResult({Source.Result(value)})";
+        return !Answers("TrySetResult", value) ? null
+            : !canFail ? succeed
+            : Answers("TrySetException", world.Exception) ? $"error is null ? {succeed} : {cancel}{source}.TrySetException(error)"
             : null;
     }
 

@@ -1,0 +1,3 @@
+subjects:
+  Sources.ForgetfulSignal: {adapter: SignalAdapter.cs}
+  Sources.GenerousLatch: {adapter: SignalAdapter.cs}
