@@ -14,6 +14,7 @@ foreach(list IN LISTS mutant_lists)
   add_subdirectory(${folder})
 endforeach()
 
-add_test(NAME soak COMMAND ${PROJECT_SOURCE_DIR}/tools/soak 1 loaded pinned)
+# The tests beside it are its load.
+add_test(NAME soak COMMAND ${PROJECT_SOURCE_DIR}/tools/soak 1 pinned)
 set_tests_properties(soak PROPERTIES ENVIRONMENT
   "AWAITCHECK_BUILD=${PROJECT_BINARY_DIR};AWAITCHECK_CACHE=${PROJECT_BINARY_DIR}/cache")

@@ -7,7 +7,8 @@
 
 enum {
     PREEMPTION_BOUND = 2,
-    MAX_KNOWN_FAILURES = 64,
+    WORK_PER_FAILURE = 2000,
+    MAX_WORK_ON_KNOWN_FAILURES = 64 * WORK_PER_FAILURE,
     WORK_PER_SCHEDULE = 50, /* the kit's own */
     ACCESSES_PER_STEP = 4,  /* about as many that are no steps take as long as one that is */
 };
@@ -16,7 +17,7 @@ typedef struct exploration {
     awc_test *test;
     const awc_explorer *explorer;
     awc_search *search;
-    unsigned known_failures;
+    uint64_t work_on_known_failures;
     unsigned pump_turns;
     uint64_t schedules, work_left;
     const char *caveat;
@@ -62,15 +63,14 @@ static void add_diagnosis(exploration *e, const awc_run_report *report)
         e->explorer->backend->locate(report->site, &observation->location);
 }
 
-/* A failing schedule costs more than others, so the search goes past only so many. */
-static void pass_over_failure(exploration *e)
+/* A failing schedule costs more than others, and a livelock far more. */
+static void pass_over_failure(exploration *e, uint64_t work)
 {
     awc_observation *observation = e->test->observation;
     observation->conclusion = AWC_HELD;
     observation->retire_worker = false;
     observation->location = (awc_location){0};
-    if (++e->known_failures >= MAX_KNOWN_FAILURES)
-        e->work_left = 0;
+    e->work_on_known_failures += work + WORK_PER_FAILURE;
 }
 
 static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
@@ -100,7 +100,7 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
         add_diagnosis(e, report);
     if (t->observation->conclusion == AWC_BROKEN && !tracing &&
         t->briefing->known_symptoms & 1U << t->observation->symptom)
-        pass_over_failure(e);
+        pass_over_failure(e, work);
     if (t->observation->conclusion == AWC_HELD)
         return PASS_FINISHED;
     return t->observation->conclusion == AWC_BROKEN ? PASS_FAILED : PASS_SKIPPED;
@@ -111,7 +111,7 @@ static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
     awc_observation_reset(e->test->observation);
     awc_search_start(e->search, mode, bound);
     do {
-        if (e->work_left == 0)
+        if (e->work_left == 0 || e->work_on_known_failures >= MAX_WORK_ON_KNOWN_FAILURES)
             return PASS_OUT_OF_WORK;
         pass_end end = run_schedule(e, NULL);
         if (end == PASS_FAILED) {

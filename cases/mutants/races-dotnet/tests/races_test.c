@@ -26,14 +26,17 @@ Test(races, each_mutant_is_caught_with_both_machines_and_no_twin_is_accused)
 
 Test(races, the_report_is_the_same_on_one_processor)
 {
-#define SOME "--type", "FreeListAba.*", "--type", "Recycled*", "--type", "UnguardedOnThePool.*"
+#define SOME "--type", "FreeListAba.*", "--type", "Recycled*"
+#define ON_THE_POOL "--type", "UnguardedOnThePool.*", "--rule", "finish-races-call"
     cli_result first = EXPLORE(RACE_MUTANTS, SOME);
+    cli_result first_on_the_pool = EXPLORE(RACE_MUTANTS, ON_THE_POOL);
     keep_to_one_processor();
 
     cli_result second = EXPLORE(RACE_MUTANTS, SOME);
 
     cr_assert_eq(first.status, 1);
     cr_assert_str_eq(first.out, second.out);
+    cr_assert_str_eq(first_on_the_pool.out, EXPLORE(RACE_MUTANTS, ON_THE_POOL).out);
 }
 
 Test(races, a_trace_names_methods_values_and_lines_and_its_token_replays_it)
