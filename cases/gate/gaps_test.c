@@ -41,6 +41,21 @@ Test(gaps, an_extension_awaiter_of_what_has_no_declaration_until_it_has_an_adapt
     cr_assert(run.status == 1 && strstr(run.out, "FAIL  Acme.Joining"), "%s%s", run.out, run.err);
 }
 
+Test(gaps, a_source_that_fails_in_a_way_that_the_kit_does_not_know)
+{
+    const char *const ways[] = {"Fail(System.Exception error) {}", "SetCanceled() {}"};
+    for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
+        build(SOUND_JOB("Acme"),
+              g_strconcat("public class Reply { readonly "
+                          "System.Threading.Tasks.TaskCompletionSource inner = new();"
+                          "public System.Runtime.CompilerServices.TaskAwaiter GetAwaiter() => "
+                          "inner.Task.GetAwaiter();"
+                          "public void SetResult() => inner.SetResult(); public void ",
+                          ways[i], " }", NULL));
+        assert_gap("INCOMPLETE  Reply\n  It was not checked");
+    }
+}
+
 Test(gaps, an_awaitable_that_cannot_be_made_beside_a_good_type_public_or_not)
 {
     const char *const ticks[] = {TICK("public"), TICK("internal")};

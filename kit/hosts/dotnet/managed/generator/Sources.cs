@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using Microsoft.CodeAnalysis;
@@ -67,7 +68,7 @@ internal static class GuessedSource
         IMethodSymbol? fail = Public(type, "SetException", "TrySetException")
             .FirstOrDefault(method => method.Parameters is [var only] && only.Type.Is(world.Exception));
         ITypeSymbol? value = succeed?.Parameters.FirstOrDefault()?.Type;
-        if (type.TypeKind != TypeKind.Class || succeed is null || Creation(type) is not { } creation
+        if (type.TypeKind != TypeKind.Class || succeed is null || (fail is null && HasWayToFail(world, type)) || Creation(type) is not { } creation
             || TaskOf(world, type, value) is not var (task, expression)
             || Awaitable.Find(world, task) is not { Fault: null } awaitable
             || (value is null ? !awaitable.IsValueless : !value.Is(awaitable.ResultType)))
@@ -89,6 +90,12 @@ internal static class GuessedSource
             ResetCode = Factory(type) is null && type.Methods("Reset").Any(NeedsNothing) ? $"(({type.Code()})Source).Reset()" : null,
         };
     }
+
+    // To take such a source for one that cannot fail would pass it with that path unchecked.
+    private static bool HasWayToFail(World world, INamedTypeSymbol type) =>
+        type.Lineage().SelectMany(part => part.GetMembers()).OfType<IMethodSymbol>().Any(method => method.DeclaredAccessibility == Accessibility.Public
+            && ((method.MethodKind == MethodKind.Ordinary && method.Name.Contains("Cancel", StringComparison.Ordinal))
+                || method.Parameters.Any(parameter => parameter.Type.Name == "ExceptionDispatchInfo" || parameter.Type.Lineage().Any(part => part.Is(world.Exception)))));
 
     private static string? TryCompletion(World world, INamedTypeSymbol type, ITypeSymbol? value, bool canFail)
     {
