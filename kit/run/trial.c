@@ -191,11 +191,14 @@ static void check_health(awc_trials *trials, awc_form form)
         return;
     const awc_fact *working = awc_find_working_case(trials->subject, form, AWC_PATH_SUBSCRIBE);
     working = working ? working : awc_find_working_case(trials->subject, form, 0);
-    awc_request request = {AWC_RUN, trials->subject->index, working ? working->rule : 0, form,
-                           working ? working->variant : 0};
-    if (!working ||
-        observe_on_real_threads(trials, &request, trials->has_scheduler)->conclusion != AWC_HELD)
-        awc_worker_retire(worker);
+    if (working) {
+        awc_request request = {AWC_RUN, trials->subject->index, working->rule, form,
+                               working->variant};
+        if (observe_on_real_threads(trials, &request, trials->has_scheduler)->conclusion ==
+            AWC_HELD)
+            return;
+    }
+    awc_worker_retire(worker);
 }
 
 awc_fact awc_trial_run(awc_trials *trials, awc_request request)
