@@ -256,7 +256,7 @@ static void warm_the_pool(awc_test *t)
     awc_settle(t);
 }
 
-AWC_CASE(parallel_calls, .variants = AWC_ENDING_COUNT + 1)
+AWC_CASE(parallel_calls, .needs = AWC_OVERLAP, .variants = AWC_ENDING_COUNT + 1)
 {
     caller *first = new_caller(t, t->variant);
     caller *second = new_caller(t, t->variant + AWC_ENDING_COUNT);
@@ -276,7 +276,7 @@ AWC_CASE(parallel_calls, .variants = AWC_ENDING_COUNT + 1)
     finish_and_expect(t, second->left_pending);
 }
 
-AWC_CASE(three_parallel_calls, .variants = 2)
+AWC_CASE(three_parallel_calls, .needs = AWC_OVERLAP, .variants = 2)
 {
     warm_the_pool(t);
 

@@ -67,6 +67,52 @@ AWC_CASE(reuse_starts_clean, .variants = 3, .heavy = true)
         run_past_16_bits(t);
 }
 
+static awc_call *start_without_waiting(awc_test *t, awc_ending ending)
+{
+    if (t->form == AWC_FORM_SOURCE)
+        return awc_operation_pending(t, ending);
+    awc_call *call = new_method(t, SUSPENDED, ending);
+    awc_call_start(call);
+    return call;
+}
+
+/* Has all the operations pending at once, and then reads them all. */
+static void run_crowd(awc_test *t, size_t count, bool is_second)
+{
+    awc_mark mark = awc_mark_now(t);
+    awc_call **calls = awc_allocate(t, count * sizeof *calls);
+    size_t started = 0;
+    for (; started < count && awc_keep_going(t, (unsigned)started); started++) {
+        calls[started] = start_without_waiting(t, awc_nth_ending(t, 0));
+        if (is_second && awc_is_completed(calls[started]))
+            awc_fail(t,
+                     "After %zu operations had been pending at once, a new one was complete "
+                     "from the start.",
+                     count);
+        else if (is_second)
+            awc_continue_await(calls[started]);
+        else
+            awc_begin_await(calls[started]);
+    }
+    for (size_t i = 0; i < started && awc_keep_going(t, (unsigned)i); i++) {
+        awc_operation_finish(calls[i]);
+        awc_expect_ending(calls[i]);
+    }
+    awc_rewind(t, mark);
+}
+
+AWC_CASE(full_pool_starts_clean, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_OVERLAP, .heavy = true)
+{
+    enum {
+        MORE_THAN_A_POOL_KEEPS = 10500
+    };
+    struct_machine_only(t);
+    t->hurried = true;
+
+    run_crowd(t, MORE_THAN_A_POOL_KEEPS, false);
+    run_crowd(t, MORE_THAN_A_POOL_KEEPS, true);
+}
+
 AWC_CASE(unread_result_is_kept, .needs = AWC_AWAITER | AWC_CONTROLLED,
          .variants = 3 * AWC_ENDING_COUNT)
 {
@@ -103,15 +149,6 @@ typedef struct relay {
     bool subscribes_at_once;
     unsigned ending;
 } relay;
-
-static awc_call *start_without_waiting(awc_test *t, awc_ending ending)
-{
-    if (t->form == AWC_FORM_SOURCE)
-        return awc_operation_pending(t, ending);
-    awc_call *call = new_method(t, SUSPENDED, ending);
-    awc_call_start(call);
-    return call;
-}
 
 /* Its argument is one of an array of relays, and it starts the next. */
 static void read_and_call_again(awc_test *t, void *argument)

@@ -70,6 +70,7 @@ AWC_CASE(reset_starts_clean, .needs = AWC_RESET, .variants = 2 * ENDING_PAIRS)
 
     awc_expect(t, !says_complete(next),
                "After Reset, the source's next task was complete at once.");
+    awc_enter(t, AWC_PHASE_ACTION);
     awc_operation_finish(next);
     awc_expect_ending(next);
 }
@@ -108,4 +109,67 @@ AWC_CASE(completions_race, .needs = AWC_TRY_COMPLETION, .variants = 2 * AWC_ENDI
     call->ending = one->has_won ? one->ending : other->ending;
     expect_subscriber_runs(subscriber);
     read_and_judge(t, call);
+}
+
+typedef struct reuse {
+    awc_call *first, *second;
+    awc_ending second_ending;
+    awc_signal reset;
+} reuse;
+
+static void read_and_reset(awc_test *t, void *argument)
+{
+    reuse *race = argument;
+    read_and_judge(t, race->first);
+    race->second = awc_source_reset(race->first, race->second_ending);
+    awc_begin_await(race->second);
+    awc_raise(t, &race->reset);
+}
+
+static void await_and_reset(awc_test *t, void *argument)
+{
+    reuse *race = argument;
+    if (awc_is_completed(race->first))
+        read_and_reset(t, race);
+    else
+        awc_subscribe(race->first, AWC_UNSAFE_ON_COMPLETED, read_and_reset, race);
+}
+
+static void finish(awc_test *t, void *call)
+{
+    (void)t;
+    awc_operation_finish(call);
+}
+
+AWC_CASE(reset_races_completer, .needs = AWC_RESET, .variants = AWC_ENDING_COUNT)
+{
+    reuse *race = AWC_NEW(t, reuse);
+    race->first = awc_operation_pending(t, readable_ending(t, t->variant));
+    race->second_ending = awc_nth_ending(t, 0);
+
+    AWC_RACE(t, AWC_ACTOR(finish, race->first), AWC_ACTOR(await_and_reset, race));
+
+    if (!awc_wait(t, &race->reset, 1)) {
+        awc_fail(t, "The task finished, but never ran the continuation that was waiting for it.");
+        return;
+    }
+    awc_settle(t);
+    awc_operation_finish(race->second);
+    awc_expect_ending(race->second);
+}
+
+AWC_CASE(configure_await_is_honoured, .needs = AWC_VALUE_TASK_SOURCE | AWC_CONTROLLED)
+{
+    awc_call *call = awc_operation_pending(t, awc_returning(1000));
+    awc_sync *sync = awc_sync_new(t);
+    awc_sync_install(t, sync);
+    awc_begin_consume(call, AWC_WAY_WITHOUT_CONTEXT);
+    awc_sync_install(t, NULL);
+
+    awc_operation_finish(call);
+    awc_settle(t);
+
+    awc_expect(t, awc_count(&sync->posted) == 0,
+               "After ConfigureAwait(false), the continuation was still posted to the "
+               "subscriber's synchronization context.");
 }

@@ -1,7 +1,5 @@
 #include "support.h"
 
-#include <alloca.h>
-
 enum {
     SMALLEST_FRAME = 16
 };
@@ -64,8 +62,6 @@ AWC_CASE(inline_resume_depth, .needs = AWC_BUILDER, .heavy = true)
 
 enum {
     CHAIN_STACK = 1 << 20,
-    /* Below where any guard acts: .NET's acts at 128 KiB. */
-    DANGER_ZONE = 48 << 10,
     TRIAL_LINKS = 16,
 };
 
@@ -82,13 +78,10 @@ static void brake_if_low(awc_test *t, void *argument)
         link->brake->mode = AWC_GATE_PENDING;
 }
 
-__attribute__((noinline)) static void finish_with_little_stack(awc_call *call)
+static void finish(awc_test *t, void *call)
 {
-    size_t left = awc_stack_left();
-    char *ballast = alloca(left > CHAIN_STACK ? left - CHAIN_STACK : 1);
-    __asm__ volatile("" : : "r"(ballast) : "memory");
+    (void)t;
     awc_operation_finish(call);
-    __asm__ volatile("" : : "r"(ballast) : "memory");
 }
 
 /* Finishes the innermost of `count` methods that await each other. Returns where each resumed. */
@@ -105,7 +98,7 @@ static const chain_link *unwind_chain(awc_test *t, size_t count)
     }
     awc_settle(t);
 
-    finish_with_little_stack(innermost);
+    run_with_stack(t, CHAIN_STACK, finish, innermost);
     awc_settle(t);
     for (size_t i = 0; i < count; i++) {
         if (links[i].brake->mode == AWC_GATE_PENDING) {

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include <alloca.h>
+
 awc_gate *gate_of_kind(awc_test *t, awc_gate_mode mode, unsigned probe)
 {
     return awc_gate_new(t, mode, probe ? AWC_OP_AWAIT_PLAIN : AWC_OP_AWAIT_CRITICAL);
@@ -197,4 +199,22 @@ void collect_garbage(awc_test *t)
 unsigned stray_count(awc_test *t, awc_route route)
 {
     return awc_count(&t->strays[route].count);
+}
+
+size_t random_below(uint64_t *state, size_t limit)
+{
+    *state ^= *state << 13;
+    *state ^= *state >> 7;
+    *state ^= *state << 17;
+    return (size_t)(*state >> 11) % limit;
+}
+
+__attribute__((noinline)) void run_with_stack(awc_test *t, size_t bytes, action_fn *action,
+                                              void *argument)
+{
+    size_t left = awc_stack_left();
+    char *ballast = alloca(left > bytes ? left - bytes : 1);
+    __asm__ volatile("" : : "r"(ballast) : "memory");
+    action(t, argument);
+    __asm__ volatile("" : : "r"(ballast) : "memory");
 }

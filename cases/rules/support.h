@@ -18,6 +18,9 @@ static inline unsigned pick(unsigned *variant, unsigned count)
     return choice;
 }
 
+/* xorshift. With a fixed seed, every run makes the same choices. */
+size_t random_below(uint64_t *state, size_t limit);
+
 typedef enum completion_path {
     SYNCHRONOUS,
     SUSPENDED,
@@ -95,6 +98,12 @@ void finish_witnessed(awc_call *call, witness *onlooker);
  * complain there of a task that was dropped unread, so collect within the case that drops one. */
 void collect_garbage(awc_test *t);
 unsigned stray_count(awc_test *t, awc_route route);
+
+enum {
+    DANGER_ZONE = 48 << 10 /* of a stack; below where any guard acts, as .NET's does at 128 KiB */
+};
+/* Runs the action with only this much stack left. */
+void run_with_stack(awc_test *t, size_t bytes, action_fn *action, void *argument);
 
 /* Traits, as any subject of the host has them. */
 bool resumes_inline(awc_test *t, const awc_subject *subject);

@@ -111,15 +111,6 @@ static options endings_and_methods(const awc_test *t)
     return all;
 }
 
-/* xorshift, with a fixed seed: every run tries the same scripts. */
-static size_t random_below(uint64_t *state, size_t limit)
-{
-    *state ^= *state << 13;
-    *state ^= *state >> 7;
-    *state ^= *state << 17;
-    return (size_t)(*state >> 11) % limit;
-}
-
 static void try_seeded_scripts(awc_test *t)
 {
     options ways = endings_and_ways(t);

@@ -100,6 +100,8 @@ AWC_CASE(awaiter_returns_to_context, .needs = AWC_AWAITER | AWC_SYNC_CONTEXT,
     bool in_scheduler = variant;
     if (in_scheduler && !awc_has(t, AWC_PLATFORM_TASKS))
         awc_skip(t, "its platform has no TaskScheduler");
+    if (awc_find_overload(t->subject, AWC_SWITCH, 0))
+        awc_skip(t, "it is a switch with a destination of its own");
     made.call = made.late ? finished_since_poll(t, awc_returning(1000))
                           : awc_operation_pending(t, awc_returning(1000));
     if (awc_concluded(t))

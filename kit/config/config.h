@@ -23,6 +23,8 @@ typedef struct awc_config_entry {
     GHashTable *gaps;    /* rule id, or AWC_WHOLE_SUBJECT, to the text of the kinds accepted */
     char *baseline;      /* the target that it was taken from, "" if unknown; or NULL */
     char *adapter;       /* an absolute path, or NULL */
+    const char *role;    /* the name of the one that is declared, or NULL */
+    GPtrArray *members;  /* char *: "part=Member" */
     char *exclusion;     /* the reason, or NULL */
 } awc_config_entry;
 

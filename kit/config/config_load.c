@@ -3,6 +3,7 @@
 
 #include "config/config_names.h"
 #include "config/config_yaml.h"
+#include "core/role.h"
 #include "core/rule.h"
 
 enum {
@@ -14,9 +15,12 @@ enum {
     BASELINE,
     REACH,
     GAPS,
+    ROLE,
+    MEMBERS,
 };
-static const char *const settings[] = {"claims",   "waive", "traits", "adapter", "exclude",
-                                       "baseline", "reach", "gaps",   NULL};
+static const char *const settings[] = {"claims",  "waive",    "traits", "adapter",
+                                       "exclude", "baseline", "reach",  "gaps",
+                                       "role",    "members",  NULL};
 
 typedef struct reader {
     yaml_document_t document;
@@ -215,6 +219,31 @@ static bool read_adapter(reader *in, const yaml_node_t *node)
                   strchr(name, '\\') ? "; write paths with /" : "");
 }
 
+static bool read_role(reader *in, const yaml_node_t *node)
+{
+    /* The others follow from a builder. */
+    const char *const *roles = awc_role_names + AWC_ROLE_SOURCE;
+    int index = choose(in, node, "role", roles);
+    in->entry->role = index < 0 ? NULL : roles[index];
+    return index >= 0;
+}
+
+static bool read_member(reader *in, const yaml_node_t *key, const yaml_node_t *value)
+{
+    static const char *const parts[] = {
+        "create",  "wait",           "wait-shared", "try-wait", "set",     "count-down", "reset",
+        "release", "release-shared", "put",         "complete", "succeed", "fail",       "cancel",
+        "task",    "when-all",       "when-any",    "guard",    NULL};
+    int part = choose(in, key, "part", parts);
+    if (part < 0)
+        return false;
+    g_autofree char *name = copy_text(value);
+    if (!name || !g_regex_match_simple("^\\w+$", name, 0, 0))
+        return refuse(in, key, "expected the bare name of a member, as in `%s: Name`", parts[part]);
+    g_ptr_array_add(in->entry->members, g_strconcat(parts[part], "=", name, NULL));
+    return true;
+}
+
 static bool read_exclusion(reader *in, const yaml_node_t *key, const yaml_node_t *value)
 {
     /* `exclude: false` must not exclude. */
@@ -247,6 +276,10 @@ static bool read_setting(reader *in, const yaml_node_t *key, const yaml_node_t *
         return read_mapping(in, value, "lines of `rule-id: \"reach\"`", read_reach);
     case GAPS:
         return read_mapping(in, value, "lines of `rule-id: kind`", read_gap);
+    case ROLE:
+        return read_role(in, value);
+    case MEMBERS:
+        return read_mapping(in, value, "lines of `part: Member`", read_member);
     default:
         return false;
     }
@@ -272,6 +305,7 @@ static bool read_subject(reader *in, const yaml_node_t *key, const yaml_node_t *
     in->entry->pattern = g_strdup(awc_yaml_text(key));
     in->entry->line = (int)key->start_mark.line + 1;
     in->entry->claims = g_ptr_array_new();
+    in->entry->members = g_ptr_array_new_with_free_func(g_free);
     in->entry->waivers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     in->entry->traits = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     in->entry->reach = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
@@ -282,7 +316,8 @@ static bool read_subject(reader *in, const yaml_node_t *key, const yaml_node_t *
             "`claims:`, `waive:`, `traits:`, `gaps:`, `adapter:` or `exclude:` below the subject",
             read_setting)) {
         recognise_unmarked_baseline(in->entry);
-        return true;
+        return in->entry->role || !in->entry->members->len ||
+               refuse(in, key, "`members:` needs a `role:` beside it");
     }
     if (!g_strv_contains(settings, in->entry->pattern))
         return false;
@@ -303,6 +338,7 @@ static void free_entry(void *data)
     awc_config_entry *entry = data;
     g_free(entry->pattern);
     g_ptr_array_unref(entry->claims);
+    g_ptr_array_unref(entry->members);
     g_hash_table_unref(entry->waivers);
     g_hash_table_unref(entry->traits);
     g_hash_table_unref(entry->reach);

@@ -28,9 +28,9 @@ static inline bool awc_paths_are_broken(const awc_broken_paths *broken, unsigned
 }
 
 typedef struct awc_briefing {
-    bool starts_cold;   /* its methods do not start until they are awaited */
-    bool is_x86_only;   /* so it is claimed */
-    bool has_scheduler; /* which can take over a case that would wait for timers */
+    bool starts_cold;          /* its methods do not start until they are awaited */
+    uint32_t narrowing_claims; /* a bit for each of the rule's `narrowed_by` that is made */
+    bool has_scheduler;        /* which can take over a case that would wait for timers */
     /* A method whose script takes broken paths is not called. */
     awc_broken_paths broken[AWC_FORM_COUNT];
     /* A bit for each awc_symptom that a search has found already, and is to go on past. */

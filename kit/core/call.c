@@ -172,12 +172,24 @@ awc_call *awc_call_method(awc_test *t, awc_script script)
     return call;
 }
 
+static bool begin_operation(awc_call *call, const char *step)
+{
+    awc_test *t = call->test;
+    if (!awc_has(t, AWC_OVERLAP) && t->sole_operation)
+        awc_skip(t, "it serves one operation at a time");
+    if (!may_start(call))
+        return false;
+    if (!awc_has(t, AWC_OVERLAP))
+        t->sole_operation = call;
+    begin(call);
+    AWC_TRACE_CALL(call, "%s", step);
+    return true;
+}
+
 void awc_source_start(awc_call *call)
 {
-    if (!may_start(call))
+    if (!begin_operation(call, "the source makes an operation"))
         return;
-    begin(call);
-    AWC_TRACE_CALL(call, "the source makes an operation");
     call->subject->ops->make_source(call);
     call->use->returned = true;
 }
@@ -209,11 +221,12 @@ awc_call *awc_source_reset(awc_call *earlier, awc_ending ending)
 {
     awc_call *call = awc_call_new_bare(earlier->test);
     call->ending = ending;
-    if (may_start(call)) {
-        begin(call);
-        AWC_TRACE_CALL(call, "the source is reset, and makes its next operation");
-        call->subject->ops->reset_source(call, earlier);
-        call->use->returned = true;
+    if (!begin_operation(call, "the source is reset, and makes its next operation"))
+        return call;
+    call->use->returned = call->subject->ops->reset_source(call, earlier);
+    if (!call->use->returned) {
+        call->use->source_finished = true;
+        awc_skip(call->test, "it has no Reset, and reading its task does not reset it");
     }
     return call;
 }

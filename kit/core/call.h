@@ -11,6 +11,7 @@ enum {
     AWC_WAY_ON_COMPLETED, /* the same, always through OnCompleted */
     AWC_WAY_PARENT,       /* await it in a method of the same type, and await that */
     AWC_WAY_EXTRA,
+    AWC_WAY_WITHOUT_CONTEXT = AWC_WAY_EXTRA + 1, /* AWC_VALUE_TASK_SOURCE: ConfigureAwait(false) */
 };
 
 struct awc_call {
@@ -19,9 +20,10 @@ struct awc_call {
     awc_form form;
     awc_method method;
     awc_result_type result_type;
-    bool tracks_lifetime; /* the host must be able to answer `holds` */
-    awc_gate *gate;       /* what finishes an awc_operation_pending */
-    awc_ending ending;    /* final once the body has finished */
+    bool tracks_lifetime;       /* the host must be able to answer `holds` */
+    awc_gate *gate;             /* what finishes an awc_operation_pending */
+    awc_ending ending;          /* final once the body has finished */
+    awc_invocation *invocation; /* if the call is that of a member of a role */
 
     struct {
         awc_signal entered, finished; /* `finished` rises in its finally block */

@@ -6,8 +6,8 @@
 #define AWC_CORE_CASE_H
 
 #include "core/briefing.h"
-#include "core/call.h"
 #include "core/gate.h"
+#include "core/invocation.h"
 #include "core/sync.h"
 
 /* What a checker looks for while other rules' cases run. */
@@ -26,6 +26,13 @@ typedef struct awc_case {
     /* It runs once for each t->variant below this, from a clean start each time. The rule is
      * skipped if every variant is. */
     unsigned variants;
+    /* For a case that goes by the subject's role, this gives its variants. It runs in the source's
+     * form only, and with none it is skipped for the reason `inapplicable`. */
+    unsigned (*count_variants)(const awc_subject *subject);
+    const char *inapplicable;
+    /* It comes to rest so often that a scheduler, if the host has one, runs it faster. */
+    bool prefers_scheduler;
+    unsigned work_divisor; /* a race with many variants searches each this many times less */
     bool heavy; /* thousands of calls or a deep stack: too slow or too odd for a memory checker */
     awc_watch watches;
 } awc_case;
@@ -52,6 +59,7 @@ struct awc_test {
     const awc_briefing *briefing;
     bool tracing;
     const char *replayed; /* the schedule of a replay; NULL or empty otherwise */
+    uint32_t left_out;    /* a bit for each of the observation's `parts` that a race is to omit */
 
     /* Set by a long loop: firing does not wait for a subject's other threads to come to rest. */
     bool hurried;
@@ -70,6 +78,7 @@ struct awc_test {
         slow_steps; /* the env counts waits for a timer, and threads that the subject made */
     atomic_uint serial, call_count;
     atomic_size_t arena_used;
+    awc_call *sole_operation; /* without AWC_OVERLAP: the one that has not been read */
     _Atomic(awc_call *) calls;
     _Atomic(awc_gate *) gates;
     _Atomic(awc_sync *) syncs;
@@ -85,6 +94,9 @@ static inline bool awc_can_fail(const awc_test *t)
 {
     return t->form != AWC_FORM_SOURCE || awc_has(t, AWC_FAILING_SOURCE);
 }
+
+/* Whether the configuration makes a claim that narrows the case's rule. */
+bool awc_is_claimed(const awc_test *t, const char *claim);
 
 static inline bool awc_concluded(awc_test *t)
 {

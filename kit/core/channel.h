@@ -30,6 +30,7 @@ typedef struct awc_request {
 /* What a rule's case has to run on a subject. */
 typedef struct awc_plan {
     uint32_t variants[AWC_FORM_COUNT];
+    uint8_t prefers_scheduler;
     char skip_reason[80]; /* if there are none */
 } awc_plan;
 
@@ -38,6 +39,7 @@ typedef struct awc_description {
     uint32_t subject_count;
     char name[AWC_MAX_NAME];
     awc_location location;
+    int32_t role;
     int32_t standing;
     char standing_reason[1024];
     char fire_and_forget_reason[256];

@@ -40,10 +40,17 @@ bool awc_is_completed(awc_call *call)
     return is_usable(call) && poll_task(call);
 }
 
+static void note_consumed(awc_call *call)
+{
+    call->use->consumed = true;
+    if (!awc_has(call->test, AWC_OVERLAP) && call->test->sole_operation == call->links->original)
+        call->test->sole_operation = NULL;
+}
+
 static awc_outcome read_task(awc_call *call)
 {
     awc_outcome outcome = {AWC_NO_OUTCOME};
-    call->use->consumed = true;
+    note_consumed(call);
     awc_take_path(call->test, AWC_PATH_READ);
     call->subject->ops->read(call, &outcome);
     AWC_TRACE_CALL(call, "task.GetResult gives %s", awc_outcome_text(call->test, outcome));
@@ -151,13 +158,17 @@ const char *awc_way_name(const awc_test *t, int way)
 static void deliver(awc_call *call, awc_outcome outcome)
 {
     call->task.outcome = outcome;
-    call->use->consumed = true;
+    note_consumed(call);
     awc_raise(call->test, &call->task.delivered);
 }
 
 void awc_call_deliver(awc_call *call, const awc_outcome *outcome)
 {
     awc_test *t = call->test;
+    if (call->invocation) {
+        awc_invocation_end(call, *outcome);
+        return;
+    }
     AWC_TRACE_CALL(call, "%s gives %s", awc_way_name(t, call->use->way),
                    awc_outcome_text(t, *outcome));
     if (atomic_fetch_add_explicit(&call->use->continuation_entries, 1, memory_order_relaxed) > 0) {

@@ -90,7 +90,11 @@ awc_call *awc_operation_pending(awc_test *t, awc_ending ending)
         awc_call *call = awc_call_new_bare(t);
         call->use->source_finished = !awc_has(t, AWC_CONTROLLED);
         call->ending = call->use->source_finished ? awc_returning(0) : ending;
-        if (call->ending.kind != AWC_RETURNED && !awc_can_fail(t))
+        if (!awc_has(t, AWC_SUCCESS) && ending.kind == AWC_RETURNED)
+            call->ending = awc_throwing(t, AWC_ERROR_CANCEL);
+        if (!awc_has(t, AWC_SUCCESS) && ending.kind == AWC_FAULTED)
+            awc_skip(t, "it can only be cancelled");
+        else if (awc_has(t, AWC_SUCCESS) && call->ending.kind != AWC_RETURNED && !awc_can_fail(t))
             awc_skip(t, "its source has no way to fail");
         awc_source_start(call);
         return call;

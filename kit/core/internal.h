@@ -1,10 +1,11 @@
 /* What the files of core share with each other and with the hosts, but not with cases. Each file
  * calls only those before it in this list: observation, arena, outcome, conclusion, threads, stray,
- * sync, call, consume, expect, method, gate, drive, test. */
+ * sync, call, invocation, consume, expect, method, gate, drive, test. */
 #ifndef AWC_CORE_INTERNAL_H
 #define AWC_CORE_INTERNAL_H
 
 #include "core/call_state.h"
+#include "core/invocation.h"
 #include "core/test.h"
 
 /* Adds `node` to one of the test's lists, without a lock. */
@@ -92,6 +93,8 @@ void awc_take_ending_path(awc_call *call);
 /* The paths of a suspension at this gate, or at the task of this call. */
 unsigned awc_gate_paths(const awc_gate *gate);
 unsigned awc_awaiter_paths(const awc_call *call);
+
+void awc_invocation_end(awc_call *call, awc_outcome outcome);
 
 /* Fails the case because `call` got no further. */
 void awc_report_stall(awc_call *call);

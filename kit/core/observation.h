@@ -84,6 +84,7 @@ typedef struct awc_observation {
     uint8_t timed_out;     /* a limit on time ended the case or a wait */
     uint8_t retire_worker; /* the subject's state can no longer be trusted */
     uint8_t shrinkable;    /* any letters may be left out of `schedule`, to make it simpler */
+    uint8_t parts;         /* of a race: how many steps it has that may be left out likewise */
     uint8_t starts_cold;   /* for later briefings */
     uint8_t used_threads;  /* the subject's own, its timers or a pool, with no scheduler */
     uint8_t measures;      /* memory or the stack, which a scheduler would disturb */

@@ -21,18 +21,19 @@ enum {
     AWC_PATH_CANCEL = 1 << 12,
     AWC_PATH_LARGE_METHOD = 1 << 13,
     AWC_PATH_OTHER_TYPE = 1 << 14,
-    AWC_SCRIPT_PATHS = (1 << 15) - 1,
+    AWC_PATH_MEMBER = 1 << 15, /* of a role, in place of a method */
+    AWC_SCRIPT_PATHS = (1 << 16) - 1,
 
     /* These follow from what the case does with the method. */
-    AWC_PATH_READ = 1 << 15, /* it asks for the outcome */
-    AWC_PATH_SUBSCRIBE = 1 << 16,
-    AWC_PATH_LATE_SUBSCRIBE = 1 << 17,
-    AWC_PATH_EXTRA_WAY = 1 << 18,
-    AWC_PATH_DROP = 1 << 19,
-    AWC_PATH_SECOND_CALL = 1 << 20,
-    AWC_PATH_OTHER_THREAD = 1 << 21,
-    AWC_PATH_CONTEXT = 1 << 22,
-    AWC_ALL_PATHS = (1 << 23) - 1,
+    AWC_PATH_READ = 1 << 16, /* it asks for the outcome */
+    AWC_PATH_SUBSCRIBE = 1 << 17,
+    AWC_PATH_LATE_SUBSCRIBE = 1 << 18,
+    AWC_PATH_EXTRA_WAY = 1 << 19,
+    AWC_PATH_DROP = 1 << 20,
+    AWC_PATH_SECOND_CALL = 1 << 21,
+    AWC_PATH_OTHER_THREAD = 1 << 22,
+    AWC_PATH_CONTEXT = 1 << 23,
+    AWC_ALL_PATHS = (1 << 24) - 1,
 };
 
 static inline bool awc_paths_include(unsigned paths, unsigned part)

@@ -39,12 +39,12 @@ typedef struct awc_rule {
     bool owns_breaches; /* in its own case, those of the rules that it needs are filed under it */
     const char *breakdown; /* a failed misuse gives this value of a trait, or else is skipped so */
     const int *diagnoses;  /* rules whose struct-only disconnection this rule explains */
-    const char *const *values;   /* of a trait */
-    const char *claim;           /* the claim that makes the rule binding, or NULL */
-    const char *claimed_value;   /* of a trait: the value that the claim promises */
-    const char *lifted_by;       /* the claim that lifts the rule, or NULL */
-    const char *narrowed_by;     /* the claim that it runs on x86 only, or NULL */
-    const char *const *pitfalls; /* the names of those in the gallery that break the rule */
+    const char *const *values;      /* of a trait */
+    const char *claim;              /* the claim that makes the rule binding, or NULL */
+    const char *claimed_value;      /* of a trait: the value that the claim promises */
+    const char *lifted_by;          /* the claim that lifts the rule, or NULL */
+    const char *const *narrowed_by; /* the claims under which its case tries less */
+    const char *const *pitfalls;    /* the names of those in the gallery that break the rule */
 } awc_rule;
 
 extern const awc_rule awc_rules[AWC_RULE_COUNT];

@@ -1,12 +1,15 @@
-/* A subject: one task type, builder or awaitable, as a host shows it to the cases. */
+/* A subject: a task type, a builder, an awaitable or what makes one, as a host shows it to the
+ * cases. */
 #ifndef AWC_CORE_SUBJECT_H
 #define AWC_CORE_SUBJECT_H
 
 #include "core/outcome.h"
+#include "core/role.h"
 
 typedef struct awc_test awc_test;
 typedef struct awc_call awc_call;
 typedef struct awc_gate awc_gate;
+typedef struct awc_invocation awc_invocation;
 typedef struct awc_sync awc_sync;
 typedef struct awc_subject awc_subject;
 
@@ -16,8 +19,13 @@ typedef struct awc_subject awc_subject;
     X(AWAITER, "it is fire-and-forget, with nothing to await")                                     \
     X(SOURCE, "it has no source")                                                                  \
     X(FAILING_SOURCE, "it has no source that can fail")                                            \
+    X(SUCCESS, "it can only be cancelled")                                                         \
+    X(OVERLAP, "it serves one operation at a time")                                                \
+    X(VALUE_TASK_SOURCE, "it is not the source of a ValueTask")                                    \
+    X(ANY_AWAITER, "its builder accepts only its own awaiters")                                    \
+    X(GUESSED, "its role is certain")                                                              \
     X(TRY_COMPLETION, "it is not a source that answers whether it took an outcome")                \
-    X(RESET, "it is not a source with a constructor and a Reset")                                  \
+    X(RESET, "it is not a source that can be reset")                                               \
     X(DECLARATIONS, "it has no declarations for a compiler to go by")                              \
     X(COLLECTED, "it has no garbage collector")                                                    \
     X(COUNTED, "its memory is left to a garbage collector")                                        \
@@ -108,8 +116,11 @@ typedef struct awc_subject_ops {
     void (*finish_source)(awc_call *call, awc_ending ending);
     /* AWC_TRY_COMPLETION: what the source answers. It can be asked until the task is dropped. */
     bool (*try_finish_source)(awc_call *call, awc_ending ending);
-    /* AWC_RESET: resets the source of `earlier`, and makes the operation of `call` from it. */
-    void (*reset_source)(awc_call *call, awc_call *earlier);
+    /* AWC_RESET: resets the source of `earlier`, and makes the operation of `call` from it. False
+     * if it has no Reset, and reading did not reset it either. */
+    bool (*reset_source)(awc_call *call, awc_call *earlier);
+    /* Runs the call's awc_invocation, which ends in awc_call_deliver. */
+    void (*invoke)(awc_call *call);
 
     /* The awaiter is fetched once, on first use. `subscribe` is given a copy of it. */
     bool (*is_completed)(awc_call *call);
@@ -162,6 +173,9 @@ struct awc_subject {
     int line;
     awc_standing standing;
     const char *standing_reason;
+    awc_role role;
+    const awc_overload *overloads;
+    size_t overload_count;
     uint32_t features;
     uint32_t result_types; /* a bit for each awc_result_type that it can carry */
     /* NULL, or a sentence that names the member. */

@@ -1,6 +1,8 @@
 /* One run of a case, from a clean start to a clean end. */
 #include "core/internal.h"
 
+#include <string.h>
+
 enum {
     MAX_SLOW_STEPS = 500
 };
@@ -10,14 +12,33 @@ const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *
 #define REASON(name, reason) reason,
     static const char *const reasons[] = {AWC_FEATURES(REASON)};
     uint32_t missing = definition->needs & ~subject->features;
-    return missing ? reasons[__builtin_ctz(missing)] : NULL;
+    if (missing)
+        return reasons[__builtin_ctz(missing)];
+    return definition->count_variants && !definition->count_variants(subject)
+               ? definition->inapplicable
+               : NULL;
 }
 
-bool awc_case_has_form(const awc_case *definition, const awc_subject *subject, awc_form form)
+unsigned awc_case_variants(const awc_case *definition, const awc_subject *subject, awc_form form)
 {
-    if (form == AWC_FORM_SOURCE)
-        return (subject->features & AWC_SOURCE) && !(definition->needs & AWC_BUILDER);
-    return (subject->features & AWC_BUILDER) && !(definition->needs & AWC_SOURCE);
+    if (awc_case_skip_reason(definition, subject))
+        return 0;
+    if (definition->count_variants)
+        return form == AWC_FORM_SOURCE ? definition->count_variants(subject) : 0;
+    uint32_t maker = form == AWC_FORM_SOURCE ? AWC_SOURCE : AWC_BUILDER;
+    if (!(subject->features & maker) || definition->needs & (AWC_SOURCE | AWC_BUILDER) & ~maker)
+        return 0;
+    return definition->variants ? definition->variants : 1;
+}
+
+bool awc_is_claimed(const awc_test *t, const char *claim)
+{
+    const char *const *claims = awc_rules[t->definition->rule].narrowed_by;
+    for (unsigned i = 0; claims[i]; i++) {
+        if (strcmp(claims[i], claim) == 0)
+            return t->briefing->narrowing_claims >> i & 1;
+    }
+    return false;
 }
 
 /* One pass over what the case left unfinished. True if it moved anything on. */
@@ -167,7 +188,8 @@ void awc_test_run(awc_test *t)
                     .observation = t->observation,
                     .briefing = t->briefing,
                     .tracing = t->tracing,
-                    .replayed = t->replayed};
+                    .replayed = t->replayed,
+                    .left_out = t->left_out};
     awc_observation *observation = t->observation;
     observation->conclusion = AWC_UNCONCLUDED;
     observation->phase = AWC_PHASE_ACTION;
@@ -185,6 +207,9 @@ void awc_test_run(awc_test *t)
         reset_contexts(t);
         clean_up(t, (awc_mark){0}, true);
     }
+    /* An operation that was never read would keep the next case from making one. */
+    if (t->sole_operation)
+        awc_retire_worker(t);
     if (!observation->retire_worker)
         reset_contexts(t);
     t->subject->ops->end(t);

@@ -11,7 +11,8 @@ struct awc_suite {
 
 /* Why the case does not apply to the subject, or NULL. */
 const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *subject);
-bool awc_case_has_form(const awc_case *definition, const awc_subject *subject, awc_form form);
+/* How many it runs in this form, which may be none. */
+unsigned awc_case_variants(const awc_case *definition, const awc_subject *subject, awc_form form);
 /* Runs one variant and cleans up: fires the gates that are left and drops unread tasks. The
  * caller fills in the fields down to `replayed`, and resets the observation. May be called again.
  */

@@ -127,16 +127,41 @@ static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
     return PASS_GIVEN_UP;
 }
 
+static uint64_t share_of(const exploration *e, uint64_t work)
+{
+    unsigned divisor = e->test->definition->work_divisor;
+    return divisor ? work / divisor : work;
+}
+
 /* Runs the passes with bounds below `limit`, and counts those that finish. */
 static pass_end run_bounded_passes(exploration *e, awc_search_mode mode, unsigned limit)
 {
-    e->work_left = e->explorer->bounded_work / (mode == AWC_SEARCH_BOUNDED ? 1 : 2);
+    e->work_left = share_of(e, e->explorer->bounded_work) / (mode == AWC_SEARCH_BOUNDED ? 1 : 2);
     for (unsigned *finished = &e->passes_finished[mode]; *finished < limit; ++*finished) {
         pass_end end = run_pass(e, mode, *finished);
         if (end != PASS_FINISHED)
             return end;
     }
     return PASS_FINISHED;
+}
+
+/* A token begins with a capital letter for each part of the race that is left out. */
+static const char *read_left_out(awc_test *t, const char *token)
+{
+    for (t->left_out = 0; *token >= 'A' && *token <= 'Z'; token++)
+        t->left_out |= 1U << (*token - 'A');
+    return token;
+}
+
+static void write_left_out(awc_test *t)
+{
+    char *token = t->observation->schedule;
+    size_t length = strlen(token), count = (size_t)__builtin_popcount(t->left_out);
+    if (length == 0 || length + count >= AWC_MAX_SCHEDULE)
+        return;
+    memmove(token + count, token, length + 1);
+    for (uint32_t rest = t->left_out; rest; rest &= rest - 1)
+        *token++ = (char)('A' + __builtin_ctz(rest));
 }
 
 /* The first run finds out which steps are worth showing. */
@@ -180,19 +205,42 @@ static void state_evidence(exploration *e, bool exhausted)
              e->explorer->memory_model, e->caveat ? "; " : "", e->caveat ? e->caveat : "");
 }
 
-static pass_end search(exploration *e)
+static pass_end find_failure(exploration *e, bool *exhausted)
 {
-    e->work_left = e->explorer->reduced_work;
+    e->work_left = share_of(e, e->explorer->reduced_work);
     pass_end end = run_pass(e, AWC_SEARCH_REDUCED, 0);
-    bool exhausted = end == PASS_FINISHED;
-    if (end == PASS_FAILED)
-        run_bounded_passes(e, AWC_SEARCH_BOUNDED, e->failure_cost);
-    else if (end == PASS_OUT_OF_WORK || (exhausted && e->caveat))
+    *exhausted = end == PASS_FINISHED;
+    if (end == PASS_OUT_OF_WORK || (*exhausted && e->caveat))
         end = run_bounded_passes(e, AWC_SEARCH_BOUNDED, PREEMPTION_BOUND + 1);
+    else if (end == PASS_FAILED)
+        run_bounded_passes(e, AWC_SEARCH_BOUNDED, e->failure_cost);
     if (end == PASS_OUT_OF_WORK)
         end = run_bounded_passes(e, AWC_SEARCH_OUT_OF_TURN, PREEMPTION_BOUND + 1);
+    return end;
+}
 
+/* Leaves out each part of the race without which it still fails. */
+static void shrink(exploration *e)
+{
+    awc_test *t = e->test;
+    for (unsigned part = t->observation->parts; part-- > 0;) {
+        exploration smaller = {t, e->explorer, e->search};
+        t->env_data = &smaller.pump_turns;
+        t->left_out |= 1U << part;
+        if (find_failure(&smaller, &(bool){0}) == PASS_FAILED)
+            memcpy(e->failure, smaller.failure, sizeof e->failure);
+        else
+            t->left_out &= ~(1U << part);
+    }
+    t->env_data = &e->pump_turns;
+}
+
+static pass_end search(exploration *e)
+{
+    bool exhausted = false;
+    pass_end end = find_failure(e, &exhausted);
     if (end == PASS_FAILED) {
+        shrink(e);
         if (replay(e, e->failure) == PASS_FAILED)
             return PASS_FAILED;
         e->obstacle = diverges;
@@ -268,7 +316,10 @@ const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explor
     t->env_data = &e.pump_turns;
     awc_search_keep_token(e.search, t->observation->schedule, sizeof t->observation->schedule);
 
+    schedule = read_left_out(t, schedule);
     pass_end end = schedule[0] ? replay_for_user(&e, schedule) : search(&e);
+    write_left_out(t);
+    t->left_out = 0;
 
     t->env = env;
     t->env_data = env_data;

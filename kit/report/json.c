@@ -143,6 +143,7 @@ static json_t *subject_json(const awc_results *results, const awc_subject_result
     set_text(object, "name", subject->name);
     set_text(object, "target", subject->target);
     set_text(object, "host", subject->host->id);
+    set_text(object, "role", awc_role_names[subject->role]);
     set_text(object, "verdict", awc_subject_verdict_names[subject->verdict]);
     set(object, "location", location(&subject->location));
     set_text(object, "fire_and_forget", subject->fire_and_forget_reason);

@@ -29,8 +29,10 @@ void awc_brief(awc_briefing *briefing, const awc_subject_facts *subject, const a
                int rule, awc_form form)
 {
     *briefing = (awc_briefing){.starts_cold = briefing->starts_cold};
-    briefing->is_x86_only =
-        awc_config_claims(policy->config, subject->about.name, awc_rules[rule].narrowed_by);
+    for (unsigned i = 0; awc_rules[rule].narrowed_by[i]; i++) {
+        if (awc_config_claims(policy->config, subject->about.name, awc_rules[rule].narrowed_by[i]))
+            briefing->narrowing_claims |= 1U << i;
+    }
     AWC_EACH_FACT (fact, subject) {
         if (!awc_fact_is_failure(fact))
             continue;

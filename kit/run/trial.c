@@ -78,7 +78,8 @@ static awc_observation *observe(awc_trials *trials, const awc_request *request)
     if (!trials->has_scheduler || request->command != AWC_RUN)
         return observe_on_real_threads(trials, request, false);
 
-    if (!trials->waits_for_timers) {
+    if (!trials->waits_for_timers &&
+        !trials->subject->about.plans[request->rule].prefers_scheduler) {
         awc_observation *real = observe_on_real_threads(trials, request, true);
         trials->waits_for_timers = real->conclusion == AWC_CANNOT_CHECK;
         if (!trials->waits_for_timers) {

@@ -75,6 +75,8 @@ void awc_description_make_safe(awc_description *description)
     MAKE_TEXT(description->fire_and_forget_reason);
     if (description->standing < AWC_CHECKABLE || description->standing > AWC_INTERNAL)
         description->standing = AWC_UNDRIVABLE;
+    if (description->role < 0 || description->role >= AWC_ROLE_COUNT)
+        description->role = AWC_ROLE_TASK_TYPE;
     for (awc_plan *plan = description->plans; plan < description->plans + AWC_RULE_COUNT; plan++) {
         MAKE_TEXT(plan->skip_reason);
         for (int form = 0; form < AWC_FORM_COUNT; form++)

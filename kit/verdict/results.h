@@ -70,6 +70,7 @@ typedef struct awc_subject_result {
     char *name;
     char *target;
     const awc_host_profile *host;
+    awc_role role;
     char *fire_and_forget_reason; /* or NULL */
     bool is_driven, has_baseline;
     awc_location location;

@@ -324,6 +324,7 @@ void awc_judge_subject(awc_results *results, const awc_subject_facts *subject,
         self->obstacle = self->obstacle ? self->obstacle : awc_fact_obstacle(fact);
 
     self->report = awc_results_add_subject(results, about->name, subject->target, subject->host);
+    self->report->role = about->role;
     self->report->location = about->location;
     self->report->is_driven = !self->obstacle;
     self->report->has_baseline = awc_policy_has_baseline(policy, about->name);

@@ -44,11 +44,13 @@ static char **command_line;
 static void plan_case(const awc_case *definition, const awc_subject *subject, awc_plan *plan)
 {
     const char *reason = definition ? awc_case_skip_reason(definition, subject) : NULL;
-    COPY_TEXT(plan->skip_reason, reason ? reason : "it has neither a builder nor a source");
-    for (int form = 0; form < AWC_FORM_COUNT; form++) {
-        bool runs = definition && !reason && awc_case_has_form(definition, subject, form);
-        plan->variants[form] = !runs ? 0 : definition->variants ? definition->variants : 1;
-    }
+    if (!reason || (subject->role > AWC_ROLE_SWITCH && !(subject->features & AWC_SOURCE) &&
+                    !definition->count_variants))
+        reason = "it has no builder or awaiter of its own";
+    COPY_TEXT(plan->skip_reason, reason);
+    plan->prefers_scheduler = definition && definition->prefers_scheduler;
+    for (int form = 0; form < AWC_FORM_COUNT; form++)
+        plan->variants[form] = definition ? awc_case_variants(definition, subject, form) : 0;
 }
 
 static void describe(worker *self, uint32_t index, awc_description *description)
@@ -62,6 +64,7 @@ static void describe(worker *self, uint32_t index, awc_description *description)
     COPY_TEXT(description->location.file, subject->file);
     description->location.line = subject->line;
     description->can_find_obstacles = subject->ops->find_obstacle != NULL;
+    description->role = subject->role;
     description->standing = subject->standing;
     COPY_TEXT(description->standing_reason, subject->standing_reason);
     COPY_TEXT(description->fire_and_forget_reason, subject->fire_and_forget_reason);

@@ -64,7 +64,8 @@ static void put_rule(GString *out, const awc_rule *rule, const awc_report_style 
     put_item(out, "Verdict:", verdict);
     put_item(out, "Values:", values);
     put_item(out, "Lifted by:", rule->lifted_by);
-    put_item(out, "Narrowed by:", rule->narrowed_by);
+    g_autofree char *narrowing = g_strjoinv(", ", (char **)rule->narrowed_by);
+    put_item(out, "Narrowed by:", *narrowing ? narrowing : NULL);
     put_rule_list(out, "Needs:", rule->prerequisites);
     put_item(out, "Checker:", awc_checker_names[rule->checker]);
     put_item(out, "Source:", rule->source);
@@ -98,8 +99,9 @@ static void put_rule_line(GString *out, const awc_rule *rule)
         g_string_append_printf(out, "  (claim: %s)", rule->claim);
     if (rule->lifted_by)
         g_string_append_printf(out, "  (lifted by: %s)", rule->lifted_by);
-    if (rule->narrowed_by)
-        g_string_append_printf(out, "  (narrowed by: %s)", rule->narrowed_by);
+    g_autofree char *narrowing = g_strjoinv(", ", (char **)rule->narrowed_by);
+    if (*narrowing)
+        g_string_append_printf(out, "  (narrowed by: %s)", narrowing);
     g_string_append_c(out, '\n');
 }
 

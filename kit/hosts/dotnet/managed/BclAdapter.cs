@@ -1,34 +1,17 @@
-// The adapter of the `bcl` target: sources for the two awaitables that cannot be guessed.
-using System;
+// The adapter of the `bcl` target: what the kit cannot make by itself.
+using System.Collections.Generic;
 using System.Runtime.CompilerServices;
+using System.Threading.Channels;
 using System.Threading.Tasks;
-using System.Threading.Tasks.Sources;
 
 static class BclAdapter
 {
     public static YieldAwaitable SourceOfYield() => Task.Yield();
 
-    public static (ValueTask<T>, Action<T>, Action<Exception>) SourceOfCore<T>()
-    {
-        var source = new CoreSource<T>();
-        return (source.Task, source.SetResult, source.SetException);
-    }
+    public static Channel<T> CreateQueue<T>() => Channel.CreateUnbounded<T>();
 
-    sealed class CoreSource<T> : IValueTaskSource<T>
-    {
-        ManualResetValueTaskSourceCore<T> core;
+    public static Channel<T> CreateQueue<T>(int capacity) => Channel.CreateBounded<T>(capacity);
 
-        public ValueTask<T> Task => new(this, core.Version);
-
-        public void SetResult(T result) => core.SetResult(result);
-
-        public void SetException(Exception error) => core.SetException(error);
-
-        public T GetResult(short token) => core.GetResult(token);
-
-        public ValueTaskSourceStatus GetStatus(short token) => core.GetStatus(token);
-
-        public void OnCompleted(Action<object> continuation, object state, short token, ValueTaskSourceOnCompletedFlags flags) =>
-            core.OnCompleted(continuation, state, token, flags);
-    }
+    // The kit's own producer is an async iterator.
+    public static IAsyncEnumerable<int> CreateSequence(IAsyncEnumerable<int> items) => items;
 }

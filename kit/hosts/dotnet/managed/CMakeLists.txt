@@ -1,7 +1,7 @@
 file(GLOB driver CONFIGURE_DEPENDS driver/*.cs)
 awc_add_assembly(Awaitcheck.Driver HOSTED SOURCES ${driver})
 
-file(GLOB generator CONFIGURE_DEPENDS generator/*.cs)
+file(GLOB generator CONFIGURE_DEPENDS generator/*.cs generator/roles/*.cs)
 awc_add_assembly(Awaitcheck.Generator PROGRAM SOURCES ${generator} driver/Vocabulary.cs REFERENCES
   "${AWC_DOTNET_SDK}/Roslyn/bincore/Microsoft.CodeAnalysis.dll"
   "${AWC_DOTNET_SDK}/Roslyn/bincore/Microsoft.CodeAnalysis.CSharp.dll")

@@ -40,6 +40,12 @@ static void pass(generation *job, const char *option, const char *value)
     awc_cache_key_add_text(job->key, option);
 }
 
+static void pass_text(generation *job, const char *option, const char *text)
+{
+    pass(job, option, text);
+    awc_cache_key_add_text(job->key, text);
+}
+
 static bool is_within_limit(const char *path, int megabytes, GError **error)
 {
     GStatBuf info;
@@ -53,8 +59,7 @@ static bool is_within_limit(const char *path, int megabytes, GError **error)
 /* Reports name the file, so its path is part of the key. */
 static bool pass_source(generation *job, const char *option, const char *path, GError **error)
 {
-    pass(job, option, path);
-    awc_cache_key_add_text(job->key, path);
+    pass_text(job, option, path);
     return is_within_limit(path, MAX_SOURCE_MB, error) &&
            awc_cache_key_add_file(job->key, path, error);
 }
@@ -83,8 +88,7 @@ static void pass_candidates(generation *job, GPtrArray *paths, const char *excep
 
 static bool pass_adapter(generation *job, const char *pattern, const char *path, GError **error)
 {
-    pass(job, "--pattern", pattern);
-    awc_cache_key_add_text(job->key, pattern);
+    pass_text(job, "--pattern", pattern);
     return pass_source(job, "--adapter", path, error);
 }
 
@@ -92,7 +96,8 @@ static bool pass_bcl(generation *job, GError **error)
 {
     g_autofree char *adapter = awc_dotnet_kit_file("BclAdapter.cs");
     return pass_adapter(job, "*.YieldAwaitable", adapter, error) &&
-           pass_adapter(job, "*.ManualResetValueTaskSourceCore<*>", adapter, error);
+           pass_adapter(job, "*.Channel<*>", adapter, error) &&
+           pass_adapter(job, "*.AsyncIteratorMethodBuilder", adapter, error);
 }
 
 static bool pass_library(generation *job, const char *path, GError **error)
@@ -146,10 +151,23 @@ static bool pass_target(generation *job, GError **error)
     return awc_has_extension(name, ".nupkg") ? pass_package(job, error) : pass_bcl(job, error);
 }
 
-static bool pass_adapters(generation *job, const awc_config *config, GError **error)
+static void pass_declaration(generation *job, const awc_config *config,
+                             const awc_config_entry *entry)
+{
+    g_autofree char *place = g_strdup_printf("%s:%d", config->path, entry->line);
+    pass_text(job, "--pattern", entry->pattern);
+    pass(job, "--place", place);
+    pass_text(job, "--role", entry->role);
+    for (guint i = 0; i < entry->members->len; i++)
+        pass_text(job, "--member", entry->members->pdata[i]);
+}
+
+static bool pass_config(generation *job, const awc_config *config, GError **error)
 {
     for (guint i = 0; config && i < config->entries->len; i++) {
         const awc_config_entry *entry = config->entries->pdata[i];
+        if (entry->role)
+            pass_declaration(job, config, entry);
         if (entry->adapter && !pass_adapter(job, entry->pattern, entry->adapter, error))
             return false;
     }
@@ -209,7 +227,7 @@ static bool prepare(dotnet_target *target, const awc_target_options *options, GE
     g_autoptr(GPtrArray) siblings = g_ptr_array_new_with_free_func(g_free);
     generation job = {target, arguments, awc_cache_key_new("dotnet"), siblings};
     awc_dotnet_add_to_key(job.key, target->sdk, GENERATOR);
-    if (!pass_target(&job, error) || !pass_adapters(&job, options->config, error)) {
+    if (!pass_target(&job, error) || !pass_config(&job, options->config, error)) {
         awc_cache_key_free(job.key);
         return false;
     }

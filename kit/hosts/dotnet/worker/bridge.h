@@ -14,6 +14,7 @@ typedef enum awc_dotnet_request {
     DO_END,
     DO_CALL,
     DO_MAKE_SOURCE,
+    DO_INVOKE,
     DO_FINISH_SOURCE,
     DO_TRY_FINISH_SOURCE,
     DO_RESET_SOURCE,
@@ -47,6 +48,14 @@ typedef struct awc_dotnet_call {
     int32_t subject, form, method, result_type, tracks_lifetime, hurried;
 } awc_dotnet_call;
 
+typedef struct awc_dotnet_invocation {
+    awc_call *instance, *holder, *token;
+    awc_call *const *inputs;
+    awc_sync *context;
+    int64_t number;
+    int32_t overload, input_count, ending;
+} awc_dotnet_invocation;
+
 typedef struct awc_dotnet_callbacks {
     void *(*handle_of)(awc_call *call);
     void (*method_next)(awc_call *call, awc_locals *locals, awc_instruction *instruction);
@@ -65,6 +74,7 @@ typedef struct awc_dotnet_callbacks {
     void (*stray_error)(awc_test *t, awc_route route, const awc_outcome *error);
     void (*cannot_drive)(awc_test *t, const char *reason);
     void (*side_effect_missed)(awc_call *call);
+    void (*add_result)(awc_call *call, int64_t number);
 } awc_dotnet_callbacks;
 
 typedef int64_t awc_dotnet_serve(awc_dotnet_request request, intptr_t target, int64_t first,
@@ -82,6 +92,8 @@ static_assert(AWC_TYPE_TASK == 7 && AWC_TYPE_COUNT == 8 && AWC_SHAPE_AWAITER == 
                   AWC_FOREIGN_DELAY == 4 && AWC_THROWING_ON_COMPLETED == 2 &&
                   AWC_ROUTE_UNOBSERVED == 3 && AWC_HELD_OUTCOME == 1 && AWC_TIMED == 2 &&
                   AWC_ERROR_KIND_COUNT == 5 && AWC_CANCELLED == 3,
+              "driver/Vocabulary.cs");
+static_assert(AWC_ROLE_COUNT == 10 && AWC_MEMBER_COUNT == 24 && AWC_IS_AMBIGUOUS == 32,
               "driver/Vocabulary.cs");
 static_assert(AWC_ERROR_STRIDE == 8, "driver/Errors.cs");
 

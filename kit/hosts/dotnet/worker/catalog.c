@@ -38,8 +38,27 @@ static bool add_consumer(awc_subject *subject, const char *name)
     return true;
 }
 
-static bool set_field(awc_subject *subject, awc_catalog all, const char *key, const char *value)
+/* Its member, traits, inputs and name, each followed by a space, and then its code. */
+static bool add_overload(awc_subject *subject, char *fields)
 {
+    const char *words[4];
+    for (size_t i = 0; i < 4; i++)
+        words[i] = strsep(&fields, " ");
+    awc_overload *all =
+        fields ? reallocarray((void *)subject->overloads, subject->overload_count + 1, sizeof *all)
+               : NULL;
+    if (!all)
+        return false;
+    all[subject->overload_count++] = (awc_overload){number(words[0]), (uint32_t)number(words[1]),
+                                                    number(words[2]), words[3], fields};
+    subject->overloads = all;
+    return true;
+}
+
+static bool set_field(awc_subject *subject, awc_catalog all, const char *key, char *value)
+{
+    if (strcmp(key, "overload") == 0)
+        return add_overload(subject, value);
     if (strcmp(key, "feature") == 0)
         return add_feature(subject, value);
     if (strcmp(key, "consumer") == 0)
@@ -49,6 +68,8 @@ static bool set_field(awc_subject *subject, awc_catalog all, const char *key, co
         subject->file = value;
     else if (strcmp(key, "line") == 0)
         subject->line = number(value);
+    else if (strcmp(key, "role") == 0)
+        subject->role = (awc_role)number(value);
     else if (strcmp(key, "standing") == 0)
         subject->standing = (awc_standing)number(value);
     else if (strcmp(key, "reason") == 0)

@@ -45,6 +45,7 @@ static const char *connect_driver(const awc_dotnet_library *library)
         awc_stray_error,
         cannot_drive,
         side_effect_missed,
+        awc_invocation_add_result,
     };
     const char *failure = awc_dotnet_start(library->dotnet_root);
     if (failure)
@@ -142,10 +143,26 @@ static bool try_finish_source(awc_call *call, awc_ending ending)
     return ask(DO_TRY_FINISH_SOURCE, call->links->handle, ending.kind, ending.number);
 }
 
-static void reset_source(awc_call *call, awc_call *earlier)
+static bool reset_source(awc_call *call, awc_call *earlier)
 {
     awc_dotnet_call request = describe(call);
-    ask(DO_RESET_SOURCE, earlier->links->handle, (intptr_t)&request, 0);
+    return ask(DO_RESET_SOURCE, earlier->links->handle, (intptr_t)&request, 0);
+}
+
+static void invoke(awc_call *call)
+{
+    const awc_invocation *use = call->invocation;
+    awc_dotnet_call request = describe(call);
+    awc_dotnet_invocation arguments = {use->instance,
+                                       use->holder,
+                                       use->token,
+                                       use->inputs,
+                                       use->context,
+                                       use->argument.number,
+                                       (int32_t)(use->overload - call->subject->overloads),
+                                       (int32_t)use->input_count,
+                                       use->argument.kind};
+    ask(DO_INVOKE, &request, (intptr_t)&arguments, 0);
 }
 
 static bool is_completed(awc_call *call)
@@ -270,6 +287,7 @@ const awc_subject_ops awc_dotnet_ops = {
     .finish_source = finish_source,
     .try_finish_source = try_finish_source,
     .reset_source = reset_source,
+    .invoke = invoke,
     .is_completed = is_completed,
     .subscribe = subscribe,
     .read = read_outcome,

@@ -51,7 +51,7 @@ static uint32_t features_of(const awc_task_type *type)
         uint32_t feature;
         bool present;
     } checks[] = {
-        {AWC_COUNTED, true},
+        {AWC_COUNTED | AWC_SUCCESS | AWC_OVERLAP | AWC_ANY_AWAITER, true},
         {AWC_BUILDER, builder},
         {AWC_AWAITER, awaiter},
         {AWC_SOURCE, type->source_create != NULL},

@@ -31,6 +31,9 @@ public sealed unsafe class Call
     /// generated code, which the explorer sees.</summary>
     public ref bool SideEffect => ref sideEffect;
 
+    /// <summary>If the call is that of a member of a role.</summary>
+    internal Invocation? Invocation { get; private set; }
+
     internal Run Run { get; } = Run.Current;
 
     internal long Serial { get; } = Interlocked.Increment(ref created);
@@ -103,6 +106,10 @@ public sealed unsafe class Call
         return value;
     }
 
+    /// <summary>The one object of its kind that the case's operations share.</summary>
+    public T Owner<T>(Func<T> create)
+        where T : class => (T)(Run.Owner is T ? Run.Owner : Run.Owner = create());
+
     /// <summary>The reverse, for what GetResult gave.</summary>
     public Outcome Returned<T>(T value) => instantiation.Codec.Read(value);
 
@@ -146,6 +153,27 @@ public sealed unsafe class Call
             default:
                 methods.CallWatched(this);
                 break;
+        }
+    }
+
+    internal void Invoke(InvocationRequest* arguments)
+    {
+        Invocation = new Invocation(this, arguments);
+        try
+        {
+            Library.Subject(request.Subject).Invoke(arguments->Overload, Invocation);
+        }
+        catch (Exception error) when (!Invocation.HasReturned)
+        {
+            DeliverError(error);
+        }
+    }
+
+    internal void AddResult(long number)
+    {
+        if (IsLive)
+        {
+            Native.Kit.AddResult(request.Call, number);
         }
     }
 

@@ -127,7 +127,7 @@ internal sealed unsafe class KitContext(Run run, nint sync) : SynchronizationCon
 }
 
 /// <summary>A scheduler that posts every task to an awc_sync.</summary>
-internal sealed class KitScheduler(KitContext context, Task first) : TaskScheduler
+internal sealed class KitScheduler(KitContext context, Task? first) : TaskScheduler
 {
     public static void RunIn(nint sync, Continuation work)
     {

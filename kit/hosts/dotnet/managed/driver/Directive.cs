@@ -33,6 +33,9 @@ public readonly struct Directive
         return new ObjectProbe(new CriticalProbe(this));
     }
 
+    /// <summary>For a builder that accepts only its own awaiters, which an adapter makes from this.</summary>
+    public Task AsTask() => Operation == Operation.AwaitYield ? Task.Delay(1) : ForeignTask();
+
     public Task ForeignTask()
     {
         TaskFollower follower;

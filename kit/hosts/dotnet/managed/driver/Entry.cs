@@ -13,6 +13,7 @@ internal enum Request
     End,
     Call,
     MakeSource,
+    Invoke,
     FinishSource,
     TryFinishSource,
     ResetSource,
@@ -77,8 +78,7 @@ internal static unsafe class Entry
             case Request.TryFinishSource:
                 return call.Handle.TryFinishSource(second, call.ErrorOf((OutcomeKind)first, second)) ? 1 : 0;
             case Request.ResetSource:
-                call.Handle.ResetSourceFor(Call.Create((CallRequest*)first).Handle);
-                return 0;
+                return call.Handle.ResetSourceFor(Call.Create((CallRequest*)first).Handle) ? 1 : 0;
             case Request.IsCompleted:
                 return call.Handle.IsCompleted() ? 1 : 0;
             case Request.Subscribe:
@@ -131,6 +131,9 @@ internal static unsafe class Entry
                 return 0;
             case Request.MakeSource:
                 Call.Create((CallRequest*)target).Handle.MakeSource();
+                return 0;
+            case Request.Invoke:
+                Call.Create((CallRequest*)target).Invoke((InvocationRequest*)first);
                 return 0;
             case Request.ContextGet:
                 return Contexts.Value;

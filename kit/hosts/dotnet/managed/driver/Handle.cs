@@ -40,7 +40,10 @@ public abstract class Handle
 
     public virtual bool TryFinishSource(long number, Exception? error) => throw new NotSupportedException();
 
-    public virtual void ResetSource() => throw new NotSupportedException();
+    /// <summary>False if it has no Reset, and has not reset itself.</summary>
+    public virtual bool ResetSource() => throw new NotSupportedException();
+
+    public async System.Threading.Tasks.Task<Outcome> AsTask() => await new HandleProbe(this);
 
     internal abstract void Drop();
 
@@ -68,14 +71,18 @@ public abstract class Handle
         }
     }
 
-    internal void ResetSourceFor(Handle next)
+    internal bool ResetSourceFor(Handle next)
     {
-        ResetSource();
+        if (!ResetSource())
+        {
+            return false;
+        }
         next.Source = Source;
         next.MakeSource();
+        return true;
     }
 
-    protected void KeepSource(Action<long> onResult, Action<Exception>? onError) => (succeed, fail) = (onResult, onError);
+    protected void KeepSource(Action<long>? onResult, Action<Exception>? onError) => (succeed, fail) = (onResult, onError);
 }
 
 public abstract class Handle<TTask> : Handle
@@ -158,10 +165,10 @@ public abstract class Methods
     protected static Func<TTask> Deferred<TTask>(Call current, Func<Call, TTask> method)
     {
         using var own = new OwnAllocations();
-        return new Invocation<TTask>(current, method).Invoke;
+        return new DeferredCall<TTask>(current, method).Invoke;
     }
 
-    private sealed class Invocation<TTask>(Call call, Func<Call, TTask> method)
+    private sealed class DeferredCall<TTask>(Call call, Func<Call, TTask> method)
     {
         public TTask Invoke() => method(call);
     }

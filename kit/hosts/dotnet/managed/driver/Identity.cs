@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Concurrent;
 using System.Reflection;
+using System.Runtime.ExceptionServices;
 
 namespace Awaitcheck;
 
@@ -61,7 +62,8 @@ internal static class Identity
         Array.FindAll(fields, field => field.FieldType == payload && IsOfTypeParameter(field)) is [var only]
         && Array.TrueForAll(fields, field => field == only || IsInert(field.FieldType)) ? only : null;
 
-    private static bool IsInert(Type type) => type.IsPrimitive || type.IsEnum || type == typeof(string) || type.IsAssignableTo(typeof(Exception));
+    private static bool IsInert(Type type) => type.IsPrimitive || type.IsEnum || type == typeof(string) || type.IsAssignableTo(typeof(Exception))
+        || type == typeof(ExceptionDispatchInfo);
 
     private static bool IsOfTypeParameter(FieldInfo field) => field.DeclaringType is { IsGenericType: true } owner
         && owner.GetGenericTypeDefinition().GetField(field.Name, Fields)!.FieldType.IsGenericParameter;

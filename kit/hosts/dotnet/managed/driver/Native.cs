@@ -82,6 +82,21 @@ internal unsafe struct CallRequest
     public int Hurried;
 }
 
+/// <summary>awc_dotnet_invocation.</summary>
+[StructLayout(LayoutKind.Sequential)]
+internal unsafe struct InvocationRequest
+{
+    public nint Instance;
+    public nint Holder;
+    public nint Token;
+    public nint* Inputs;
+    public nint Context;
+    public long Number;
+    public int Overload;
+    public int InputCount;
+    public OutcomeKind Ending;
+}
+
 /// <summary>awc_dotnet_callbacks.</summary>
 [StructLayout(LayoutKind.Sequential)]
 internal unsafe struct Callbacks
@@ -102,6 +117,7 @@ internal unsafe struct Callbacks
     public delegate* unmanaged<nint, Route, Outcome*, void> StrayError;
     public delegate* unmanaged<nint, nint, void> CannotDrive;
     public delegate* unmanaged<nint, void> SideEffectMissed;
+    public delegate* unmanaged<nint, long, void> AddResult;
 }
 
 /// <summary>The C side of the worker.</summary>

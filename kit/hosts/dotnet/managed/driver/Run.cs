@@ -26,6 +26,8 @@ internal sealed class Run
 
     public List<KitContext> Contexts { get; } = [];
 
+    public object? Owner { get; set; }
+
     public static void Begin(nint test)
     {
         foreach (object text in Current.texts.Values)

@@ -32,6 +32,9 @@ public abstract class Subject
 
     protected abstract Codec DefaultCodec { get; }
 
+    /// <summary>Calls one of the overloads that the manifest lists, and awaits what it returns.</summary>
+    public virtual void Invoke(int overload, Invocation use) => throw new NotSupportedException();
+
     internal Instantiation Instantiate(ResultType type)
     {
         if (instantiations[(int)type] is { } known)

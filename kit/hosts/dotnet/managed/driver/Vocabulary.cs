@@ -41,3 +41,45 @@ internal enum Activity { Idle, Working, Timed }
 internal enum ErrorKind { Fault, Aggregate, Cancel, CancelDerived, CancelWithToken }
 
 internal enum OutcomeKind { None, Returned, Faulted, Cancelled }
+
+internal enum Role { TaskType, FireAndForget, Source, Wrapper, Switch, Event, Semaphore, Queue, Combinator, Sequence }
+
+internal enum Member
+{
+    Create,
+    Wait,
+    WaitShared,
+    TryWait,
+    Set,
+    CountDown,
+    Unset,
+    Release,
+    ReleaseShared,
+    Put,
+    Complete,
+    WhenAll,
+    WhenAny,
+    Guard,
+    Switch,
+    MoveNext,
+    Dispose,
+    NewToken,
+    Cancel,
+    HasRegistration,
+    NewInput,
+    FinishInput,
+    ProducerStarts,
+    ProducerEnds,
+}
+
+[System.Flags]
+internal enum OverloadTraits
+{
+    None = 0,
+    Token = 1,
+    Timeout = 2,
+    Size = 4,
+    Context = 8,
+    FinishedInputs = 16,
+    Ambiguous = 32,
+}

@@ -22,6 +22,11 @@ internal sealed class AdapterFile(Image image, CSharpCompilation compilation, Li
         ("Observe", "AWAITABLE Observe(TASK task)", hook => hook is { ReturnsVoid: false, Parameters.Length: 1 }),
         ("Status", "TaskStatus Status(TASK task)", hook => hook.Parameters.Length == 1 && StatusCode.FromEnum("", hook.ReturnType) is not null),
         ("Source*", "(TASK, Action<T> succeed, Action<Exception> fail) Source(), perhaps without fail, or TASK Source()", hook => hook is { ReturnsVoid: false, Parameters: [] }),
+        ("SerialSource*", "(TASK, Action<T> succeed, Action<Exception> fail) SerialSource(), perhaps without fail", hook => hook is { ReturnType.IsTupleType: true, Parameters: [] }),
+        ("CancellableSource*", "(TASK, Action cancel) CancellableSource()", hook => hook is { ReturnType: INamedTypeSymbol { TupleElements: { IsDefault: false } and [_, { Type: INamedTypeSymbol { Name: "Action", Arity: 0 } }] }, Parameters: [] }),
+        ("Await", "AWAITABLE Await(Task task)", hook => hook is { ReturnsVoid: false, Arity: 0, Parameters: [{ Type: INamedTypeSymbol { Name: "Task", Arity: 0 } }] }),
+        .. MemberFinder.RoleHooks.Select(role => Of(role.Hook, "TYPE {0}(...)", hook => !hook.ReturnsVoid)),
+        .. "Wait WaitShared TryWait Set CountDown Reset Release ReleaseShared Put Complete".Split(' ').Select(name => Of(name, "{0}(TYPE instance, ...)", hook => !hook.Parameters.IsEmpty)),
         ("Consume*", "void ConsumeNAME(TASK task, Action<T> succeed, Action<Exception> fail)", hook => hook is { Parameters: [_, { Type.Name: "Action" }, { Type.Name: "Action" }] }),
         ("MakeResult", "T MakeResult(long number)", hook => hook is { ReturnsVoid: false, Arity: 0, Parameters: [{ Type.SpecialType: SpecialType.System_Int64 }] }),
         ("ReadResult", "long ReadResult(T result)", hook => hook is { ReturnType.SpecialType: SpecialType.System_Int64, Arity: 0, Parameters.Length: 1 }),
@@ -86,7 +91,13 @@ internal sealed class AdapterFile(Image image, CSharpCompilation compilation, Li
         }
     }
 
-    public void NoteUse(IMethodSymbol hook) => used.Add(hook.Name);
+    public IMethodSymbol NoteUse(IMethodSymbol hook)
+    {
+        used.Add(hook.Name);
+        return hook;
+    }
+
+    public IEnumerable<IMethodSymbol> Use(string name) => Hooks.Where(hook => hook.Name == name).Select(NoteUse);
 
     /// <summary>A hook that fits nothing would leave its user believing that it ran.</summary>
     public void CheckEveryHookIsUsed()
@@ -96,6 +107,9 @@ internal sealed class AdapterFile(Image image, CSharpCompilation compilation, Li
             throw Mistake(unused, "fits none of the subjects that this adapter is configured for; the hook of a generic type must be generic");
         }
     }
+
+    private static (string, string, Func<IMethodSymbol, bool>) Of(string name, string form, Func<IMethodSymbol, bool> fits) =>
+        (name, form.Replace("{0}", name, StringComparison.Ordinal), fits);
 
     private InputException Mistake(IMethodSymbol hook, string problem)
     {

@@ -11,6 +11,9 @@ internal sealed record Awaitable(World World, IMethodSymbol GetAwaiter)
 
     public bool IsCritical => Awaiter.Implements(World.CompilerService("ICriticalNotifyCompletion"));
 
+    /// <summary>The awaiter is that of the framework's Task, which needs no checking.</summary>
+    public bool IsOfTask => Awaiter.Name == "TaskAwaiter" && Awaiter.ContainingAssembly.Is(World.Exception.ContainingAssembly);
+
     public bool IsValueless => GetResult?.ReturnsVoid != false;
 
     public ITypeSymbol? ResultType => GetResult?.ReturnType;

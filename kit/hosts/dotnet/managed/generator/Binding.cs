@@ -17,26 +17,33 @@ internal sealed class Binding
         (this.world, this.adapters, Argument) = (world, adapters, argument);
         INamedTypeSymbol type = candidate.Type.With(argument);
         Builder = candidate.Builder?.OriginalDefinition.With(argument);
-        Task = candidate.Role switch
+        Task = candidate.Kind switch
         {
-            Role.Builder => type.GetMembers("Task").OfType<IPropertySymbol>().FirstOrDefault()?.Type,
-            Role.VoidBuilder => null,
+            Kind.Builder => type.GetMembers("Task").OfType<IPropertySymbol>().FirstOrDefault()?.Type,
+            Kind.VoidBuilder => null,
             _ => type,
         };
 
         // What is not awaitable itself stands for the tasks of its source, whatever their type.
         bool anyTask = Builder is null && Awaitable.Find(world, type) is null;
-        Source = Hooks("Source*", hook => anyTask || Source.FromHook(hook).Task.Is(Task)).Select(Source.FromHook).FirstOrDefault()
-            ?? (Builder is null ? GuessedSource.Find(world, type) : null);
-        Task = Source?.Task ?? Task;
+        Source = Source.HookNames.SelectMany(name => Hooks(name, hook => anyTask || Source.FromHook(hook).Task.Is(Task))).Select(Source.FromHook).FirstOrDefault();
+        if (Source is null && Builder is null)
+        {
+            Declaration? declaration = world.Target.Request.DeclarationOf(candidate.Name);
+            Shape = RoleShape.Find(new MemberFinder(world, type, candidate.Method, declaration, name => RoleHooks(candidate, type, name)));
+            Source = Shape?.Source;
+        }
+        Task = Source?.Task ?? (Shape is null ? Task : null);
         if (Task is null)
         {
             return;
         }
 
         CallHook = Builder is null ? null : Hooks("Call", hook => hook.ReturnType.Is(Task)).FirstOrDefault();
+        AwaitHook = Builder is null ? null : adapters.SelectMany(adapter => adapter.Use("Await")).LastOrDefault();
         ObserveHook = TaskHooks("Observe").FirstOrDefault();
         Consumers = [.. TaskHooks("Consume*")];
+        IsValueTaskSource = Builder is null && ObserveHook is null && Task.Name == "ValueTask" && Task.ContainingAssembly.Is(world.Exception.ContainingAssembly);
         Status = TaskHooks("Status").FirstOrDefault() is { } status
             ? StatusCode.FromEnum($"{status.Code()}(Task)", status.ReturnType)
             : StatusCode.ByConvention(Task);
@@ -48,12 +55,16 @@ internal sealed class Binding
 
     public ITypeSymbol? Argument { get; }
 
-    /// <summary>Null for async void.</summary>
+    /// <summary>Null for async void, and for a role with no awaitable of its own.</summary>
     public ITypeSymbol? Task { get; }
 
     public INamedTypeSymbol? Builder { get; }
 
     public Source? Source { get; }
+
+    public RoleShape? Shape { get; }
+
+    public bool IsValueTaskSource { get; }
 
     /// <summary>What GetAwaiter leads to, sound or not.</summary>
     public Awaitable? Declared { get; }
@@ -63,6 +74,8 @@ internal sealed class Binding
 
     public IMethodSymbol? CallHook { get; }
 
+    public IMethodSymbol? AwaitHook { get; }
+
     public IMethodSymbol? ObserveHook { get; }
 
     public List<IMethodSymbol> Consumers { get; } = [];
@@ -70,7 +83,9 @@ internal sealed class Binding
     public string? Status { get; }
 
     /// <summary>What a method returns or a source is given, or null.</summary>
-    public ITypeSymbol? Result => Builder is not null ? Argument : Source?.Value;
+    public ITypeSymbol? Result => Builder is not null ? Argument
+        : Shape?.Role == Role.Combinator ? world.Integer
+        : Shape?.Item ?? Source?.Value;
 
     /// <summary>The driver's class that keeps such a task.</summary>
     public string HandleType => Awaitable is null
@@ -86,6 +101,14 @@ internal sealed class Binding
         : awaitable.IsAlwaysComplete ? "its IsCompleted is the constant true"
         : Task!.IsValueType && !Task.GetMembers().Any(member => member is IFieldSymbol { IsStatic: false }) ? "it is a struct with no fields"
         : null;
+
+    /// <summary>One file may adapt several subjects, so a hook that makes some other type of the target is not this one's.</summary>
+    private IEnumerable<IMethodSymbol> RoleHooks(Candidate candidate, INamedTypeSymbol type, string name) => Enumerable.Reverse(adapters)
+        .SelectMany(adapter => adapter.Hooks.Where(hook => hook.Name == name && (hook.Arity == 0 || Argument is not null || name is "Wrap" or "WhenAll" or "WhenAny" or "Guard"))
+            .Select(hook => (adapter, Hook: hook.Arity == 1 && candidate.Method is null ? hook.Construct(Argument ?? world.Integer) : hook)))
+        .Where(pair => (candidate.Method is not null) == (name is "WhenAll" or "WhenAny" or "Guard") && (candidate.Method is not null
+            || !MemberFinder.RoleHooks.Any(role => role.Hook == name) || world.Converts(pair.Hook.ReturnType, type) || !pair.adapter.Adapts(pair.Hook.ReturnType.OriginalDefinition.Spelling())))
+        .Select(pair => pair.adapter.NoteUse(pair.Hook));
 
     private IEnumerable<IMethodSymbol> TaskHooks(string name) => Hooks(name, hook => world.Converts(Task!, hook.Parameters[0].Type));
 

@@ -5,7 +5,7 @@ using Microsoft.CodeAnalysis;
 
 namespace Awaitcheck.Generator;
 
-internal enum Role
+internal enum Kind
 {
     /// <summary>A type whose attribute names a builder, or one that the compiler knows.</summary>
     TaskType,
@@ -20,15 +20,16 @@ internal enum Role
 }
 
 /// <summary>A type that is a subject. Its builder is as the attribute spells it, so perhaps unbound.</summary>
-internal sealed record Candidate(INamedTypeSymbol Type, Role Role, INamedTypeSymbol? Builder = null)
+/// <param name="Method">The name of a combinator, of which the type is only the home.</param>
+internal sealed record Candidate(INamedTypeSymbol Type, Kind Kind, INamedTypeSymbol? Builder = null, string? Method = null)
 {
-    public string Name { get; } = Type.Spelling();
+    public string Name { get; } = Type.Spelling() + (Method is null ? "" : "." + Method);
 }
 
 /// <summary>Finds the subjects among a target's types.</summary>
 internal static class Discovery
 {
-    public static List<Candidate> Find(World world, List<AdapterEntry> adapters)
+    public static List<Candidate> Find(World world)
     {
         if (world.Target.Request.IsFramework)
         {
@@ -41,18 +42,19 @@ internal static class Discovery
         // What a builder is made of is checked through it, and may not be meant to work alone.
         taken.UnionWith(found.SelectMany(PartsOf).Where(part => !(IsBuilder(part) && part.IsPublic())));
 
-        found.AddRange(world.Types.Where(type => IsBuilder(type) && taken.Add(type)).Select(type => new Candidate(type, Role.Builder, type)));
+        found.AddRange(world.Types.Where(type => IsBuilder(type) && taken.Add(type)).Select(type => new Candidate(type, Kind.Builder, type)));
         // A builder's tasks are checked through it, whether or not their type points at it.
         taken.UnionWith(found.Select(candidate => candidate.Builder?.OriginalDefinition.Property("Task")?.Type.OriginalDefinition));
         taken.UnionWith(found.SelectMany(candidate => CheckedWith(world, candidate.Type)));
-        found.AddRange(Awaitables(world, taken, adapters).Select(type => new Candidate(type, Role.Awaitable)));
-        return [.. found.DistinctBy(candidate => candidate.Type, SymbolEqualityComparer.Default).OrderBy(candidate => candidate.Name, StringComparer.Ordinal)];
+        found.AddRange(Awaitables(world, taken, found).Select(type => new Candidate(type, Kind.Awaitable)));
+        found.AddRange(CombinatorsOf(world));
+        found.AddRange(Named(world));
+        return [.. found.DistinctBy(candidate => candidate.Name).OrderBy(candidate => candidate.Name, StringComparer.Ordinal)];
     }
 
-    // By name, since a library for an older framework has its own copy of the attribute.
     private static Candidate? AsTaskType(INamedTypeSymbol type) =>
-        type.GetAttributes().FirstOrDefault(attribute => attribute.AttributeClass?.Name == "AsyncMethodBuilderAttribute") is { } marker
-            ? new Candidate(type, Role.TaskType, marker.ConstructorArguments.FirstOrDefault().Value as INamedTypeSymbol)
+        type.BuilderMarker() is { } marker
+            ? new Candidate(type, Kind.TaskType, marker.ConstructorArguments.FirstOrDefault().Value as INamedTypeSymbol)
             : null;
 
     private static IEnumerable<INamedTypeSymbol> PartsOf(Candidate candidate) =>
@@ -72,22 +74,62 @@ internal static class Discovery
         && type.MemberNames.Count(BuilderShape.MemberNames.Contains) >= BuilderShape.MemberNames.Length - 1
         && (type.MemberNames.Contains("Create") || type.Name.EndsWith("Builder", StringComparison.Ordinal));
 
-    private static IEnumerable<INamedTypeSymbol> Awaitables(World world, HashSet<ISymbol?> taken, List<AdapterEntry> adapters)
+    private static IEnumerable<INamedTypeSymbol> Awaitables(World world, HashSet<ISymbol?> taken, List<Candidate> withBuilders)
     {
         List<INamedTypeSymbol> awaitables = [.. world.Types.Where(HasGetAwaiter).Concat(ExtendedTypes(world))];
-        List<INamedTypeSymbol> sources = [.. world.Types.Where(type => !taken.Contains(type) && GuessedSource.IsOne(world, type))];
+        HashSet<ISymbol?> subjects = new(withBuilders.SelectMany(candidate => new[] { candidate.Type, candidate.Builder?.OriginalDefinition }), SymbolEqualityComparer.Default);
+        List<(INamedTypeSymbol Type, RoleShape Shape)> roles = [.. world.Types.Where(type => !subjects.Contains(type) && MayHaveRole(type))
+            .Select(type => (Type: type, Shape: ShapeOf(world, type, null)!))
+            .Where(role => role.Shape is not null && (!(taken.Contains(role.Type) || IsPartOfSubject(role.Type, taken)) || DoesMoreThanItsBuilder(role.Type, role.Shape)))];
 
         // These are checked as part of another subject, or are only its awaiter.
         var covered = new HashSet<ISymbol?>(SymbolEqualityComparer.Default);
-        covered.UnionWith(sources.Select(source => GuessedSource.Find(world, source)!.Task.OriginalDefinition));
+        covered.UnionWith(roles.SelectMany(role => role.Shape.Awaitables.Select(type => type.OriginalDefinition).Where(type => !type.Is(role.Type))));
+        covered.UnionWith(roles.Where(role => role.Shape.Role >= Role.Event).SelectMany(role => role.Type.GetTypeMembers()).Where(nested => !nested.IsPublic()));
         covered.UnionWith(awaitables.Select(type => (type, Awaitable.Find(world, type)?.Awaiter.OriginalDefinition))
             .Where(pair => !pair.type.Is(pair.OriginalDefinition)).Select(pair => pair.OriginalDefinition));
 
-        IEnumerable<INamedTypeSymbol> named = adapters.Count == 0 ? []
-            : world.Types.Where(type => type.Spelling() is var name && adapters.Any(adapter => adapter.Pattern == name));
-        return sources.Concat(awaitables.Concat(world.Types.Where(IsValueTaskSource)).Where(type => !covered.Contains(type)))
-            .Where(type => !taken.Contains(type) && (type.IsPublic() || !IsPartOfSubject(type, taken)))
-            .Concat(OtherExtensionClasses(world, taken)).Concat(named);
+        IEnumerable<INamedTypeSymbol> others = awaitables.Concat(world.Types.Where(type => IsValueTaskSource(type) || SuggestsRole(world, type)))
+            .Where(type => !taken.Contains(type) && (type.IsPublic() || !IsPartOfSubject(type, taken)));
+        return roles.Where(role => !covered.Contains(role.Type) || (role.Type.IsPublic() && role.Shape.Role is Role.Source or >= Role.Event)).Select(role => role.Type)
+            .Concat(others.Where(type => !covered.Contains(type))).Concat(OtherExtensionClasses(world, taken));
+    }
+
+    private static RoleShape? ShapeOf(World world, INamedTypeSymbol type, string? method) =>
+        RoleShape.Find(new MemberFinder(world, type.With(world.Integer), method, null, _ => []));
+
+    // Reading every type's signatures would take long, and names rule most of them out.
+    private static bool MayHaveRole(INamedTypeSymbol type) => type is { TypeKind: TypeKind.Class or TypeKind.Struct, IsStatic: false, Arity: <= 1 }
+        && (Sequences.IsOne(type) || type.Lineage().OfType<INamedTypeSymbol>().SelectMany(part => part.MemberNames).Any(name =>
+            name.EndsWith("Async", StringComparison.Ordinal) || name is "GetAwaiter" or "Reader" or "Wait" or "Lock" or "Enter" or "Acquire" or "Dequeue" or "Take" or "Receive"
+            || Sources.SucceedNames.Contains(name)));
+
+    // A builder completes its source once, and never resets it by hand.
+    private static bool DoesMoreThanItsBuilder(INamedTypeSymbol type, RoleShape shape) =>
+        shape.Role >= Role.Event || (shape.Role == Role.Source && (shape.Source!.TryCode is not null || (type.IsPublic() && !shape.IsGuessed)));
+
+    // What would be passed over in silence, though it has members that a user expects to be checked.
+    private static bool SuggestsRole(World world, INamedTypeSymbol type) =>
+        type is { TypeKind: TypeKind.Class or TypeKind.Struct, IsAbstract: false } && type.IsPublic() && (Sequences.IsOne(type)
+        || (type.MemberNames.Any(name => Coordination.TellingNames.Contains(name) || Sources.SucceedNames.Contains(name))
+            && ((Sources.LooksLikeOne(world, type) && !type.MemberNames.Contains("AwaitOnCompleted"))
+                || type.Methods(Coordination.TellingNames).Any(method => method.IsPublic() && Awaitable.Find(world, method.ReturnType) is not null))));
+
+    private static IEnumerable<Candidate> CombinatorsOf(World world) => world.Types.Where(type => type.Arity <= 1)
+        .SelectMany(type => Combinators.NamesIn(type).Select(name => new Candidate(type, Kind.Awaitable, Method: name)))
+        .Where(candidate => ShapeOf(world, candidate.Type, candidate.Method) is not null || (candidate.Method is "WhenAll" or "WhenAny"
+            && candidate.Type.GetMembers(candidate.Method).Any(member => member is IMethodSymbol method && method.IsPublic() && Awaitable.Find(world, method.ReturnType) is not null)));
+
+    /// <summary>The types and methods that the configuration, or the command that writes an adapter, names exactly.</summary>
+    private static IEnumerable<Candidate> Named(World world)
+    {
+        Request request = world.Target.Request;
+        string[] names = [.. request.Adapters.Concat<Entry>(request.Declarations).Select(entry => entry.Pattern), .. new[] { request.AdapterFor }.OfType<string>()];
+        return names.Length == 0 ? [] : world.Types.SelectMany(type => type.Spelling() is var spelling
+            ? names.Where(name => name.StartsWith(spelling, StringComparison.Ordinal)).Select(name => name[spelling.Length..])
+                .Where(rest => rest == "" || (rest[0] == '.' && type.GetMembers(rest[1..]).Any(member => member is IMethodSymbol)))
+                .Select(rest => new Candidate(type, Kind.Awaitable, Method: rest == "" ? null : rest[1..]))
+            : []);
     }
 
     // Such as a builder's box, which derives from a field's type or is generic over the state machine.
@@ -110,7 +152,7 @@ internal static class Discovery
         .Where(method => ExtendedType(method) is null && !taken.Contains(method.Parameters[0].Type.OriginalDefinition))
         .Select(method => method.ContainingType);
 
-    private static bool HasGetAwaiter(INamedTypeSymbol type) =>
+    public static bool HasGetAwaiter(INamedTypeSymbol type) =>
         !type.IsStatic && type.Lineage().OfType<INamedTypeSymbol>().Any(part => part.MemberNames.Contains("GetAwaiter")
             && part.GetMembers("GetAwaiter").Any(member => member is IMethodSymbol { IsStatic: false, Parameters: [] }));
 
@@ -120,21 +162,28 @@ internal static class Discovery
     private static List<Candidate> FrameworkSubjects(World world)
     {
         INamedTypeSymbol Tasks(string name) => world.Core("System.Threading.Tasks." + name);
-        Candidate Known(string task, string builder) => new(Tasks(task), Role.TaskType, world.CompilerService(builder));
-        Candidate Builder(string name, Role role) => new(world.CompilerService(name), role, world.CompilerService(name));
+        Candidate Known(string task, string builder) => new(Tasks(task), Kind.TaskType, world.CompilerService(builder));
+        Candidate Builder(string name, Kind role) => new(world.CompilerService(name), role, world.CompilerService(name));
         return
         [
             Known("Task`1", "AsyncTaskMethodBuilder`1"),
             Known("Task", "AsyncTaskMethodBuilder"),
             Known("ValueTask`1", "AsyncValueTaskMethodBuilder`1"),
             Known("ValueTask", "AsyncValueTaskMethodBuilder"),
-            Builder("PoolingAsyncValueTaskMethodBuilder`1", Role.Builder),
-            Builder("PoolingAsyncValueTaskMethodBuilder", Role.Builder),
-            Builder("AsyncVoidMethodBuilder", Role.VoidBuilder),
-            new(Tasks("TaskCompletionSource`1"), Role.Awaitable),
-            new(Tasks("TaskCompletionSource"), Role.Awaitable),
-            new(Tasks("Sources.ManualResetValueTaskSourceCore`1"), Role.Awaitable),
-            new(world.CompilerService("YieldAwaitable"), Role.Awaitable),
+            Builder("PoolingAsyncValueTaskMethodBuilder`1", Kind.Builder),
+            Builder("PoolingAsyncValueTaskMethodBuilder", Kind.Builder),
+            Builder("AsyncVoidMethodBuilder", Kind.VoidBuilder),
+            new(Tasks("TaskCompletionSource`1"), Kind.Awaitable),
+            new(Tasks("TaskCompletionSource"), Kind.Awaitable),
+            new(Tasks("Sources.ManualResetValueTaskSourceCore`1"), Kind.Awaitable),
+            new(world.CompilerService("YieldAwaitable"), Kind.Awaitable),
+            new(world.Compilation.GetTypeByMetadataName("System.Threading.SemaphoreSlim")!, Kind.Awaitable),
+            new(world.Compilation.GetTypeByMetadataName("System.Threading.Channels.Channel`1")!, Kind.Awaitable),
+            new(Tasks("Task"), Kind.Awaitable, Method: "WhenAll"),
+            new(Tasks("Task"), Kind.Awaitable, Method: "WhenAny"),
+            new(Tasks("Task"), Kind.Awaitable, Method: "WaitAsync"),
+            new(Tasks("Task`1"), Kind.Awaitable, Method: "WaitAsync"),
+            new(world.CompilerService("AsyncIteratorMethodBuilder"), Kind.Awaitable),
         ];
     }
 }

@@ -6,12 +6,24 @@ namespace Awaitcheck.Generator;
 /// <summary>Writes the classes through which the driver reaches a subject's tasks and adapters.</summary>
 internal static class HandleCode
 {
+    // The first is AWC_WAY_WITHOUT_CONTEXT.
+    private static readonly (string Name, string Call)[] ValueTaskWays = [("ConfigureAwait", "ConfigureAwait(false)"), ("AsTask", "AsTask()"), ("Preserve", "Preserve()")];
+
+    /// <summary>The extra ways to consume a task, in words and as a statement.</summary>
+    public static (string Name, string Code)[] Ways(Binding binding) =>
+    [
+        ("an await in an async Task method", "_ = AwaitFromTask()"),
+        .. (binding.IsValueTaskSource ? ValueTaskWays : []).Select(way => (way.Call, $"_ = AwaitThrough{way.Name}()")),
+        .. binding.Consumers.Select(hook => ($"the adapter's {hook.Name}", $"{hook.Code()}(Task, {Succeed(hook)}, Call.DeliverError)")),
+    ];
+
     public static string For(Plan plan) => $$"""
         [Obsolete] sealed class Subject{{plan.Index}} : Subject
         {
             public override bool IsGeneric => {{(plan.Units[0].Suffix == Unit.Generic ? "true" : "false")}};
             protected override Codec DefaultCodec => {{plan.DefaultCodec}};
             public override Adapter[] Adapters => new Adapter[] { {{string.Join(", ", plan.Adapters.Select(adapter => $"new {adapter.ClassName}()"))}} };
+            {{(plan.Default!.Shape is { } shape ? MemberCode.For(plan.World, shape) : "")}}
         }
         {{string.Concat(plan.Units.Select(unit => Handle(plan, unit)))}}
         """;
@@ -47,7 +59,7 @@ internal static class HandleCode
                 {{(binding.Status is { } status ? $"public override Status GetStatus() => {status};" : "")}}
                 {{(binding.Source is { } source ? $"public override void MakeSource() {{ {source.Code} }}" : "")}}
                 {{(binding.Source?.TryCode is { } answer ? $"public override bool TryFinishSource(long number, Exception error) => {answer};" : "")}}
-                {{(binding.Source?.ResetCode is { } reset ? $"public override void ResetSource() => {reset};" : "")}}
+                {{(binding.Source?.ResetCode is { } reset ? $"public override bool ResetSource() {{ {reset} }}" : "")}}
             }
             """;
     }
@@ -71,8 +83,7 @@ internal static class HandleCode
         {
             switch (way)
             {
-                case 0: _ = AwaitFromTask(); break;
-                {{string.Concat(binding.Consumers.Select((hook, index) => $"case {index + 1}: {hook.Code()}(Task, {Succeed(hook)}, Call.DeliverError); break;"))}}
+                {{string.Concat(Ways(binding).Select((way, index) => $"case {index}: {way.Code}; break;"))}}
             }
         }
 
@@ -82,6 +93,18 @@ internal static class HandleCode
             try {{Outcome(awaitable, "await this", "Call.Returned")}}
             catch (Exception error) { outcome = Outcome.Failure(error); }
             Call.SawSideEffect(Call.SideEffect, outcome);
+            Call.Deliver(outcome);
+        }
+
+        {{(binding.IsValueTaskSource ? string.Concat(ValueTaskWays.Select(way => AwaitThrough(awaitable, way.Name, way.Call))) : "")}}
+        """;
+
+    private static string AwaitThrough(Awaitable awaitable, string name, string call) => $$"""
+        async Task AwaitThrough{{name}}()
+        {
+            Outcome outcome;
+            try {{Outcome(awaitable, $"await Task.{call}", "Call.Returned")}}
+            catch (Exception error) { outcome = Outcome.Failure(error); }
             Call.Deliver(outcome);
         }
         """;

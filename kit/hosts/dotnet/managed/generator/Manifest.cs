@@ -9,8 +9,9 @@ namespace Awaitcheck.Generator;
 /// <summary>Writes the list of subjects, which catalog.c turns into awc_subjects.</summary>
 internal static class Manifest
 {
-    public static void Write(Target target, List<Plan> plans)
+    public static void Write(World world, List<Plan> plans)
     {
+        Target target = world.Target;
         Dictionary<string, Plan> generic = plans.Where(plan => plan.Candidate.Type.Arity == 1 && plan is { HasBuilder: true, Units.Count: > 0, Faults.Count: 0 })
             .DistinctBy(plan => plan.Candidate.Type.FullMetadataName()).ToDictionary(plan => plan.Candidate.Type.FullMetadataName());
         IEnumerable<string> lines = plans
@@ -28,7 +29,7 @@ internal static class Manifest
             yield return ("file", file);
             yield return ("line", line);
         }
-        if (plan is { Candidate.Role: Role.Builder or Role.VoidBuilder, Candidate.Type: var type })
+        if (plan is { Candidate.Kind: Kind.Builder or Kind.VoidBuilder, Candidate.Type: var type })
         {
             yield return ("returns", type.Property("Task")?.Type.Spelling() ?? "void");
         }
@@ -36,7 +37,7 @@ internal static class Manifest
         {
             yield return ("attribute", attribute.Replace("global::", "", StringComparison.Ordinal));
         }
-        yield return ("standing", (int)StandingOf(target, plan));
+        yield return ("standing", (int)StandingOf(plan));
         if (plan.Obstacle is { } reason)
         {
             yield return ("reason", reason);
@@ -59,22 +60,27 @@ internal static class Manifest
         {
             yield return ("feature", feature);
         }
-        if (plan.Default is { Awaitable: not null, Consumers: var consumers })
+        foreach ((string name, _) in plan.Default?.Awaitable is null ? [] : HandleCode.Ways(plan.Default))
         {
-            yield return ("consumer", "an await in an async Task method");
-            foreach (IMethodSymbol hook in consumers)
-            {
-                yield return ("consumer", $"the adapter's {hook.Name}");
-            }
+            yield return ("consumer", name);
+        }
+        yield return ("role", (int)RoleOf(plan));
+        foreach (Overload overload in plan.Default?.Shape?.Overloads ?? [])
+        {
+            yield return ("overload", $"{(int)overload.Member} {(int)overload.Traits} {overload.Inputs} {overload.Name} {MemberCode.Listing(plan.World, overload)}");
         }
     }
 
-    private static Standing StandingOf(Target target, Plan plan)
+    private static Role RoleOf(Plan plan) => plan.Default?.Shape?.Role
+        ?? (!plan.HasBuilder ? (plan.Default?.Source is { IsControlled: false } ? Role.Switch : Role.Source)
+        : Features(plan).Contains(("FIRE_AND_FORGET", true)) ? Role.FireAndForget : Role.TaskType);
+
+    private static Standing StandingOf(Plan plan)
     {
-        // A source file has no outside, and an adapter shows that its type is wanted.
-        bool isWanted = plan.Candidate.Type.IsPublic() || target.Request.Source is not null || plan.Adapters.Count > 0;
+        // An adapter shows that its type is wanted, and a role is confirmed by a trial.
+        bool isWanted = plan.World.IsOutward(plan.Candidate.Type) || plan.Adapters.Count > 0 || !plan.HasBuilder;
         return plan.Obstacle is null ? (isWanted ? Standing.Checkable : Standing.Internal)
-            : (plan.HasBuilder && isWanted) || (plan.Adapters.Count > 0 && plan.Default?.Source is not null) ? Standing.Undrivable
+            : (plan.HasBuilder && isWanted) || (plan.Adapters.Count > 0 && plan.Default is { Source: not null } or { Shape: not null }) ? Standing.Undrivable
             : Standing.NeedsSource;
     }
 
@@ -83,6 +89,7 @@ internal static class Manifest
         Binding? binding = plan.Default;
         bool hasAwaiter = binding is null || binding.Awaitable is not null || plan.Faults.ContainsKey(Shape.Awaiter);
         bool hasResult = binding is null ? plan.Candidate.Type.Arity > 0 : binding.Result is not null;
+        bool canSucceed = binding?.Source?.CanSucceed != false;
         return
         [
             ("DECLARATIONS", true),
@@ -96,14 +103,19 @@ internal static class Manifest
             ("BUILDER", plan.HasBuilder),
             ("AWAITER", hasAwaiter),
             ("CLONE", hasAwaiter),
-            ("FIRE_AND_FORGET", !hasAwaiter && !hasResult),
+            ("FIRE_AND_FORGET", plan.HasBuilder && !hasAwaiter && !hasResult),
             ("SOURCE", binding?.Source is { } source && (source.IsControlled || !plan.HasBuilder)),
             ("FAILING_SOURCE", binding?.Source?.CanFail == true),
+            ("SUCCESS", canSucceed),
+            ("OVERLAP", binding?.Source?.IsSerial != true),
+            ("VALUE_TASK_SOURCE", binding?.IsValueTaskSource == true),
+            ("ANY_AWAITER", binding?.AwaitHook is null),
+            ("GUESSED", binding?.Shape?.IsGuessed == true),
             ("TRY_COMPLETION", binding?.Source?.TryCode is not null),
             ("RESET", binding?.Source?.ResetCode is not null),
             ("CONTROLLED", plan.HasBuilder || binding?.Source?.IsControlled == true),
             ("RESULT", hasResult),
-            ("VALUELESS", !hasResult),
+            ("VALUELESS", !hasResult && canSucceed),
             ("CRITICAL", binding?.Awaitable?.IsCritical == true),
             ("STATUS", hasAwaiter && binding?.Status is not null),
             ("ADAPTED", plan.Adapters.Count > 0),

@@ -5,6 +5,20 @@ namespace Awaitcheck.Generator;
 /// <summary>Writes the async methods of kit/core/method.h for one task type.</summary>
 internal sealed class MethodCode(Plan plan, Unit unit, Form form)
 {
+    private const string AwaitProbe = """
+        switch (step.Operation)
+        {
+            case Operation.AwaitCritical: await new CriticalProbe(step); break;
+            case Operation.AwaitPlain: await new PlainProbe(step); break;
+            case Operation.AwaitObject: await step.ObjectProbe(); break;
+            case Operation.AwaitDisguised: await (IPlainProbe)step.ObjectProbe(); break;
+            case Operation.AwaitTaskWithoutContext: await step.ForeignTask().ConfigureAwait(false); break;
+            case Operation.AwaitValueTask: await step.ForeignValueTask(); break;
+            case Operation.AwaitYield: await Task.Yield(); break;
+            default: await step.ForeignTask(); break;
+        }
+        """;
+
     private readonly Binding binding = unit.Binding;
 
     private string TaskType => binding.Task?.Code() ?? "void";
@@ -21,7 +35,7 @@ internal sealed class MethodCode(Plan plan, Unit unit, Form form)
             {{Entry("Watched")}}
             {{AsyncMethod("Small", "", "")}}
             {{AsyncMethod("Large", "Ballast ballast = Ballast.For(call);", "ballast.Verify(call);")}}
-            {{Watched()}}
+            {{(binding.AwaitHook is null ? Watched() : AsyncMethod("Watched", "", ""))}}
         }
         """;
 
@@ -55,21 +69,11 @@ internal sealed class MethodCode(Plan plan, Unit unit, Form form)
                     {
                         if (step.Operation != Operation.AwaitChild)
                         {
-                            switch (step.Operation)
-                            {
-                                case Operation.AwaitCritical: await new CriticalProbe(step); break;
-                                case Operation.AwaitPlain: await new PlainProbe(step); break;
-                                case Operation.AwaitObject: await step.ObjectProbe(); break;
-                                case Operation.AwaitDisguised: await (IPlainProbe)step.ObjectProbe(); break;
-                                case Operation.AwaitTaskWithoutContext: await step.ForeignTask().ConfigureAwait(false); break;
-                                case Operation.AwaitValueTask: await step.ForeignValueTask(); break;
-                                case Operation.AwaitYield: await Task.Yield(); break;
-                                default: await step.ForeignTask(); break;
-                            }
+                            {{(binding.AwaitHook is { } hook ? $"await {hook.Code()}(step.AsTask());" : AwaitProbe)}}
                             outcome = Outcome.Valueless;
                         }
                         {{AwaitOwnTask()}}
-                        else outcome = await new HandleProbe(step.Child);
+                        else {{AwaitOtherTask()}}
                     }
                     catch (Exception error)
                     {
@@ -91,6 +95,10 @@ internal sealed class MethodCode(Plan plan, Unit unit, Form form)
     private string AwaitOwnTask() => plan.Default is { Awaitable: { } awaitable, HandleType: var handle }
         ? $"else if (step.Child is {handle}) {HandleCode.Outcome(awaitable, $"await ({handle})step.Child", "call.ChildReturned")}"
         : "";
+
+    private string AwaitOtherTask() => binding.AwaitHook is { } hook
+        ? $"{{ var child = step.Child.AsTask(); await {hook.Code()}(child); outcome = child.Result; }}"
+        : "outcome = await new HandleProbe(step.Child);";
 
     /// <summary>The small method as the compiler would lower it, which is the only way to see SetStateMachine.</summary>
     private string Watched()

@@ -23,15 +23,15 @@ internal sealed class Plan
         {
             CannotDrive(NeedsAssembly(missing));
         }
-        else if (candidate.Role == Role.TaskType && BuilderShape.AttributeFault(candidate) is var (shape, text))
+        else if (candidate.Kind == Kind.TaskType && BuilderShape.AttributeFault(candidate) is var (shape, text))
         {
             Faults[shape] = text;
         }
-        else if (candidate.Type.Arity > 1 || candidate.Type.ContainingType?.IsGenericType == true)
+        else if (candidate.Type.Arity > 1 || (HasBuilder && candidate.Type.ContainingType?.IsGenericType == true))
         {
             CannotDrive("it has type parameters other than that of its result, and the kit cannot choose their arguments");
         }
-        else if (candidate.Type.Arity == 1)
+        else if (candidate.Type.IsGenericType)
         {
             PlanGeneric();
         }
@@ -40,7 +40,11 @@ internal sealed class Plan
             PlanNonGeneric();
         }
 
-        if (Default is not null)
+        if (world.Target.Request.DeclarationOf(candidate.Name) is { } declaration)
+        {
+            Declarations.Check(candidate, declaration, Default);
+        }
+        if (Default is not null and not { Shape: not null, Source: null })
         {
             CheckAwaiter(Default);
         }
@@ -67,10 +71,12 @@ internal sealed class Plan
 
     public int ResultTypeBits { get; private set; } = 1;
 
-    public bool HasBuilder => Candidate.Role != Role.Awaitable;
+    public World World => world;
+
+    public bool HasBuilder => Candidate.Kind != Kind.Awaitable;
 
     /// <summary>What gives a method a builder that its return type does not name.</summary>
-    public string? MethodAttribute => Candidate is { Role: Role.Builder, Type: var builder }
+    public string? MethodAttribute => Candidate is { Kind: Kind.Builder, Type: var builder }
         ? $"[AsyncMethodBuilder(typeof({(builder.IsGenericType ? builder.ConstructUnboundGenericType() : builder).Code()}))]"
         : null;
 
@@ -86,9 +92,9 @@ internal sealed class Plan
         {
             Faults[Shape.Members] = member;
         }
-        else if (shape.AwaiterRestriction() is { } restriction)
+        else if (Default.AwaitHook is null && shape.AwaiterRestriction() is { } restriction)
         {
-            CannotDrive(restriction);
+            CannotDrive(restriction + "; give it an adapter with an Await hook (docs/adapters.md)");
         }
         else if (shape.MachineFault(form) is { } machine)
         {
@@ -138,12 +144,12 @@ internal sealed class Plan
             return;
         }
         Default = Bind(best.Type);
-        if (Default.Result is null || Default.Task is null)
+        DefaultCodec = Default.Result is null ? DefaultCodec : best.Codec;
+        if (Default.Result is null || Default.Task is null || Default.Shape?.Role > Role.Source)
         {
             Units.Add(new Unit(Default, "0"));
             return;
         }
-        DefaultCodec = best.Codec;
 
         (ResultType Kind, ITypeSymbol Type)[] others = ResultTypes.Others(world, Default.Task);
         accepted = ResultTypes.Accepted(world, Candidate, [.. others.Select(other => other.Type)]);
@@ -167,7 +173,8 @@ internal sealed class Plan
 
     // An extension GetAwaiter may exist for some type arguments only.
     private bool IsLikeDefault(Binding other) =>
-        other.Awaitable?.GetAwaiter.OriginalDefinition.Name == Default!.Awaitable?.GetAwaiter.OriginalDefinition.Name;
+        other.Awaitable?.GetAwaiter.OriginalDefinition.Name == Default!.Awaitable?.GetAwaiter.OriginalDefinition.Name
+        && (other.Source is null) == (Default.Source is null);
 
     private void CheckAwaiter(Binding binding)
     {
@@ -175,15 +182,17 @@ internal sealed class Plan
         {
             CannotDrive(NeedsAssembly(missing));
         }
-        else if (Candidate.Role == Role.Builder && binding.Task is null)
+        else if (Candidate.Kind == Kind.Builder && binding.Task is null)
         {
             Faults[Shape.Members] = $"{Candidate.Name}.Task is not a property.";
             Units.Clear();
         }
         else if (!HasBuilder && binding.Source is null)
         {
-            string what = Candidate.Type.IsStatic ? "what its GetAwaiter extends" : "one";
-            CannotDrive($"the kit cannot make {what} by itself; to check it, give it an adapter with a Source hook (docs/adapters.md)");
+            CannotDrive(Candidate.Method is not null ? "the kit cannot make the arguments of any of its overloads"
+                : Candidate.Type.IsStatic ? "the kit cannot make what its GetAwaiter extends by itself"
+                : binding.Declared is not null || Candidate.Type.AllInterfaces.Any(contract => contract.Name == "IValueTaskSource") ? "the kit cannot make one by itself"
+                : "the kit cannot make one, or cannot tell which members end its waits");
         }
         else if (binding.Declared?.Fault is { } fault)
         {

@@ -49,18 +49,24 @@ internal static class Program
     {
         var target = Target.Open(request);
         var world = new World(target, []);
-        List<Candidate> candidates = Discovery.Find(world, request.Adapters);
+        List<Candidate> candidates = Discovery.Find(world);
+
+        if (request.AdapterFor is { } name)
+        {
+            File.WriteAllText(Path.Join(request.Output, "adapter.cs"), StarterAdapter.For(world, candidates, name));
+            return;
+        }
 
         List<AdapterFile> adapters = AdapterFile.CompileMatching(target, request.Adapters, candidates);
         if (adapters.Count > 0)
         {
             world = new World(target, adapters);
-            candidates = Discovery.Find(world, request.Adapters);
+            candidates = Discovery.Find(world);
         }
 
         List<Plan> plans = [.. candidates.Select((candidate, index) => new Plan(world, candidate, index))];
         adapters.ForEach(adapter => adapter.CheckEveryHookIsUsed());
         Assemblies.Emit(world, plans);
-        Manifest.Write(target, plans);
+        Manifest.Write(world, plans);
     }
 }

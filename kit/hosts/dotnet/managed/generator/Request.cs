@@ -1,13 +1,23 @@
+using System;
 using System.Collections.Generic;
 using System.IO;
 using System.IO.Enumeration;
 
 namespace Awaitcheck.Generator;
 
-/// <summary>An entry of the configuration that names an adapter.</summary>
-internal sealed record AdapterEntry(string Pattern, string Path)
+/// <summary>An entry of the configuration.</summary>
+internal abstract record Entry(string Pattern)
 {
     public bool Matches(string subject) => FileSystemName.MatchesSimpleExpression(Pattern, subject, ignoreCase: false);
+}
+
+internal sealed record AdapterEntry(string Pattern, string Path) : Entry(Pattern);
+
+/// <param name="Place">The file and line of the entry.</param>
+internal sealed record Declaration(string Pattern, Role Role, string Place) : Entry(Pattern)
+{
+    /// <summary>From a part of the role, such as "try-wait", to a member's name.</summary>
+    public Dictionary<string, string> Members { get; } = [];
 }
 
 /// <summary>The command line, which kit/hosts/dotnet/target writes: pairs of an option and its value.</summary>
@@ -36,12 +46,20 @@ internal sealed class Request
 
     public List<AdapterEntry> Adapters { get; } = [];
 
+    public List<Declaration> Declarations { get; } = [];
+
+    /// <summary>The type to write an adapter for, in place of the code that checks the target.</summary>
+    public string? AdapterFor { get; private set; }
+
     public bool IsFramework => Source is null && Assemblies.Count == 0;
+
+    /// <summary>A later entry wins.</summary>
+    public Declaration? DeclarationOf(string subject) => Declarations.FindLast(declaration => declaration.Matches(subject));
 
     public static Request Parse(string[] arguments)
     {
         var request = new Request();
-        string pattern = "";
+        string pattern = "", place = "";
         for (int i = 0; i + 1 < arguments.Length; i += 2)
         {
             string value = arguments[i + 1];
@@ -57,6 +75,10 @@ internal sealed class Request
                 case "--package-cache": request.PackageCache = value; break;
                 case "--pattern": pattern = value; break;
                 case "--adapter": request.Adapters.Add(new AdapterEntry(pattern, value)); break;
+                case "--place": place = value; break;
+                case "--role": request.Declarations.Add(new Declaration(pattern, Enum.Parse<Role>(value, ignoreCase: true), place)); break;
+                case "--member": request.Declarations[^1].Members[value.Split('=', 2)[0]] = value.Split('=', 2)[1]; break;
+                case "--adapter-for": request.AdapterFor = value; break;
                 default: throw new InvalidDataException($"Unknown option {arguments[i]}.");
             }
         }

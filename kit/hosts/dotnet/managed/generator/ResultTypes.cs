@@ -23,7 +23,7 @@ internal static class ResultTypes
                 yield return new Carrier(make.ReturnType, $"Codec.Adapted<{make.ReturnType.Code()}>({make.Code()}, {read.Code()})");
             }
         }
-        yield return new Carrier(world.Core("System.Int32"), "Codec.Integers");
+        yield return new Carrier(world.Integer, "Codec.Integers");
         yield return new Carrier(world.Driver("Reference"), "Codec.References");
         yield return new Carrier(world.Driver("Wide"), "Codec.Wides");
         yield return new Carrier(world.Exception, "Codec.Exceptions");
@@ -45,7 +45,7 @@ internal static class ResultTypes
     ];
 
     public static bool IsConstrained(Candidate candidate) =>
-        candidate.Type.TypeParameters.Concat(candidate.Builder?.OriginalDefinition.TypeParameters ?? []).Any(Symbols.IsConstrained);
+        candidate.Type.AllTypeArguments().OfType<ITypeParameterSymbol>().Concat(candidate.Builder?.OriginalDefinition.TypeParameters ?? []).Any(Symbols.IsConstrained);
 
     /// <summary>Asks the compiler which of the types meet the subject's constraints.</summary>
     public static HashSet<ITypeSymbol> Accepted(World world, Candidate candidate, ITypeSymbol[] types)

@@ -1,3 +1,4 @@
+using System;
 using System.Collections.Generic;
 using System.Linq;
 using Microsoft.CodeAnalysis;
@@ -16,7 +17,20 @@ internal static class Symbols
     /// <summary>For generated code.</summary>
     public static string Code(this ISymbol symbol) => symbol is ITypeSymbol
         ? symbol.ToDisplayString(SymbolDisplayFormat.FullyQualifiedFormat)
-        : $"{AdapterFile.Qualify(symbol.ContainingType)}.@{symbol.Name}{TypeArguments(symbol as IMethodSymbol)}";
+        : $"{AdapterFile.Qualify(symbol.ContainingType)}.{symbol.NameCode()}";
+
+    public static string NameCode(this ISymbol member) => $"@{member.Name}{TypeArguments(member as IMethodSymbol)}";
+
+    public static bool Mentions(this string name, params string[] words) => words.Any(word => name.Contains(word, StringComparison.OrdinalIgnoreCase));
+
+    public static bool IsBoolean(this ITypeSymbol type) => type.SpecialType == SpecialType.System_Boolean;
+
+    // By name, since a library for an older framework has its own copy of the attribute.
+    public static AttributeData? BuilderMarker(this INamedTypeSymbol type) =>
+        type.GetAttributes().FirstOrDefault(attribute => attribute.AttributeClass?.Name == "AsyncMethodBuilderAttribute");
+
+    /// <summary>With those of the types that it is nested in, outermost first.</summary>
+    public static IEnumerable<ITypeSymbol> AllTypeArguments(this INamedTypeSymbol type) => [.. type.ContainingType?.AllTypeArguments() ?? [], .. type.TypeArguments];
 
     public static string FullMetadataName(this INamedTypeSymbol type) =>
         type.ContainingType is { } outer ? $"{outer.FullMetadataName()}+{type.MetadataName}"
@@ -39,9 +53,16 @@ internal static class Symbols
         parameter.HasValueTypeConstraint || parameter.HasReferenceTypeConstraint || parameter.HasConstructorConstraint
         || !parameter.ConstraintTypes.IsEmpty;
 
-    /// <summary>Gives a generic definition its argument.</summary>
-    public static INamedTypeSymbol With(this INamedTypeSymbol definition, ITypeSymbol? argument) =>
-        definition.Arity == 1 && argument is not null ? definition.Construct(argument) : definition;
+    /// <summary>Gives a generic definition its argument, and the types that it is nested in too.</summary>
+    public static INamedTypeSymbol With(this INamedTypeSymbol definition, ITypeSymbol? argument)
+    {
+        if (argument is null)
+        {
+            return definition;
+        }
+        INamedTypeSymbol nested = definition.ContainingType is { IsGenericType: true } outer ? outer.With(argument).GetTypeMembers(definition.Name, definition.Arity)[0] : definition;
+        return nested.Arity == 0 ? nested : nested.Construct([.. nested.TypeParameters.Select(_ => argument)]);
+    }
 
     /// <summary>The type and those that it inherits members from.</summary>
     public static IEnumerable<ITypeSymbol> Lineage(this ITypeSymbol type)

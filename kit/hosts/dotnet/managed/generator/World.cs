@@ -51,6 +51,16 @@ internal sealed class World
 
     public INamedTypeSymbol Exception => Core("System.Exception");
 
+    public ITypeSymbol Integer => Core("System.Int32");
+
+    /// <summary>The target's static methods, by the definition of the type that they return.</summary>
+    public ILookup<ISymbol, IMethodSymbol> StaticMethodsByResult => field ??= Types.SelectMany(type => type.GetMembers()).OfType<IMethodSymbol>()
+        .Where(method => method is { IsStatic: true, MethodKind: MethodKind.Ordinary, Parameters.Length: <= 3, ReturnsVoid: false } && method.IsReachable())
+        .ToLookup<IMethodSymbol, ISymbol>(method => method.ReturnType.OriginalDefinition, SymbolEqualityComparer.Default);
+
+    /// <summary>Whether users see the type. A source file has no outside, so there they see all.</summary>
+    public bool IsOutward(INamedTypeSymbol type) => type.OriginalDefinition.IsPublic() || Target.Request.Source is not null;
+
     /// <summary>A type of the framework, whatever copies of it the target has.</summary>
     public INamedTypeSymbol Core(string name) => Compilation.ObjectType.ContainingAssembly.GetTypeByMetadataName(name)!;
 

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #define USUAL_SCHEDULE "0"
+#define X86_CLAIM "x86-only"
 
 enum {
     REDUCED_WORK = 150000,
@@ -123,15 +124,12 @@ static void mention_stale_load(awc_test *t)
 {
     char *summary = t->observation->summary;
     size_t length = strlen(summary), room = sizeof t->observation->summary - length;
-    const char *claim = awc_rules[t->definition->rule].narrowed_by;
     if (!awc_baton.schedule.needs_arm)
         snprintf(summary + length, room, " It takes a stale load, which x64 can show too.");
-    else if (claim)
-        snprintf(summary + length, room,
-                 " It takes a stale load that only ARM can show, so the claim %s leaves it out.",
-                 claim);
     else
-        snprintf(summary + length, room, " It takes a stale load that only ARM can show.");
+        snprintf(summary + length, room,
+                 " It takes a stale load that only ARM can show, so the claim " X86_CLAIM
+                 " leaves it out.");
 }
 
 static void begin_case(awc_test *t, bool addresses_change)
@@ -171,7 +169,7 @@ void awc_baton_run(awc_test *t, const char *schedule)
     /* With no preemption, so that no thread is stopped inside the runtime's own first-use code. */
     explore_once(t, USUAL_SCHEDULE);
     explore(t, schedule,
-            (awc_memory_limits){t->briefing->is_x86_only ? AWC_X64 : AWC_ANY_PROCESSOR});
+            (awc_memory_limits){awc_is_claimed(t, X86_CLAIM) ? AWC_X64 : AWC_ANY_PROCESSOR});
     if (is_broken(t) && awc_baton.schedule.framework_fault && !schedule[0])
         look_past_framework(t);
     if (is_broken(t) && awc_baton.schedule.missed_store && !schedule[0])

@@ -70,12 +70,10 @@ void awc_run_suite(awc_test *t, const char *schedule, bool (*includes)(const awc
     bool goes_on = true;
     for (int rule = 0; rule < AWC_RULE_COUNT && goes_on; rule++) {
         const awc_case *inner = t->suite->cases[rule];
-        if (!inner || !includes(inner) || t->briefing->inapplicable[rule] ||
-            awc_case_skip_reason(inner, t->subject) ||
-            !awc_case_has_form(inner, t->subject, t->form))
+        if (!inner || !includes(inner) || t->briefing->inapplicable[rule])
             continue;
-        for (unsigned variant = 0; goes_on && (variant == 0 || variant < inner->variants);
-             variant++)
+        unsigned variants = awc_case_variants(inner, t->subject, t->form);
+        for (unsigned variant = 0; goes_on && variant < variants; variant++)
             goes_on = run_variant(&self, inner, variant);
     }
 

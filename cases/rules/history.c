@@ -1,0 +1,372 @@
+/* Runs the operations of a history, and records what they do. */
+#include "history.h"
+
+#include <string.h>
+
+static const awc_overload *find_signal(const awc_subject *subject)
+{
+    static const awc_member signals[] = {AWC_SET, AWC_COUNT_DOWN, AWC_RELEASE, AWC_PUT};
+    const awc_overload *found = NULL;
+    for (size_t i = 0; i < COUNT_OF(signals) && !found; i++)
+        found = awc_find_overload(subject, signals[i], 0);
+    return found;
+}
+
+const awc_overload *overload_for(const awc_subject *subject, char letter)
+{
+    switch (letter) {
+    case WAIT:
+        return awc_find_overload(subject, AWC_WAIT, 0);
+    case WAIT_WITH_TOKEN:
+    case WAIT_WHEN_CANCELLED:
+        return awc_find_overload(subject, AWC_WAIT, AWC_TAKES_TOKEN);
+    case WAIT_WITH_TIMEOUT:
+        return awc_find_overload(subject, AWC_WAIT, AWC_TAKES_TIMEOUT);
+    case WAIT_SHARED:
+        return awc_find_overload(subject, AWC_WAIT_SHARED, 0);
+    case WAIT_SHARED_WITH_TOKEN:
+        return awc_find_overload(subject, AWC_WAIT_SHARED, AWC_TAKES_TOKEN);
+    case TRY_WAIT:
+        return awc_find_overload(subject, AWC_TRY_WAIT, 0);
+    case SIGNAL:
+        return find_signal(subject);
+    case PUT_WITH_TOKEN:
+        return awc_find_overload(subject, AWC_PUT, AWC_TAKES_TOKEN);
+    case RESET:
+        return awc_find_overload(subject, AWC_UNSET, 0);
+    case COMPLETE:
+        return awc_find_overload(subject, AWC_COMPLETE, 0);
+    case CANCEL_OLDEST:
+    case CANCEL_NEWEST:
+        return awc_find_overload(subject, AWC_CANCEL, 0);
+    default:
+        return NULL;
+    }
+}
+
+const awc_overload *constructor_for(const awc_subject *subject, int size)
+{
+    const awc_overload *sized = awc_find_overload(subject, AWC_CREATE, AWC_TAKES_SIZE);
+    const awc_overload *plainest = awc_find_overload(subject, AWC_CREATE, 0);
+    if (size == 0)
+        return plainest == sized ? NULL : plainest;
+    /* A lock has one permit without being told. */
+    return size == 1 && subject->role == AWC_ROLE_SEMAPHORE ? plainest : sized;
+}
+
+bool has_succeeded(const operation *op)
+{
+    if (!op->call || !awc_has_ended(op->call))
+        return false;
+    awc_outcome outcome = op->call->task.outcome;
+    return outcome.kind == AWC_RETURNED &&
+           (outcome.number || outcome.flags & (AWC_VALUE_UNKNOWN | AWC_VALUE_DAMAGED));
+}
+
+static bool is_one_of(char letter, const char *letters)
+{
+    return strchr(letters, letter) != NULL;
+}
+
+static bool is_holder(const operation *op)
+{
+    return is_wait(op) && !op->is_released && has_succeeded(op);
+}
+
+static bool is_release(const history *self, const operation *op)
+{
+    return op->letter == SIGNAL && self->test->subject->role == AWC_ROLE_SEMAPHORE;
+}
+
+static operation *find_uncancelled(history *self, bool newest)
+{
+    operation *found = NULL;
+    for (operation *op = self->operations; op < self->operations + self->count; op++) {
+        if (op->token && op->cancelling_stage == NEVER && (!found || newest))
+            found = op;
+    }
+    return found;
+}
+
+/* Under a claim of one reader or one writer, that side has one thread and one operation at a time.
+ */
+static bool breaks_claim(const history *self, const operation *next, const char *claim,
+                         const char *side)
+{
+    if (!is_one_of(next->letter, side) || !awc_is_claimed(self->test, claim))
+        return false;
+    for (const operation *op = self->operations; op < next; op++) {
+        if (is_one_of(op->letter, side) &&
+            (op->stage == next->stage || (op->call && op->ending_stage == NEVER)))
+            return true;
+    }
+    return false;
+}
+
+static int count_of_letter(const history *self, char letter)
+{
+    int count = 0;
+    for (int i = 0; i < self->count; i++)
+        count += self->operations[i].letter == letter;
+    return count;
+}
+
+static bool is_allowed(const history *self, const operation *op)
+{
+    const awc_overload *overload = overload_for(self->test->subject, op->letter);
+    return overload && !(op->letter == COMPLETE && count_of_letter(self, COMPLETE)) &&
+           !(overload->member == AWC_COUNT_DOWN &&
+             count_of_letter(self, SIGNAL) == self->plan.size) &&
+           !breaks_claim(self, op, "single-reader", "wkxty") &&
+           !breaks_claim(self, op, "single-writer", "sjf");
+}
+
+static void cancel_token(awc_test *t, awc_call *token)
+{
+    AWC_INVOKE(t, AWC_CANCEL, .token = token);
+}
+
+/* Makes all the choices that threads of one stage could disagree on. */
+static void add_operation(history *self, char letter, int thread)
+{
+    if (self->count == MAX_OPERATIONS)
+        return;
+    operation *op = &self->operations[self->count];
+    *op = (operation){letter, self->stages, thread, NEVER, NEVER};
+    /* Neither rising nor falling, so that a queue which sorts them is not taken for a plain one. */
+    op->item = 1100 + (self->count % 2 ? -self->count : self->count);
+    if (!is_allowed(self, op))
+        return;
+    if (letter == CANCEL_OLDEST || letter == CANCEL_NEWEST) {
+        op->target = find_uncancelled(self, letter == CANCEL_NEWEST);
+        if (!op->target)
+            return;
+        op->target->cancelling_stage = op->stage;
+    } else if (is_one_of(letter, "kxgj")) {
+        op->token = AWC_INVOKE(self->test, AWC_NEW_TOKEN);
+    }
+    if (letter == WAIT_WHEN_CANCELLED) {
+        cancel_token(self->test, op->token);
+        op->cancelling_stage = op->stage;
+    }
+    for (operation *holder = self->operations; is_release(self, op) && !op->target && holder < op;
+         holder++) {
+        if (is_holder(holder)) {
+            op->target = holder;
+            holder->is_released = true;
+        }
+    }
+    self->count++;
+}
+
+/* A thread may also release a permit that it has only just been given. */
+static operation *find_own_permit(history *self, const operation *release)
+{
+    for (operation *op = self->operations; op < release; op++) {
+        if (op->stage == release->stage && op->thread == release->thread && is_holder(op) &&
+            op->call->invocation->ended_in_call)
+            return op;
+    }
+    return NULL;
+}
+
+static void run_thread(history *self, int thread, operation *resumed);
+
+static void run_in_continuation(awc_call *call, void *data)
+{
+    history *self = data;
+    operation *op = self->operations;
+    while (op < self->operations + self->count && op->call != call)
+        op++;
+    if (op < self->operations + self->count && op->stage < self->stages &&
+        atomic_exchange(&self->awaits_continuation, false))
+        run_thread(self, 1, op);
+}
+
+static void run_operation(history *self, operation *op, operation *resumed)
+{
+    awc_test *t = self->test;
+    awc_invocation invocation = {overload_for(t->subject, op->letter), self->instance,
+                                 .token = op->target ? op->target->token : op->token,
+                                 .argument = awc_returning(op->item)};
+    if (is_release(self, op)) {
+        if (!op->target)
+            op->target = resumed && is_holder(resumed) ? resumed : find_own_permit(self, op);
+        if (!op->target)
+            return;
+        op->target->is_released = true;
+        invocation.holder = op->target->call;
+        if (invocation.holder->invocation->overload->member == AWC_WAIT_SHARED)
+            invocation.overload = awc_find_overload(t->subject, AWC_RELEASE_SHARED, 0);
+    }
+    if (self->plan.concurrency == REENTRANT) {
+        invocation.then = run_in_continuation;
+        invocation.data = self;
+    }
+    op->call = awc_invoke(t, invocation);
+}
+
+static void run_thread(history *self, int thread, operation *resumed)
+{
+    for (operation *op = self->operations; op < self->operations + self->count; op++) {
+        if (op->stage == self->stages && op->thread == thread)
+            run_operation(self, op, resumed);
+    }
+}
+
+static void end_stage(history *self)
+{
+    awc_settle(self->test);
+    for (operation *op = self->operations; op < self->operations + self->count; op++) {
+        if (op->letter == WAIT_WITH_TIMEOUT && op->stage == self->stages && op->call) {
+            awc_wait(self->test, &op->call->task.delivered, 1);
+            awc_settle(self->test);
+        }
+    }
+    self->awaits_continuation = false;
+    for (operation *op = self->operations; op < self->operations + self->count; op++) {
+        if (op->call && op->ending_stage == NEVER && awc_has_ended(op->call))
+            op->ending_stage = self->stages;
+        /* It was to run in a continuation, and none came. */
+        if (op->stage == self->stages && !op->call && op->target) {
+            if (is_release(self, op))
+                op->target->is_released = false;
+            else
+                op->target->cancelling_stage = NEVER;
+        }
+    }
+    self->stages++;
+}
+
+void history_extend(history *self, const char *letters)
+{
+    int before = self->count;
+    for (; *letters; letters++)
+        add_operation(self, *letters, 0);
+    if (self->count == before)
+        return;
+    run_thread(self, 0, NULL);
+    end_stage(self);
+}
+
+typedef struct history_thread {
+    history *history;
+    int number;
+} history_thread;
+
+static void run_actor(awc_test *t, void *argument)
+{
+    (void)t;
+    history_thread *thread = argument;
+    run_thread(thread->history, thread->number, NULL);
+}
+
+static void run_concurrent_stage(history *self)
+{
+    awc_test *t = self->test;
+    awc_actor actors[MAX_THREADS];
+    size_t count = 0;
+    self->concurrent_stage = self->stages;
+    for (int number = 0; number < MAX_THREADS; number++) {
+        const char *letters = self->plan.threads[number];
+        if (!*letters)
+            continue;
+        for (; *letters; letters++)
+            add_operation(self, *letters, number);
+        history_thread *thread = AWC_NEW(t, history_thread);
+        *thread = (history_thread){self, number};
+        actors[count++] = AWC_ACTOR(run_actor, thread);
+    }
+    if (count == 0) {
+        self->concurrent_stage = NEVER;
+        return;
+    }
+    if (self->plan.concurrency == RACING) {
+        awc_race(t, actors, count);
+    } else {
+        self->awaits_continuation = true;
+        run_thread(self, 0, NULL);
+    }
+    end_stage(self);
+}
+
+history *history_run(awc_test *t, const history_plan *plan)
+{
+    history *self = AWC_NEW(t, history);
+    self->test = t;
+    self->plan = *plan;
+    self->concurrent_stage = NEVER;
+    self->instance = awc_invoke(t, (awc_invocation){constructor_for(t->subject, plan->size),
+                                                    .argument = awc_returning(plan->size)});
+    if (!awc_concluded(t) && self->instance->task.outcome.kind != AWC_RETURNED)
+        awc_fail(t, "Its constructor %s.", awc_answer_text(self->instance));
+    for (const char *letter = plan->sequence; *letter; letter++)
+        history_extend(self, (char[]){*letter, '\0'});
+    run_concurrent_stage(self);
+    return self;
+}
+
+static bool is_pending_wait(const operation *op)
+{
+    return is_wait(op) && op->ending_stage == NEVER;
+}
+
+static int count_where(const history *self, bool (*holds)(const operation *))
+{
+    int count = 0;
+    for (int i = 0; i < self->count; i++)
+        count += holds(&self->operations[i]);
+    return count;
+}
+
+/* Repeats an operation while there is something for it to do. False if it is not allowed. */
+static bool extend_by(history *self, char letter)
+{
+    int before = self->count;
+    history_extend(self, (char[]){letter, '\0'});
+    return self->count > before && !awc_concluded(self->test);
+}
+
+static void wake_all(history *self)
+{
+    int signals = count_where(self, is_pending_wait) + self->plan.size;
+    while (signals-- > 0 && count_where(self, is_pending_wait) && extend_by(self, SIGNAL)) {
+    }
+}
+
+void history_probe(history *self)
+{
+    switch (self->test->subject->role) {
+    case AWC_ROLE_EVENT:
+        /* Two waiters also tell the models of a manual and an automatic reset apart. */
+        history_extend(self, "ww");
+        wake_all(self);
+        break;
+    case AWC_ROLE_SEMAPHORE:
+        while (count_where(self, is_holder) && extend_by(self, SIGNAL)) {
+        }
+        history_extend(self, self->plan.size == 1 ? "ww" : "www");
+        break;
+    default:
+        while (!count_where(self, is_pending_wait) && extend_by(self, WAIT) &&
+               has_succeeded(&self->operations[self->count - 1])) {
+        }
+        wake_all(self);
+    }
+}
+
+void history_judge(awc_test *t, const history_plan *plan)
+{
+    history *self = history_run(t, plan);
+    history_probe(self);
+    violation found = {0};
+    if (!awc_concluded(t))
+        found = history_check(self);
+    if (found.culprit) {
+        awc_fail_with(t, AWC_BREACH_EXPECTATION,
+                      found.is_stuck ? AWC_SYMPTOM_HANG : AWC_SYMPTOM_WRONG,
+                      "In the history below, %s.", violation_text(self, found));
+    }
+    if (t->observation->conclusion == AWC_BROKEN)
+        history_list_as_csharp(self, found);
+}
