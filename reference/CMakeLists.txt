@@ -1,7 +1,7 @@
 # The task code starts no thread, so the plugin is made of it alone and can be explored.
-set(task_sources async_void.c block.c combinators.c context.c continuation.c error.c
-  framework_task.c promise.c source.c)
-set(runtime_sources ${task_sources} cancellation.c delay.c file.c loop.c platform.c thread_pool.c
+set(task_sources async_void.c block.c cancellation.c combinators.c context.c continuation.c
+  error.c framework_task.c promise.c source.c)
+set(runtime_sources ${task_sources} delay.c file.c loop.c platform.c thread_pool.c
   timer_heap.c wait.c work_queue.c)
 list(TRANSFORM task_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/src/)
 list(TRANSFORM runtime_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/src/)
@@ -28,6 +28,7 @@ endif()
 
 # Another build of the plugin can take this target's SOURCES and INCLUDE_DIRECTORIES.
 add_library(awrt_plugin MODULE ${task_sources}
+  ${CMAKE_CURRENT_SOURCE_DIR}/plugin/combinators.c
   ${CMAKE_CURRENT_SOURCE_DIR}/plugin/consumers.c ${CMAKE_CURRENT_SOURCE_DIR}/plugin/plugin.c)
 target_include_directories(awrt_plugin PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/include)
 target_link_libraries(awrt_plugin PRIVATE awc_headers Threads::Threads)

@@ -121,11 +121,6 @@ static bool is_allowed(const history *self, const operation *op)
            !breaks_claim(self, op, "single-writer", "sjf");
 }
 
-static void cancel_token(awc_test *t, awc_call *token)
-{
-    AWC_INVOKE(t, AWC_CANCEL, .token = token);
-}
-
 /* Makes all the choices that threads of one stage could disagree on. */
 static void add_operation(history *self, char letter, int thread)
 {
@@ -146,7 +141,7 @@ static void add_operation(history *self, char letter, int thread)
         op->token = AWC_INVOKE(self->test, AWC_NEW_TOKEN);
     }
     if (letter == WAIT_WHEN_CANCELLED) {
-        cancel_token(self->test, op->token);
+        AWC_INVOKE(self->test, AWC_CANCEL, .token = op->token, .number = (unsigned)self->count + 1);
         op->cancelling_stage = op->stage;
     }
     for (operation *holder = self->operations; is_release(self, op) && !op->target && holder < op;
@@ -188,7 +183,8 @@ static void run_operation(history *self, operation *op, operation *resumed)
     awc_test *t = self->test;
     awc_invocation invocation = {overload_for(t->subject, op->letter), self->instance,
                                  .token = op->target ? op->target->token : op->token,
-                                 .argument = awc_returning(op->item)};
+                                 .argument = awc_returning(op->item),
+                                 .number = (unsigned)(op - self->operations) + 1};
     if (is_release(self, op)) {
         if (!op->target)
             op->target = resumed && is_holder(resumed) ? resumed : find_own_permit(self, op);

@@ -326,7 +326,7 @@ violation history_check(const history *self)
 const char *violation_text(const history *self, violation found)
 {
     const operation *op = found.culprit;
-    return awc_text(self->test, "operation %d, %s, %s, although %s",
-                    (int)(op - self->operations) + 1, op->call->invocation->overload->name,
+    return awc_text(self->test, "call %d, %s, %s, although %s", (int)(op - self->operations) + 1,
+                    op->call->invocation->overload->name,
                     found.is_stuck ? "is still waiting" : awc_answer_text(op->call), found.reason);
 }

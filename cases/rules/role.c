@@ -110,6 +110,9 @@ AWC_CASE(fits_its_role, .count_variants = if_it_needs_a_trial,
         break;
     case AWC_ROLE_SEMAPHORE:
         try_history(t, (history_plan){1, "wws"});
+        /* A lock that belongs to the flow of execution takes this for an upgrade. */
+        if (overload_for(t->subject, WAIT_SHARED))
+            try_history(t, (history_plan){1, "hws"});
         break;
     case AWC_ROLE_QUEUE:
         try_queue(t);

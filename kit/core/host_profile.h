@@ -8,6 +8,7 @@ typedef struct awc_host_profile {
     const char *id;       /* in JSON */
     unsigned checkers;    /* a bit for each awc_checker */
     bool schedules_rules; /* the explorer's worker can also run sequential cases */
+    bool has_adapters;
     /* Where users meet each form, such as "Release builds"; or NULL. */
     const char *builds[AWC_FORM_COUNT];
     /* A sentence for a subject that cannot be driven, or NULL if the reason says what to do. */

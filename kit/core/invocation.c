@@ -24,8 +24,8 @@ static size_t most_results(const awc_invocation *invocation)
 
 static bool is_worth_tracing(const awc_invocation *invocation)
 {
-    return invocation->overload->member < AWC_NEW_TOKEN ||
-           invocation->overload->member == AWC_CANCEL;
+    awc_member member = invocation->overload->member;
+    return (member > AWC_CREATE && member < AWC_NEW_TOKEN) || member == AWC_CANCEL;
 }
 
 awc_call *awc_invoke(awc_test *t, awc_invocation invocation)
@@ -33,6 +33,8 @@ awc_call *awc_invoke(awc_test *t, awc_invocation invocation)
     awc_call *call = awc_call_new_bare(t);
     call->invocation = AWC_NEW(t, awc_invocation);
     *call->invocation = invocation;
+    if (invocation.number)
+        call->links->number = invocation.number;
     if (awc_concluded(t))
         return call;
     call->invocation->results = awc_allocate(t, most_results(&invocation) * sizeof(int64_t));

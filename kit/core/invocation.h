@@ -16,6 +16,7 @@ struct awc_invocation {
     /* Runs in the continuation, or inside the invocation if that does not wait. May be NULL. */
     void (*then)(awc_call *call, void *data);
     void *data;
+    unsigned number; /* by which the trace knows it, if not by the order of the calls */
 
     /* Filled in as it runs. */
     int calling_thread, ending_thread;

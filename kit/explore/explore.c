@@ -246,8 +246,11 @@ static pass_end search(exploration *e)
         e->obstacle = diverges;
         return PASS_GIVEN_UP;
     }
-    if (end == PASS_FINISHED || end == PASS_OUT_OF_WORK)
+    if (end == PASS_FINISHED || end == PASS_OUT_OF_WORK) {
+        /* The last pass may have had no work left for a schedule of its own. */
+        e->test->observation->conclusion = AWC_HELD;
         state_evidence(e, exhausted);
+    }
     return end;
 }
 

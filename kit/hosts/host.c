@@ -54,17 +54,32 @@ static char *file_problem(const char *name)
     return NULL;
 }
 
-awc_target *awc_target_open(const char *name, const awc_target_options *options, GError **error)
+static const awc_host_table *host_of_readable(const char *name, GError **error)
 {
     const awc_host_table *host = awc_host_of(name);
     g_autofree char *problem =
         host && g_str_equal(name, host->built_in) ? NULL : file_problem(name);
-    if (problem) {
+    if (problem)
         g_set_error(error, AWC_ERROR, AWC_ERROR_INPUT, "%s: %s", name, problem);
-        return NULL;
-    }
-    awc_target *target = host->open(name, options, error);
+    return problem ? NULL : host;
+}
+
+awc_target *awc_target_open(const char *name, const awc_target_options *options, GError **error)
+{
+    const awc_host_table *host = host_of_readable(name, error);
+    awc_target *target = host ? host->open(name, options, error) : NULL;
     if (target)
         target->host = &host->profile;
     return target;
+}
+
+char *awc_target_adapter(const char *name, const char *type, GError **error)
+{
+    const awc_host_table *host = host_of_readable(name, error);
+    if (host && !host->profile.has_adapters) {
+        g_set_error(error, AWC_ERROR, AWC_ERROR_INPUT,
+                    "%s: adapters are for .NET targets; `awaitcheck init` starts a C plugin", name);
+        return NULL;
+    }
+    return host ? host->write_adapter(name, type, error) : NULL;
 }

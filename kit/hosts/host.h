@@ -47,11 +47,16 @@ bool awc_has_extension(const char *name, const char *extension);
 /* Chooses by the name. `options` outlives the target. */
 awc_target *awc_target_open(const char *name, const awc_target_options *options, GError **error);
 
+/* The text of an adapter to start from, for one type of the target. */
+char *awc_target_adapter(const char *name, const char *type, GError **error);
+
 typedef struct awc_host_table {
     awc_host_profile profile;
     const char *built_in;     /* the target that is no file */
     const char *file_pattern; /* a regular expression for the names of the others, in any case */
     awc_target *(*open)(const char *name, const awc_target_options *options, GError **error);
+    /* If the profile has adapters. */
+    char *(*write_adapter)(const char *name, const char *type, GError **error);
 } awc_host_table;
 
 extern const awc_host_table awc_native_host, awc_dotnet_host;

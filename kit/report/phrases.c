@@ -17,15 +17,9 @@ char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *fin
         if (subject->host->builds[form])
             g_string_append_printf(out, ", so %s", subject->host->builds[form]);
     }
-    if (finding->forms & SOURCE)
+    if (finding->forms & SOURCE && subject->role == AWC_ROLE_TASK_TYPE)
         g_string_append(out, machines ? "; also through its source" : "; through its source");
     return g_string_free(out, FALSE);
-}
-
-char *awc_shell_word(const char *text)
-{
-    static const char safe[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=.,/:@";
-    return *text && !text[strspn(text, safe)] ? g_strdup(text) : g_shell_quote(text);
 }
 
 char *awc_phrase_replay(const awc_results *results, const awc_subject_result *subject,

@@ -3,6 +3,7 @@
 #define AWC_REPORT_PHRASES_H
 
 #include "report/report.h"
+#include "system/error.h"
 
 /* "must; struct state machine only, so Release builds". */
 char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *finding);
@@ -28,8 +29,6 @@ char *awc_phrase_finding(const awc_results *results, const awc_subject_result *s
 char *awc_phrase_own_findings(const awc_results *results, const awc_subject_result *subject,
                               const awc_rule *rule);
 
-/* Quoted only if it has to be. */
-char *awc_shell_word(const char *text);
 typedef struct awc_placed_finding {
     unsigned subject_index;
     const awc_subject_result *subject;

@@ -156,25 +156,50 @@ static void put_note(GString *out, awc_ink ink, const char *label, const char *n
     g_string_append_c(out, '\n');
 }
 
+static char *text_before_command(const awc_gap *gap)
+{
+    return gap->command ? g_strchomp(g_strndup(gap->text, (gsize)(gap->command - gap->text)))
+                        : g_strdup(gap->text);
+}
+
+/* Takes the gaps that say the same as the one at `first` out of the list, and writes them as one.
+ */
+static void put_alike_gaps(GString *out, GPtrArray *gaps, guint first,
+                           const awc_report_style *style)
+{
+    const awc_gap *last = gaps->pdata[first];
+    awc_ink ink = last->accepted ? AWC_INK_FAINT : AWC_INK_YELLOW;
+    const char *label = last->accepted ? "accepted gap" : "INCOMPLETE";
+    g_autofree char *text = text_before_command(last);
+    g_autoptr(GString) commands = g_string_new(last->command);
+    for (guint i = first + 1; i < gaps->len; i++) {
+        g_autofree char *other = gaps->pdata[i] ? text_before_command(gaps->pdata[i]) : NULL;
+        if (g_strcmp0(other, text) != 0)
+            continue;
+        put_note(out, ink, label, last->subject, NULL, style);
+        last = g_steal_pointer(&gaps->pdata[i]);
+        if (last->command)
+            g_string_append_printf(commands, "\n%s", last->command);
+    }
+    put_note(out, ink, label, last->subject, text, style);
+    /* A command is never wrapped, so that it can be copied. */
+    if (commands->len) {
+        g_string_truncate(out, out->len - 1);
+        awc_put_block(out, "    ", commands->str);
+        g_string_append_c(out, '\n');
+    }
+}
+
 static void put_gaps(GString *out, const awc_results *results, bool accepted,
                      const awc_report_style *style)
 {
     g_autoptr(GPtrArray) gaps = awc_results_gaps(results, accepted);
-    awc_ink ink = accepted ? AWC_INK_FAINT : AWC_INK_YELLOW;
-    const char *label = accepted ? "accepted gap" : "INCOMPLETE";
     bool can_be_accepted = false;
     for (guint i = 0; i < gaps->len; i++) {
-        const awc_gap *last = gaps->pdata[i];
-        for (guint j = i + 1; last && j < gaps->len; j++) {
-            const awc_gap *next = gaps->pdata[j];
-            if (!next || !g_str_equal(next->text, last->text))
-                continue;
-            put_note(out, ink, label, last->subject, NULL, style);
-            last = g_steal_pointer(&gaps->pdata[j]);
-        }
-        if (last)
-            put_note(out, ink, label, last->subject, last->text, style);
-        can_be_accepted |= last && last->subject && !accepted;
+        const awc_gap *gap = gaps->pdata[i];
+        if (gap)
+            put_alike_gaps(out, gaps, i, style);
+        can_be_accepted |= gap && gap->subject && !accepted;
     }
     if (can_be_accepted)
         g_string_append(out, "To accept a subject's gaps in " AWC_CONFIG_NAME

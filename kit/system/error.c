@@ -41,3 +41,9 @@ char *awc_suggest(const char *typed, const char *const *candidates)
     }
     return nearest ? g_strdup_printf(" Did you mean \"%s\"?", nearest) : g_strdup("");
 }
+
+char *awc_shell_word(const char *text)
+{
+    static const char safe[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=.,/:@";
+    return *text && !text[strspn(text, safe)] ? g_strdup(text) : g_shell_quote(text);
+}

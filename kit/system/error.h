@@ -13,5 +13,7 @@ enum {
 
 /* The nearest of `candidates`, which end at NULL, as ` Did you mean "x"?`; or "". */
 char *awc_suggest(const char *typed, const char *const *candidates);
+/* Quoted only if it has to be. */
+char *awc_shell_word(const char *text);
 
 #endif

@@ -17,6 +17,30 @@ void awc_add_subject_gap(GPtrArray *gaps, const awc_policy *policy, const char *
     gap->accepted = is_accepted(policy, subject, AWC_WHOLE_SUBJECT, kind);
 }
 
+void awc_add_undriven_gap(GPtrArray *gaps, const awc_policy *policy,
+                          const awc_subject_facts *subject, const char *lead, const char *reason)
+{
+    const char *name = subject->about.name;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "%s: %s%s", lead, reason, g_str_has_suffix(reason, ".") ? "" : ".");
+    if (subject->host->remedy)
+        g_string_append_printf(text, " %s", subject->host->remedy);
+    bool has_command = subject->host->has_adapters && subject->about.standing != AWC_INTERNAL;
+    g_string_append(text, has_command ? " To start an adapter: " : "");
+    size_t command_start = text->len;
+    if (has_command) {
+        g_autofree char *path =
+            g_strconcat(*subject->target == '-' ? "./" : "", subject->target, NULL);
+        g_autofree char *valid = g_utf8_make_valid(path, -1);
+        g_autofree char *target = awc_shell_word(valid);
+        g_autofree char *type = awc_shell_word(name);
+        g_string_append_printf(text, "awaitcheck adapter %s --type %s", target, type);
+    }
+    awc_add_subject_gap(gaps, policy, name, AWC_GAP_UNDRIVEN, "%s", text->str);
+    awc_gap *gap = gaps->pdata[gaps->len - 1];
+    gap->command = has_command ? gap->text + command_start : NULL;
+}
+
 static char *describe(const awc_gap *gap, const char *reason)
 {
     GString *text = g_string_new(reason);

@@ -14,4 +14,8 @@ void awc_add_subject_gap(GPtrArray *gaps, const awc_policy *policy, const char *
 void awc_add_rule_gaps(awc_subject_result *subject, const awc_policy *policy, awc_gap_kind kind,
                        char *const *reasons);
 
+/* The gap of a subject that was not driven: the lead, the reason, and what to do about it. */
+void awc_add_undriven_gap(GPtrArray *gaps, const awc_policy *policy,
+                          const awc_subject_facts *subject, const char *lead, const char *reason);
+
 #endif

@@ -23,8 +23,7 @@ static void list_unchecked(awc_results *results, const awc_subject_facts *subjec
     *unchecked = (awc_unchecked){g_strdup(about->name), g_strdup(reason), excluded};
     g_ptr_array_add(results->unchecked, unchecked);
     if (!excluded)
-        awc_add_subject_gap(results->gaps, policy, about->name, AWC_GAP_UNDRIVEN,
-                            "It was not checked: %s.", reason);
+        awc_add_undriven_gap(results->gaps, policy, subject, "It was not checked", reason);
 }
 
 static void judge_target(awc_results *results, const awc_target_facts *target,

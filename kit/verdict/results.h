@@ -56,6 +56,7 @@ typedef struct awc_gap {
     GPtrArray *names; /* constants: rule ids, or AWC_WHOLE_SUBJECT */
     char *text;       /* whole sentences: what was not checked, and how to mend that */
     bool accepted;
+    const char *command; /* the end of `text`, if that is one to type; or NULL */
 } awc_gap;
 
 typedef enum awc_subject_verdict {

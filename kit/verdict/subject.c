@@ -275,12 +275,9 @@ static void write_results(judging *self)
 static void write_gaps(judging *self)
 {
     awc_subject_result *report = self->report;
-    if (self->obstacle) {
-        const char *remedy = self->subject->host->remedy;
-        awc_add_subject_gap(report->gaps, self->policy, report->name, AWC_GAP_UNDRIVEN,
-                            "It cannot be driven: %s.%s%s", self->obstacle, remedy ? " " : "",
-                            remedy ? remedy : "");
-    }
+    if (self->obstacle)
+        awc_add_undriven_gap(report->gaps, self->policy, self->subject, "It cannot be driven",
+                             self->obstacle);
     for (int kind = 0; kind < AWC_GAP_KIND_COUNT; kind++) {
         if (kind != AWC_GAP_BLOCKED || !self->policy->replay)
             awc_add_rule_gaps(report, self->policy, kind, self->gaps[kind]);

@@ -1,4 +1,5 @@
 /* Shows each of the runtime's builders and awaitables to awaitcheck as a subject. */
+#include "combinators.h"
 #include "consumers.h"
 
 #include <awrt/async_void.h>
@@ -132,17 +133,27 @@ static void *source_create(void *handle, awrt_source_mode mode)
     {                                                                                              \
         return source_create(handle, mode);                                                        \
     }                                                                                              \
+    static bool prefix##_try_set_result(void *source, const awc_value *result)                     \
+    {                                                                                              \
+        return task_source_set_result((task_source){{source, mode}}, *result);                     \
+    }                                                                                              \
+    static bool prefix##_try_set_exception(void *source, awc_error *error)                         \
+    {                                                                                              \
+        return task_source_set_exception((task_source){{source, mode}}, error);                    \
+    }                                                                                              \
+    static void prefix##_drop(void *source)                                                        \
+    {                                                                                              \
+        task_source_drop((task_source){{source, mode}});                                           \
+    }                                                                                              \
     static void prefix##_set_result(void *source, const awc_value *result)                         \
     {                                                                                              \
-        task_source typed = {{source, mode}};                                                      \
-        task_source_set_result(typed, *result);                                                    \
-        task_source_drop(typed);                                                                   \
+        prefix##_try_set_result(source, result);                                                   \
+        prefix##_drop(source);                                                                     \
     }                                                                                              \
     static void prefix##_set_exception(void *source, awc_error *error)                             \
     {                                                                                              \
-        task_source typed = {{source, mode}};                                                      \
-        task_source_set_exception(typed, error);                                                   \
-        task_source_drop(typed);                                                                   \
+        prefix##_try_set_exception(source, error);                                                 \
+        prefix##_drop(source);                                                                     \
     }
 
 ADAPT_SOURCE(inline_source, AWRT_CONTINUE_INLINE)
@@ -186,7 +197,10 @@ static void yield_drop(void *handle)
 #define TWIN_OF(generic) .valueless = true, .generic_twin = &(generic)
 #define SOURCE(prefix)                                                                             \
     .source_create = prefix##_create, .source_set_result = prefix##_set_result,                    \
-    .source_set_exception = prefix##_set_exception, AWAITER(task), SHARED(value_consumers), HOOKS
+    .source_set_exception = prefix##_set_exception,                                                \
+    .source_try_set_result = prefix##_try_set_result,                                              \
+    .source_try_set_exception = prefix##_try_set_exception, .source_drop = prefix##_drop,          \
+    AWAITER(task), SHARED(value_consumers), HOOKS
 
 static const awc_task_type task_type = {
     .name = "Task<T>", TASK_TYPE(task, task_builder_create), SHARED(value_consumers)};
@@ -222,7 +236,14 @@ static const awc_task_type void_stored_type = {
 static const awc_task_type async_void_type = {
     .name = "AsyncVoid", BUILDER(awrt_void, awrt_void_builder_create), .valueless = true};
 
-static const awc_task_type inline_source_type = {.name = "Source<T>", SOURCE(inline_source)};
+static const awc_task_type inline_source_type = {.name = "Source<T>",
+                                                 SOURCE(inline_source),
+                                                 .when_all = combine_all,
+                                                 .when_any = combine_any,
+                                                 .token_create = token_create,
+                                                 .token_cancel = token_cancel,
+                                                 .token_drop = token_drop,
+                                                 .with_cancellation = combine_with_token};
 static const awc_task_type queued_source_type = {.name = "QueuedSource<T>", SOURCE(queued_source)};
 
 static const awc_task_type yield_type = {

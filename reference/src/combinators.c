@@ -1,4 +1,4 @@
-/* ContinueWith, WhenAll and WhenAny. Each is one block that holds its own handles. */
+/* ContinueWith, WhenAll, WhenAny and WaitAsync. Each is one block that holds its own handles. */
 #include <awrt/source.h>
 
 static void subscribe(awrt_promise *promise, void (*run)(void *), void *argument)
@@ -195,5 +195,57 @@ awrt_promise *awrt_promise_when_any(awrt_promise *const *promises, size_t count)
             subscribe(promises[i], runner_arrive, &self->runners[i]);
         }
     }
+    return task;
+}
+
+/* It lives until the task has finished, and the token's callback has run or never will. */
+typedef struct guard {
+    awrt_source source;
+    awrt_promise *task;
+    awrt_token *token;
+    awrt_registration registration;
+    atomic_uint callbacks;
+} guard;
+
+static void guard_leave(guard *self, unsigned callbacks)
+{
+    if (atomic_fetch_sub_explicit(&self->callbacks, callbacks, memory_order_acq_rel) == callbacks) {
+        awrt_token_release(self->token);
+        awrt_source_drop(self->source);
+        awrt_platform.free(self);
+    }
+}
+
+static void guard_cancelled(void *argument)
+{
+    guard *self = argument;
+    awrt_source_finish(self->source, &awrt_task_result_type, NULL, AWRT_CANCELLED());
+    guard_leave(self, 1);
+}
+
+static void guard_task_finished(void *argument)
+{
+    guard *self = argument;
+    awc_error *error = awrt_subscription_failed()
+                           ? awrt_out_of_memory()
+                           : awc_error_retain(awrt_promise_observe(self->task));
+    awrt_promise_release(self->task);
+    bool was_registered = awrt_token_unregister(self->token, &self->registration);
+    awrt_source_finish(self->source, &awrt_task_result_type, &(awc_void){0}, error);
+    guard_leave(self, was_registered ? 2 : 1);
+}
+
+awrt_promise *awrt_promise_with_cancellation(awrt_promise *promise, awrt_token *token)
+{
+    awrt_promise *task = NULL;
+    guard *self = combinator_create(sizeof *self, &awrt_task_result_type, &task);
+    if (!self)
+        return task;
+    self->task = awrt_promise_retain(promise);
+    self->token = awrt_token_retain(token);
+    atomic_init(&self->callbacks, 2);
+    if (!awrt_token_register(token, &self->registration, (awc_continuation){guard_cancelled, self}))
+        guard_cancelled(self);
+    subscribe(promise, guard_task_finished, self);
     return task;
 }

@@ -19,6 +19,8 @@ static const struct command {
      command_pitfall},
     {"baseline", "TARGET...", "record today's findings and traits in awaitcheck.yaml",
      command_baseline},
+    {"adapter", "TARGET", "print a C# adapter to start from, for the type that --type names",
+     command_adapter},
     {"init", "DIR", "write a working C plugin with its CMake file and CI workflow", command_init},
 };
 

@@ -121,6 +121,14 @@ typedef struct awc_consumer {
     void (*consume)(void *task, awc_deliver_fn *deliver, void *observer);
 } awc_consumer;
 
+/* Takes the outcome of a combinator: `error`, or if that is NULL `count` results, which may be
+ * none. They are moved. Call it once, when the combinator's own task has finished. */
+typedef void awc_combined_fn(void *observer, const awc_value *results, size_t count,
+                             awc_error *error);
+
+/* Consumes `count` tasks, which lie one after the other, each of `task_size` bytes. */
+typedef void awc_combine_fn(void *tasks, size_t count, awc_combined_fn *combined, void *observer);
+
 /* One subject. A task type has a builder and an awaiter, a fire-and-forget type only a builder,
  * and a plain awaitable an awaiter and a source. Leave the other parts zero. */
 typedef struct awc_task_type {
@@ -178,6 +186,25 @@ typedef struct awc_task_type {
     bool (*pump)(void);
     /* With false, blocks are freed instead of pooled, so that a late access to one is seen. */
     void (*set_pooling)(bool enabled);
+
+    /* A source that several parties may try to complete; give all three or none. The first two move
+     * their outcome in even if they answer false, and leave the source for the third to consume. */
+    bool (*source_try_set_result)(void *source, const awc_value *value);
+    bool (*source_try_set_exception)(void *source, awc_error *error);
+    void (*source_drop)(void *source);
+
+    /* Combinators, over tasks from the source. `when_all` gives every result in order, or none;
+     * `when_any` the outcome of the first task to finish. */
+    awc_combine_fn *when_all;
+    awc_combine_fn *when_any;
+
+    /* Cancellation; give all four or none. `with_cancellation` consumes a task from the source, and
+     * gives its outcome, or a cancellation if the token's comes first. It borrows the token, which
+     * the kit drops only after the task has finished. `token_cancel` may run on any thread. */
+    void *(*token_create)(void);
+    void (*token_cancel)(void *token);
+    void (*token_drop)(void *token);
+    void (*with_cancellation)(void *task, void *token, awc_combined_fn *combined, void *observer);
 } awc_task_type;
 
 typedef struct awc_plugin {

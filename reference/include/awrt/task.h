@@ -4,6 +4,7 @@
 #define AWRT_TASK_H
 
 #include "builder.h"
+#include "cancellation.h"
 #include "yield.h"
 
 /* Called with a finished task's result, or else its error; both are borrowed. */
@@ -13,6 +14,7 @@ typedef awc_error *awrt_then_fn(void *argument, const void *result, awc_error *e
 awrt_promise *awrt_promise_continue_with(awrt_promise *promise, awrt_then_fn *then, void *argument);
 awrt_promise *awrt_promise_when_all(awrt_promise *const *promises, size_t count);
 awrt_promise *awrt_promise_when_any(awrt_promise *const *promises, size_t count);
+awrt_promise *awrt_promise_with_cancellation(awrt_promise *promise, awrt_token *token);
 /* Blocks until `promise` has finished. */
 void awrt_promise_wait(awrt_promise *promise);
 
@@ -113,6 +115,12 @@ AWRT_INLINE void awrt_task_link_finish(awrt_promise **link, const awrt_result_ty
     AWRT_INLINE awrt_index_task name##_when_any(const name *tasks, size_t count)                   \
     {                                                                                              \
         return (awrt_index_task){awrt_promise_when_any((awrt_promise *const *)tasks, count)};      \
+    }                                                                                              \
+    /* Waits for the task, and fails as it does; or is cancelled with the token, if that is first. \
+     */                                                                                            \
+    AWRT_INLINE awrt_task name##_with_cancellation(name handle, awrt_token *token)                 \
+    {                                                                                              \
+        return (awrt_task){awrt_promise_with_cancellation(handle.promise, token)};                 \
     }                                                                                              \
     /* name_run(work, argument) runs `work` on the pool, with the caller's async locals. */        \
     typedef awc_error *name##_work(void *argument, name##_result *result);                         \

@@ -6,7 +6,7 @@ using System.Threading.Tasks;
 
 static class BclAdapter
 {
-    public static YieldAwaitable SourceOfYield() => Task.Yield();
+    public static YieldAwaitable Switch() => Task.Yield();
 
     public static Channel<T> CreateQueue<T>() => Channel.CreateUnbounded<T>();
 

@@ -221,12 +221,16 @@ static bool generate(const char *folder, void *data, GError **error)
                            error);
 }
 
-static bool prepare(dotnet_target *target, const awc_target_options *options, GError **error)
+/* With a type, the cache's entry has only an adapter for it. */
+static bool prepare(dotnet_target *target, const awc_target_options *options, const char *type,
+                    GError **error)
 {
     g_autoptr(GPtrArray) arguments = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) siblings = g_ptr_array_new_with_free_func(g_free);
     generation job = {target, arguments, awc_cache_key_new("dotnet"), siblings};
     awc_dotnet_add_to_key(job.key, target->sdk, GENERATOR);
+    if (type)
+        pass_text(&job, "--adapter-for", type);
     if (!pass_target(&job, error) || !pass_config(&job, options->config, error)) {
         awc_cache_key_free(job.key);
         return false;
@@ -258,7 +262,8 @@ static void free_target(awc_target *base)
     g_free(target);
 }
 
-static awc_target *open_target(const char *name, const awc_target_options *options, GError **error)
+static dotnet_target *open_for(const char *name, const awc_target_options *options,
+                               const char *type, GError **error)
 {
     g_autofree char *worker = awc_installed_path(WORKER);
     if (!g_file_test(worker, G_FILE_TEST_EXISTS)) {
@@ -270,10 +275,27 @@ static awc_target *open_target(const char *name, const awc_target_options *optio
     dotnet_target *target = g_new0(dotnet_target, 1);
     target->base = (awc_target){g_strdup(name), .launch = launch, .free = free_target};
     target->sdk = awc_dotnet_sdk_find(error);
-    if (target->sdk && prepare(target, options, error))
-        return &target->base;
+    if (target->sdk && prepare(target, options, type, error))
+        return target;
     free_target(&target->base);
     return NULL;
+}
+
+static awc_target *open_target(const char *name, const awc_target_options *options, GError **error)
+{
+    return (awc_target *)open_for(name, options, NULL, error);
+}
+
+static char *write_adapter(const char *name, const char *type, GError **error)
+{
+    dotnet_target *target = open_for(name, &(awc_target_options){0}, type, error);
+    if (!target)
+        return NULL;
+    g_autofree char *path = g_build_filename(target->prepared, "adapter.cs", NULL);
+    char *text = NULL;
+    g_file_get_contents(path, &text, NULL, error);
+    free_target(&target->base);
+    return text;
 }
 
 const awc_host_table awc_dotnet_host = {
@@ -281,8 +303,10 @@ const awc_host_table awc_dotnet_host = {
         {.id = "dotnet",
          .checkers = 1U << AWC_CHECKER_RULES | 1U << AWC_CHECKER_EXPLORE,
          .schedules_rules = true,
+         .has_adapters = true,
          .builds = {[AWC_FORM_STRUCT] = "Release builds", [AWC_FORM_CLASS] = "Debug builds"}},
     .built_in = "bcl",
     .file_pattern = "\\.(cs|dll|nupkg)$",
     .open = open_target,
+    .write_adapter = write_adapter,
 };

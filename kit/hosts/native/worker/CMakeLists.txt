@@ -1,4 +1,4 @@
-add_library(awc_native_host STATIC load.c method.c objects.c ops.c)
+add_library(awc_native_host STATIC combinators.c load.c method.c objects.c ops.c)
 awc_source(awc_native_host)
 target_link_libraries(awc_native_host PUBLIC awc_core ${CMAKE_DL_LIBS})
 

@@ -7,13 +7,15 @@
 #include <stdalign.h>
 
 enum {
-    AWC_MAX_CONSUMERS = 16
+    AWC_MAX_CONSUMERS = 16,
+    AWC_MAX_OVERLOADS = 8,
 };
 
 /* A subject's `host_data`. */
 typedef struct awc_loaded_type {
     awc_task_type table;
     const char *consumer_names[AWC_MAX_CONSUMERS];
+    awc_overload overloads[AWC_MAX_OVERLOADS];
     awc_machine machine_types[4]; /* of the methods, sized for this builder */
 } awc_loaded_type;
 
@@ -22,7 +24,8 @@ typedef struct awc_counted awc_counted;
 /* A call's `handle`. */
 typedef struct awc_native_handle {
     awc_counted *outcome; /* the object that the call returned or threw, if any */
-    void *source;
+    void *source;         /* until something consumes it */
+    void *token;
     atomic_bool frame_is_live; /* of a class machine */
     bool owns_task;
     alignas(max_align_t) unsigned char task[];
@@ -41,6 +44,16 @@ static inline awc_native_handle *awc_handle_of(const awc_call *call)
 {
     return call->links->handle;
 }
+
+awc_native_handle *awc_native_new_handle(awc_call *call);
+void awc_native_make_source(awc_call *call);
+void awc_native_finish_source(awc_call *call, awc_ending ending);
+/* Releases the value, unless it is damaged. */
+awc_outcome awc_native_take_value(awc_call *call, awc_value value);
+
+/* Fills in those for the table's combinators, and returns how many. */
+size_t awc_native_list_overloads(const awc_task_type *type, awc_overload *overloads);
+void awc_native_invoke(awc_call *call);
 
 /* Calls the async method, and puts its task in the call's handle. */
 void awc_native_call_method(awc_call *call);

@@ -57,6 +57,7 @@ static uint32_t features_of(const awc_task_type *type)
         {AWC_SOURCE, type->source_create != NULL},
         {AWC_FIRE_AND_FORGET, builder && !awaiter},
         {AWC_FAILING_SOURCE, type->source_set_result},
+        {AWC_TRY_COMPLETION, type->source_try_set_result},
         {AWC_CONTROLLED, builder || type->source_set_result},
         {type->valueless ? AWC_VALUELESS : AWC_RESULT, true},
         {AWC_CRITICAL, type->unsafe_on_completed != NULL},
@@ -98,6 +99,37 @@ static const char *missing_awaiter_member(const awc_task_type *type)
           MISSING(source_set_result) : finished_by_kit && MISSING(source_set_exception) : NULL;
 }
 
+/* The optional members that come in groups. */
+static const char *missing_companion(const awc_task_type *type)
+{
+    bool tries = type->source_try_set_result || type->source_try_set_exception;
+    bool cancels =
+        type->token_create || type->token_cancel || type->token_drop || type->with_cancellation;
+    bool needs_source = tries || cancels || type->when_all || type->when_any;
+    return needs_source &&
+           MISSING(source_create)
+        : needs_source &&
+          MISSING(source_set_result)
+        : tries &&
+          MISSING(source_try_set_result)
+        : tries &&
+          MISSING(source_try_set_exception)
+        : tries &&
+          MISSING(source_drop)
+        : cancels &&
+          MISSING(token_create)
+        : cancels &&
+          MISSING(token_cancel)
+        : cancels && MISSING(token_drop) : cancels && MISSING(with_cancellation) : NULL;
+}
+
+static awc_role role_of(const awc_task_type *type)
+{
+    if (has_builder(type))
+        return has_awaiter(type) ? AWC_ROLE_TASK_TYPE : AWC_ROLE_FIRE_AND_FORGET;
+    return type->source_set_result ? AWC_ROLE_SOURCE : AWC_ROLE_SWITCH;
+}
+
 static const char *lacks(const char *member)
 {
     return member ? text("The plugin's table has no `%s`.", member) : NULL;
@@ -112,6 +144,9 @@ static void describe(awc_subject *subject, awc_loaded_type *loaded)
         .language = "C",
         .fire_and_forget_reason =
             has_builder(type) && !has_awaiter(type) ? "its table has no awaiter" : NULL,
+        .role = role_of(type),
+        .overloads = loaded->overloads,
+        .overload_count = awc_native_list_overloads(type, loaded->overloads),
         .features = features_of(type),
         .result_types = type->valueless
                             ? 1U << AWC_TYPE_DEFAULT
@@ -135,6 +170,10 @@ static void describe(awc_subject *subject, awc_loaded_type *loaded)
     } else if (!has_builder(type) && !type->source_create) {
         subject->standing = AWC_UNDRIVABLE;
         subject->standing_reason = "its table has neither a builder nor `source_create`";
+    } else if (missing_companion(type)) {
+        subject->standing = AWC_UNDRIVABLE;
+        subject->standing_reason =
+            text("its table has members that also need `%s`", missing_companion(type));
     }
 }
 

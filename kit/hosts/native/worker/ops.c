@@ -72,7 +72,7 @@ static void end(awc_test *t)
     ended_cleanly = !awc_failed(t);
 }
 
-static awc_native_handle *new_handle(awc_call *call)
+awc_native_handle *awc_native_new_handle(awc_call *call)
 {
     call->links->handle =
         awc_allocate(call->test, sizeof(awc_native_handle) + awc_type_of(call)->task_size);
@@ -87,19 +87,30 @@ static void *task_of(const awc_call *call)
 
 static void call_method(awc_call *call)
 {
-    new_handle(call);
+    awc_native_new_handle(call);
     awc_native_call_method(call);
 }
 
-static void make_source(awc_call *call)
+void awc_native_make_source(awc_call *call)
 {
-    awc_native_handle *handle = new_handle(call);
+    awc_native_handle *handle = awc_native_new_handle(call);
     handle->source = awc_type_of(call)->source_create(handle->task);
 }
 
-static void finish_source(awc_call *call, awc_ending ending)
+static bool try_finish_source(awc_call *call, awc_ending ending)
 {
     void *source = awc_handle_of(call)->source;
+    if (ending.kind != AWC_RETURNED)
+        return awc_type_of(call)->source_try_set_exception(source,
+                                                           awc_make_error(NULL, ending.number));
+    awc_value value = awc_make_value(call, ending.number);
+    return awc_type_of(call)->source_try_set_result(source, &value);
+}
+
+void awc_native_finish_source(awc_call *call, awc_ending ending)
+{
+    void *source = awc_handle_of(call)->source;
+    awc_handle_of(call)->source = NULL;
     if (ending.kind == AWC_RETURNED) {
         awc_value value = awc_make_value(call, ending.number);
         awc_type_of(call)->source_set_result(source, &value);
@@ -122,7 +133,7 @@ static void subscribe(awc_call *call, awc_subscription how, awc_continuation con
                                                                                       continuation);
 }
 
-static awc_outcome take_value(awc_call *call, awc_value value)
+awc_outcome awc_native_take_value(awc_call *call, awc_value value)
 {
     awc_outcome outcome = awc_value_outcome(call, &value);
     if (!(outcome.flags & (AWC_VALUE_DAMAGED | AWC_VALUE_UNKNOWN)))
@@ -135,7 +146,7 @@ awc_error *awc_native_read(awc_call *call, awc_outcome *outcome)
     awc_value value = {{0}};
     awc_handle_of(call)->owns_task = false;
     awc_error *error = awc_type_of(call)->get_result(task_of(call), &value);
-    *outcome = error ? awc_error_outcome(error) : take_value(call, value);
+    *outcome = error ? awc_error_outcome(error) : awc_native_take_value(call, value);
     return error;
 }
 
@@ -154,7 +165,7 @@ static void drop(awc_call *call)
 
 static void clone_task(awc_call *call, awc_call *copy)
 {
-    awc_type_of(call)->clone(task_of(call), new_handle(copy)->task);
+    awc_type_of(call)->clone(task_of(call), awc_native_new_handle(copy)->task);
 }
 
 static awc_status status(awc_call *call)
@@ -169,8 +180,8 @@ static bool same_task(awc_call *first, awc_call *second)
 
 static void deliver(void *call, const awc_value *value, awc_error *error)
 {
-    awc_outcome outcome =
-        error ? awc_error_outcome(error) : take_value(call, value ? *value : (awc_value){{0}});
+    awc_outcome outcome = error ? awc_error_outcome(error)
+                                : awc_native_take_value(call, value ? *value : (awc_value){{0}});
     awc_error_release(error);
     awc_call_deliver(call, &outcome);
 }
@@ -187,6 +198,13 @@ static void forget(awc_call *call)
     while (call->test->hurried && awc_count(&call->body.finished) &&
            awc_handle_of(call)->frame_is_live)
         sched_yield();
+    awc_native_handle *handle = awc_handle_of(call);
+    if (call->invocation)
+        drop(call);
+    if (handle->source && awc_type_of(call)->source_drop)
+        awc_type_of(call)->source_drop(handle->source);
+    if (handle->token)
+        awc_type_of(call)->token_drop(handle->token);
 }
 
 static int64_t context_get(const awc_subject *subject)
@@ -255,8 +273,10 @@ awc_subject_ops awc_native_ops = {
     .begin = begin,
     .end = end,
     .call = call_method,
-    .make_source = make_source,
-    .finish_source = finish_source,
+    .make_source = awc_native_make_source,
+    .finish_source = awc_native_finish_source,
+    .try_finish_source = try_finish_source,
+    .invoke = awc_native_invoke,
     .is_completed = is_completed,
     .subscribe = subscribe,
     .read = read_task,

@@ -145,6 +145,8 @@ internal sealed class Errors
             $"it needs the assembly {name.Split(',')[0]}, which is not beside the target",
         (TypeLoadException and not DllNotFoundException) or MissingMemberException or FileLoadException or BadImageFormatException =>
             $"its code cannot be loaded ({InWords(error)})",
+        NotImplementedException when error.TargetSite?.Module.Assembly.GetName().Name?.StartsWith("Awaitcheck.Adapter", StringComparison.Ordinal) == true =>
+            "its adapter is unfinished: a hook throws NotImplementedException",
         // The second is what an InternalCall gives outside the engine that implements it.
         _ when error is DllNotFoundException || (error is SecurityException && error.Message.StartsWith("ECall", StringComparison.Ordinal)) =>
             $"it calls an engine or a native library that is not here ({InWords(error)} In {UnsetState.PlaceOf(error)}); "

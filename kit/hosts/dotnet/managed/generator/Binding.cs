@@ -30,7 +30,7 @@ internal sealed class Binding
         if (Source is null && Builder is null)
         {
             Declaration? declaration = world.Target.Request.DeclarationOf(candidate.Name);
-            Shape = RoleShape.Find(new MemberFinder(world, type, candidate.Method, declaration, name => RoleHooks(candidate, type, name)));
+            Shape = RoleShape.Find(new MemberFinder(world, type, candidate.Method, declaration, new RoleHooks(world, candidate, type, adapters).Named));
             Source = Shape?.Source;
         }
         Task = Source?.Task ?? (Shape is null ? Task : null);
@@ -101,14 +101,6 @@ internal sealed class Binding
         : awaitable.IsAlwaysComplete ? "its IsCompleted is the constant true"
         : Task!.IsValueType && !Task.GetMembers().Any(member => member is IFieldSymbol { IsStatic: false }) ? "it is a struct with no fields"
         : null;
-
-    /// <summary>One file may adapt several subjects, so a hook that makes some other type of the target is not this one's.</summary>
-    private IEnumerable<IMethodSymbol> RoleHooks(Candidate candidate, INamedTypeSymbol type, string name) => Enumerable.Reverse(adapters)
-        .SelectMany(adapter => adapter.Hooks.Where(hook => hook.Name == name && (hook.Arity == 0 || Argument is not null || name is "Wrap" or "WhenAll" or "WhenAny" or "Guard"))
-            .Select(hook => (adapter, Hook: hook.Arity == 1 && candidate.Method is null ? hook.Construct(Argument ?? world.Integer) : hook)))
-        .Where(pair => (candidate.Method is not null) == (name is "WhenAll" or "WhenAny" or "Guard") && (candidate.Method is not null
-            || !MemberFinder.RoleHooks.Any(role => role.Hook == name) || world.Converts(pair.Hook.ReturnType, type) || !pair.adapter.Adapts(pair.Hook.ReturnType.OriginalDefinition.Spelling())))
-        .Select(pair => pair.adapter.NoteUse(pair.Hook));
 
     private IEnumerable<IMethodSymbol> TaskHooks(string name) => Hooks(name, hook => world.Converts(Task!, hook.Parameters[0].Type));
 

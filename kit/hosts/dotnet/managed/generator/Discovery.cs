@@ -156,7 +156,7 @@ internal static class Discovery
         !type.IsStatic && type.Lineage().OfType<INamedTypeSymbol>().Any(part => part.MemberNames.Contains("GetAwaiter")
             && part.GetMembers("GetAwaiter").Any(member => member is IMethodSymbol { IsStatic: false, Parameters: [] }));
 
-    private static bool IsValueTaskSource(INamedTypeSymbol type) =>
+    public static bool IsValueTaskSource(INamedTypeSymbol type) =>
         type is { IsAbstract: false } && type.AllInterfaces.Any(contract => contract.Name == "IValueTaskSource");
 
     private static List<Candidate> FrameworkSubjects(World world)

@@ -8,12 +8,6 @@ namespace Awaitcheck.Generator;
 /// <summary>Finds what plays each part of a role: an adapter's hook, a member that the configuration names, or one with a usual name.</summary>
 internal sealed class MemberFinder(World world, INamedTypeSymbol type, string? methodName, Declaration? declaration, Func<string, IEnumerable<IMethodSymbol>> hooks)
 {
-    public static readonly (string Hook, Role Role)[] RoleHooks =
-    [
-        ("CreateEvent", Role.Event), ("CreateSemaphore", Role.Semaphore), ("CreateQueue", Role.Queue), ("CreateSequence", Role.Sequence),
-        ("Wrap", Role.Wrapper), ("Switch", Role.Switch), ("WhenAll", Role.Combinator), ("WhenAny", Role.Combinator), ("Guard", Role.Combinator),
-    ];
-
     private static readonly string[] Sides = ["Reader", "Writer"];
 
     public World World => world;
@@ -26,7 +20,7 @@ internal sealed class MemberFinder(World world, INamedTypeSymbol type, string? m
     /// <summary>What a generic type has been given.</summary>
     public ITypeSymbol? Argument => type.AllTypeArguments().LastOrDefault();
 
-    public Role? DeclaredRole { get; } = declaration?.Role ?? RoleHooks.Where(pair => hooks(pair.Hook).Any()).Select(pair => (Role?)pair.Role).FirstOrDefault();
+    public Role? DeclaredRole { get; } = declaration?.Role ?? RoleHooks.Deciding.Where(pair => hooks(pair.Hook).Any()).Select(pair => (Role?)pair.Role).FirstOrDefault();
 
     public IEnumerable<IMethodSymbol> Hooks(string name) => hooks(name);
 

@@ -9,7 +9,7 @@ namespace Awaitcheck.Generator;
 internal sealed class Sources(MemberFinder members, bool isConventional)
 {
     public static readonly string[] SucceedNames =
-        ["SetResult", "TrySetResult", "SetValue", "TrySetValue", "Complete", "TryComplete", "SetCompleted", "Resolve", "TryResolve", "Fulfill", "Succeed", "Finish", "Deliver", "Resume", "Emit", "Fire"];
+        ["SetResult", "TrySetResult", "SetValue", "TrySetValue", "Complete", "TryComplete", "SetCompleted", "Resolve", "TryResolve", "Fulfill", "Succeed", "Finish", "Deliver", "Emit", "Fire"];
 
     private static readonly string[] FailNames = ["SetException", "TrySetException", "SetError", "TrySetError", "Fail", "TryFail", "Reject", "TryReject", "Fault"];
     private static readonly string[] CancelNames = ["SetCanceled", "TrySetCanceled", "SetCancelled", "TrySetCancelled"];

@@ -72,7 +72,7 @@ internal static class Wrappers
     private static IEnumerable<Callable> Makers(MemberFinder members, string hookName)
     {
         World world = members.World;
-        if (members.Hooks(hookName).Any() || Awaitable.Find(world, members.Type) is null)
+        if (members.Hooks(hookName).Any() || !Discovery.HasGetAwaiter(members.Type))
         {
             return members.Hooks(hookName).Select(hook => Inputs.OverIntegers(world, hook)).OfType<IMethodSymbol>().Select(Callable.Static);
         }
