@@ -12,7 +12,7 @@ typedef enum history_theme {
 } history_theme;
 
 enum {
-    HISTORY_DIVISOR = 20 /* of the work for each race */
+    HISTORY_DIVISOR = 6 /* of the work for each race */
 };
 
 /* The sizes that the subject can be made with: none if it is no event, semaphore or queue. */

@@ -56,6 +56,8 @@ public sealed unsafe class Invocation
     public static bool HasRegistration(CancellationTokenSource source) =>
         FieldOf(source, "_registrations") is { } registrations && FieldOf(registrations, "Callbacks") is not null;
 
+    public T[] ConvertInputs<T>(Converter<Task<int>, T> convert) => Array.ConvertAll(Inputs, convert);
+
     public Outcome Answer(object? answer)
     {
         value = answer;

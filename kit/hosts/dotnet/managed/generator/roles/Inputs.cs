@@ -49,7 +49,7 @@ internal static class Inputs
         {
             return null;
         }
-        string array = $"Array.ConvertAll(use.Inputs, each => {conversion})";
+        string array = $"use.ConvertInputs(each => {conversion})";
         return type.Name == "List" ? $"new {type.Code()}({array})"
             : world.Compilation.HasImplicitConversion(world.Compilation.CreateArrayTypeSymbol(element), type) ? $"(({type.Code()}){array})"
             : null;

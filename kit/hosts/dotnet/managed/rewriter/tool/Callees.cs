@@ -43,6 +43,7 @@ internal sealed class Callees(AssemblySet assemblies, bool isFramework)
         "RuntimeHelpers.TryEnsureSufficientExecutionStack", "Span`1.get_Item", "Span`1.get_Length",
         "Unsafe.Add", "Unsafe.AreSame", "Unsafe.As", "Unsafe.AsPointer", "Unsafe.AsRef",
         "Unsafe.BitCast", "Unsafe.IsNullRef", "Unsafe.NullRef", "Unsafe.SizeOf", "Unsafe.SkipInit",
+        "Unsafe.Unbox",
     ];
 
     private static readonly HashSet<string> Collections =
