@@ -2,6 +2,7 @@
 #include "core/rule.h"
 
 #define GALLERY "copy, with a space/share/awaitcheck/pitfalls/"
+#define LOST_BOXING "lost-boxing/broken.c", "--checkers", "rules"
 
 static void expect_refusal(cli_result run, const char *text)
 {
@@ -83,15 +84,15 @@ Test(pitfall_command, every_report_points_to_the_pitfall)
     static const char *const formats[] = {"text", "junit", "sarif", "html"};
     CLI("pitfall", "lost-boxing", "--write", ".");
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        expect_text(CLI("run", "lost-boxing/broken.c", "--format", formats[i]).out,
+        expect_text(CLI("run", LOST_BOXING, "--format", formats[i]).out,
                     "awaitcheck pitfall lost-boxing");
 
-    json_t *subject = report_subject(CLI_JSON("lost-boxing/broken.c"), NULL);
+    json_t *subject = report_subject(CLI_JSON(LOST_BOXING), NULL);
     json_t *finding = subject_finding(subject, "task-exists-before-copy");
     cr_expect(json_equal(json_object_get(finding, "pitfalls"), json_pack("[s]", "lost-boxing")));
 
-    cli_result in_ci = PROGRAM("env", "GITHUB_ACTIONS=true", AWC_BUILD_DIR "/bin/awaitcheck", "run",
-                               "lost-boxing/broken.c");
+    cli_result in_ci =
+        PROGRAM("env", "GITHUB_ACTIONS=true", AWC_BUILD_DIR "/bin/awaitcheck", "run", LOST_BOXING);
     g_autofree char *both = g_strconcat(in_ci.out, in_ci.err, NULL);
     expect_text(both, "%0AExample: awaitcheck pitfall lost-boxing");
 }

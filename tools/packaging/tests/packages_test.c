@@ -44,7 +44,8 @@ static void check_an_assembly(const char *program)
         "pack=$(setting AWC_DOTNET_PACK)\n"
         "\"$(setting AWC_DOTNET)\" \"$(setting AWC_DOTNET_SDK)/Roslyn/bincore/csc.dll\" "
         "-nostdlib -target:library -out:Acme.dll \"-r:$pack/System.Runtime.dll\" Job.cs Usings.cs");
-    g_autofree char *script = g_strconcat(program, " run Acme.dll --checkers rules", NULL);
+    g_autofree char *script =
+        g_strconcat(program, " run Acme.dll --checkers rules --rule task-exists-before-copy", NULL);
     expect_words(as_stranger(1, script), "FAIL  Acme.Job<T>  task-exists-before-copy");
 }
 
