@@ -108,11 +108,12 @@ static bool write_sparse_giant(const char *folder, void *text, GError **error)
 Test(cache, is_bounded_but_keeps_what_is_in_use)
 {
     char *in_use = entry_for("in use", write_product);
-    for (int i = 0; i < 6; i++) {
+    /* The third passes the limit of 1 GiB. */
+    for (int i = 0; i < 3; i++) {
         IN_ANOTHER_PROCESS(entry_for(g_strdup_printf("%d", i), write_sparse_giant))
         wait(NULL);
     }
-    cr_assert_leq(count_entries(), 4);
+    cr_assert_leq(count_entries(), 3);
     cr_assert(g_file_test(in_use, G_FILE_TEST_IS_DIR));
 }
 

@@ -41,7 +41,9 @@ Test(isolation, deadlock)
 
 Test(isolation, endless_allocation)
 {
-    cli_result run = RUN_UNRULY("--", "-O0", "-DON_CANCEL=for(;;)memset(malloc(1<<20),1,1<<20)");
+    /* Huge pages, where there are any, reach the limit with far fewer faults. */
+    g_setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", TRUE);
+    cli_result run = RUN_UNRULY("--", "-O0", "-DON_CANCEL=for(;;)memset(malloc(1<<25),1,1<<25)");
     /* Which limit it passes first depends on the machine. */
     assert_contains(member_text(only_failure(run, "cancellation-is-rethrown"), "summary"),
                     "without end");
