@@ -5,17 +5,9 @@
 
 TestSuite(memory, .init = require_dotnet);
 
-Test(memory, each_mutant_is_caught_on_one_processor_and_no_twin_is_accused)
+static void expect_a_trace_with_the_stale_load_and_the_missed_store(cli_result mutants)
 {
-    keep_to_one_processor();
-
-    EXPECT_MUTANTS("races-dotnet/memory", RACE_SUBSCRIPTION(MEMORY_MUTANTS),
-                   RACE_SUBSCRIPTION(MEMORY_TWINS));
-}
-
-Test(memory, a_trace_shows_the_stale_load_and_the_store_that_it_missed_and_replays)
-{
-    json_t *finding = only_finding(RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "PlainFlagLoad.*"));
+    json_t *finding = sole_finding(report_subject(mutants, "PlainFlagLoad.Job<T>"));
     char *trace = json_dumps(json_object_get(finding, "trace"), JSON_COMPACT);
 
     json_t *replayed =
@@ -27,6 +19,31 @@ Test(memory, a_trace_shows_the_stale_load_and_the_store_that_it_missed_and_repla
                                    trace, 0, 0),
               "%s", trace);
     cr_expect_str_eq(json_dumps(json_object_get(replayed, "trace"), JSON_COMPACT), trace);
+}
+
+static void expect_the_named_claim_to_accept_only_what_x64_cannot_show(cli_result mutants)
+{
+    const char *summary =
+        member_text(sole_finding(report_subject(mutants, "PlainFlagStore.Job<T>")), "summary");
+    cr_assert(strstr(summary, "only ARM can show, so the claim x86-only"), "%s", summary);
+    test_file("awaitcheck.yaml", "subjects: {'*': {claims: [x86-only]}}");
+
+    cli_result accepted = RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "PlainFlagStore.*");
+    cli_result failed = RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "FencedOnOneSide.*");
+
+    cr_expect_eq(accepted.status, 0, "%s", accepted.out);
+    cr_expect_str_eq(evidence_text(accepted, SUBSCRIPTION, "note"), "x64's memory order");
+    cr_expect(strstr(member_text(only_finding(failed), "summary"), "x64 can show too"));
+}
+
+Test(memory, each_mutant_is_caught_and_explained_on_one_processor_and_no_twin_is_accused)
+{
+    keep_to_one_processor();
+    cli_result mutants = RACE_SUBSCRIPTION(MEMORY_MUTANTS);
+
+    EXPECT_MUTANTS("races-dotnet/memory", mutants, RACE_SUBSCRIPTION(MEMORY_TWINS));
+    expect_a_trace_with_the_stale_load_and_the_missed_store(mutants);
+    expect_the_named_claim_to_accept_only_what_x64_cannot_show(mutants);
 }
 
 /* What the two loads of each test of Litmus.cs can return. */
@@ -90,19 +107,4 @@ Test(memory, litmus_tests_give_only_what_x64_allows_under_the_claim)
     test_file("awaitcheck.yaml", "subjects: {'*': {claims: [x86-only]}}");
 
     expect_litmus_outcomes(false);
-}
-
-Test(memory, the_claim_that_a_finding_names_accepts_it_and_none_that_x64_can_show)
-{
-    const char *summary = member_text(
-        only_finding(RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "PlainFlagStore.*")), "summary");
-    cr_assert(strstr(summary, "only ARM can show, so the claim x86-only"), "%s", summary);
-    test_file("awaitcheck.yaml", "subjects: {'*': {claims: [x86-only]}}");
-
-    cli_result accepted = RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "PlainFlagStore.*");
-    cli_result failed = RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "FencedOnOneSide.*");
-
-    cr_expect_eq(accepted.status, 0, "%s", accepted.out);
-    cr_expect_str_eq(evidence_text(accepted, SUBSCRIPTION, "note"), "x64's memory order");
-    cr_expect(strstr(member_text(only_finding(failed), "summary"), "x64 can show too"));
 }

@@ -10,38 +10,34 @@ static char *text_of(json_t *json)
     return json_dumps(json, JSON_COMPACT);
 }
 
-Test(races, each_mutant_is_caught_with_both_machines_and_no_twin_is_accused)
+static json_t *first_finding(json_t *subject)
 {
-    cli_result mutants = EXPLORE(RACE_MUTANTS);
+    return json_array_get(json_object_get(subject, "findings"), 0);
+}
 
-    EXPECT_MUTANTS("races-dotnet", mutants, EXPLORE(RACE_TWINS));
+static void expect_both_machines(cli_result mutants)
+{
     json_t *subjects = json_object_get(mutants.json, "subjects");
     for (size_t i = 0; i < json_array_size(subjects); i++) {
         json_t *subject = json_array_get(subjects, i);
-        json_t *finding = json_array_get(json_object_get(subject, "findings"), 0);
-        cr_expect_eq(json_array_size(json_object_get(finding, "machines")), 2, "%s",
+        cr_expect_eq(json_array_size(json_object_get(first_finding(subject), "machines")), 2, "%s",
                      member_text(subject, "name"));
     }
 }
 
-Test(races, the_report_is_the_same_on_one_processor)
+static void expect_two_preemptions_where_two_are_needed(cli_result mutants)
 {
-#define SOME "--type", "FreeListAba.*", "--type", "Recycled*"
-#define ON_THE_POOL "--type", "UnguardedOnThePool.*", "--rule", "finish-races-call"
-    cli_result first = EXPLORE(RACE_MUTANTS, SOME);
-    cli_result first_on_the_pool = EXPLORE(RACE_MUTANTS, ON_THE_POOL);
-    keep_to_one_processor();
+    static const char *const names[] = {"ReadsThenClears.Job<T>", "UnguardedSlot.Job<T>"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
+        char *first = text_of(first_finding(report_subject(mutants, names[i])));
 
-    cli_result second = EXPLORE(RACE_MUTANTS, SOME);
-
-    cr_assert_eq(first.status, 1);
-    cr_assert_str_eq(first.out, second.out);
-    cr_assert_str_eq(first_on_the_pool.out, EXPLORE(RACE_MUTANTS, ON_THE_POOL).out);
+        cr_expect_eq(g_strv_length(g_strsplit(first, "is preempted", -1)) - 1, 2, "%s", first);
+    }
 }
 
-Test(races, a_trace_names_methods_values_and_lines_and_its_token_replays_it)
+static void expect_a_trace_with_methods_values_and_lines_that_replays(cli_result mutants)
 {
-    json_t *finding = only_finding(EXPLORE(RACE_MUTANTS, "--type", "FlagBeforeValue.*"));
+    json_t *finding = sole_finding(report_subject(mutants, "FlagBeforeValue.Job<T>"));
     char *trace = text_of(json_object_get(finding, "trace"));
 
     json_t *replayed =
@@ -55,15 +51,31 @@ Test(races, a_trace_names_methods_values_and_lines_and_its_token_replays_it)
     cr_expect_str_eq(text_of(json_object_get(replayed, "trace")), trace);
 }
 
-Test(races, races_that_need_two_preemptions_are_shown_with_two)
+static void expect_the_same_on_one_processor(cli_result mutants)
 {
-    static const char *const types[] = {"ReadsThenClears.*", "UnguardedSlot.*"};
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
-        json_t *subject = report_subject(EXPLORE(RACE_MUTANTS, "--type", types[i]), NULL);
-        char *first = text_of(json_array_get(json_object_get(subject, "findings"), 0));
+    static const char *const names[] = {"FreeListAba.Job<T>", "RecycledUnderCompleter.Job<T>",
+                                        "UnguardedOnThePool.Job<T>"};
+    keep_to_one_processor();
 
-        cr_expect_eq(g_strv_length(g_strsplit(first, "is preempted", -1)) - 1, 2, "%s", first);
-    }
+    cli_result again =
+        EXPLORE(RACE_MUTANTS, "--type", names[0], "--type", names[1], "--type", names[2]);
+
+    cr_expect_eq(again.status, 1);
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        cr_expect_str_eq(text_of(report_subject(again, names[i])),
+                         text_of(report_subject(mutants, names[i])), "%s differs", names[i]);
+}
+
+/* The searches are slow, so one report serves every check. */
+Test(races, each_mutant_is_caught_and_shown_alike_every_time_and_no_twin_is_accused)
+{
+    cli_result mutants = EXPLORE(RACE_MUTANTS);
+
+    EXPECT_MUTANTS("races-dotnet", mutants, EXPLORE(RACE_TWINS));
+    expect_both_machines(mutants);
+    expect_two_preemptions_where_two_are_needed(mutants);
+    expect_a_trace_with_methods_values_and_lines_that_replays(mutants);
+    expect_the_same_on_one_processor(mutants);
 }
 
 Test(races, the_claim_that_the_finding_prints_lifts_the_rules)

@@ -2,11 +2,16 @@
 
 #include <sched.h>
 
+json_t *sole_finding(json_t *subject)
+{
+    json_t *findings = json_object_get(subject, "findings");
+    cr_assert_eq(json_array_size(findings), 1, "%s", json_dumps(subject, JSON_COMPACT));
+    return json_array_get(findings, 0);
+}
+
 json_t *only_finding(cli_result run)
 {
-    json_t *findings = json_object_get(report_subject(run, NULL), "findings");
-    cr_assert_eq(json_array_size(findings), 1, "%s", run.out);
-    return json_array_get(findings, 0);
+    return sole_finding(report_subject(run, NULL));
 }
 
 const char *evidence_text(cli_result run, const char *rule, const char *member)

@@ -10,6 +10,8 @@
 #define EXPLORE(...) CLI_JSON("--checkers", "explore", __VA_ARGS__)
 #define RACE_SUBSCRIPTION(...) CLI_JSON("--rule", SUBSCRIPTION, __VA_ARGS__)
 
+json_t *sole_finding(json_t *subject);
+/* That of the report's only subject. */
 json_t *only_finding(cli_result run);
 /* A member of the evidence for a rule of the report's only subject. */
 const char *evidence_text(cli_result run, const char *rule, const char *member);
