@@ -275,12 +275,9 @@ static void write_results(judging *self)
 static void write_gaps(judging *self)
 {
     awc_subject_result *report = self->report;
-    if (self->obstacle) {
-        const char *remedy = self->subject->host->remedy;
-        awc_add_subject_gap(report->gaps, self->policy, report->name, AWC_GAP_UNDRIVEN,
-                            "It cannot be driven: %s.%s%s", self->obstacle, remedy ? " " : "",
-                            remedy ? remedy : "");
-    }
+    if (self->obstacle)
+        awc_add_undriven_gap(report->gaps, self->policy, self->subject, "It cannot be driven",
+                             self->obstacle);
     for (int kind = 0; kind < AWC_GAP_KIND_COUNT; kind++) {
         if (kind != AWC_GAP_BLOCKED || !self->policy->replay)
             awc_add_rule_gaps(report, self->policy, kind, self->gaps[kind]);
@@ -324,6 +321,7 @@ void awc_judge_subject(awc_results *results, const awc_subject_facts *subject,
         self->obstacle = self->obstacle ? self->obstacle : awc_fact_obstacle(fact);
 
     self->report = awc_results_add_subject(results, about->name, subject->target, subject->host);
+    self->report->role = about->role;
     self->report->location = about->location;
     self->report->is_driven = !self->obstacle;
     self->report->has_baseline = awc_policy_has_baseline(policy, about->name);
