@@ -1,9 +1,9 @@
-file(GLOB gallery CONFIGURE_DEPENDS builders/* usage/* support/*)
+file(GLOB gallery CONFIGURE_DEPENDS awaitables/* builders/* usage/* support/*)
 set(job ${PROJECT_SOURCE_DIR}/cases/mutants/native)
 awc_ship_files(${AWC_SHARE}/pitfalls ${gallery} ${job}/job.c ${job}/job.h ${job}/runtime.c)
 
 # The command compiles the gallery when it runs. This is for the compiler's and the linter's checks.
-list(FILTER gallery INCLUDE REGEX "/(builders|usage)/[^/]*\\.c$")
+list(FILTER gallery INCLUDE REGEX "/(awaitables|builders|usage)/[^/]*\\.c$")
 add_library(awc_pitfalls OBJECT EXCLUDE_FROM_ALL ${gallery})
 awc_source(awc_pitfalls)
 target_include_directories(awc_pitfalls PRIVATE support ${job})
@@ -28,10 +28,11 @@ if(AWC_DOTNET_FOUND)
     COMMAND $<TARGET_FILE:awc_cli> pitfall --all --write written > written.txt
     COMMAND sh -c "cat written/*/*.cs > versions.cs"
     BYPRODUCTS versions.cs VERBATIM)
-  # For the unindented namespace of a version, the members that the pattern asks of a builder, and
-  # members that only a replaced region used.
+  # For the unindented namespace of a version, the members that the pattern asks of a builder,
+  # members that only a replaced region used, and a class that only some pitfalls derive from.
   awc_add_assembly(PitfallVersions SOURCES ${CMAKE_CURRENT_BINARY_DIR}/versions.cs
-    FOLDER ${CMAKE_CURRENT_BINARY_DIR} OPTIONS -nowarn:IDE0055,CA1000,CA1822,IDE0051,IDE0052)
+    FOLDER ${CMAKE_CURRENT_BINARY_DIR}
+    OPTIONS -nowarn:IDE0055,CA1000,CA1822,IDE0051,IDE0052,CA1852)
   set_target_properties(PitfallVersions PROPERTIES EXCLUDE_FROM_ALL ON)
   add_dependencies(lint-PitfallVersions pitfall-sources)
 endif()
