@@ -26,6 +26,14 @@ const awc_overload *overload_for(const awc_subject *subject, char letter)
         return awc_find_overload(subject, AWC_WAIT_SHARED, 0);
     case WAIT_SHARED_WITH_TOKEN:
         return awc_find_overload(subject, AWC_WAIT_SHARED, AWC_TAKES_TOKEN);
+    case WAIT_FOR_TWO:
+        return awc_find_overload(subject, AWC_WAIT, AWC_TAKES_SIZE);
+    case WAIT_FOR_TWO_WITH_TOKEN:
+        return awc_find_overload(subject, AWC_WAIT, AWC_TAKES_SIZE | AWC_TAKES_TOKEN);
+    case RELEASE_TWO:
+        return awc_find_overload(subject, AWC_RELEASE, AWC_TAKES_SIZE);
+    case COUNT_UP:
+        return awc_find_overload(subject, AWC_COUNT_UP, 0);
     case TRY_WAIT:
         return awc_find_overload(subject, AWC_TRY_WAIT, 0);
     case SIGNAL:
@@ -75,7 +83,14 @@ static bool is_holder(const operation *op)
 
 static bool is_release(const history *self, const operation *op)
 {
-    return op->letter == SIGNAL && self->test->subject->role == AWC_ROLE_SEMAPHORE;
+    return is_one_of(op->letter, "sm") && self->test->subject->role == AWC_ROLE_SEMAPHORE;
+}
+
+static operation *find_holder(history *self, operation *from)
+{
+    while (from < self->operations + self->count && !is_holder(from))
+        from++;
+    return from < self->operations + self->count ? from : NULL;
 }
 
 static operation *find_uncancelled(history *self, bool newest)
@@ -111,12 +126,20 @@ static int count_of_letter(const history *self, char letter)
     return count;
 }
 
+/* What a countdown is sure to have left, whatever the others of this stage do. */
+static int signals_left(const history *self)
+{
+    int left = self->plan.size - count_of_letter(self, SIGNAL);
+    for (const operation *op = self->operations; op < self->operations + self->count; op++)
+        left += op->letter == COUNT_UP && op->stage < self->stages && has_succeeded(op);
+    return left;
+}
+
 static bool is_allowed(const history *self, const operation *op)
 {
     const awc_overload *overload = overload_for(self->test->subject, op->letter);
     return overload && !(op->letter == COMPLETE && count_of_letter(self, COMPLETE)) &&
-           !(overload->member == AWC_COUNT_DOWN &&
-             count_of_letter(self, SIGNAL) == self->plan.size) &&
+           !(overload->member == AWC_COUNT_DOWN && signals_left(self) == 0) &&
            !breaks_claim(self, op, "single-reader", "wkxty") &&
            !breaks_claim(self, op, "single-writer", "sjf");
 }
@@ -130,6 +153,7 @@ static void add_operation(history *self, char letter, int thread)
     *op = (operation){letter, self->stages, thread, NEVER, NEVER};
     /* Neither rising nor falling, so that a queue which sorts them is not taken for a plain one. */
     op->item = 1100 + (self->count % 2 ? -self->count : self->count);
+    op->permits = is_one_of(letter, "vum") ? 2 : 1;
     if (!is_allowed(self, op))
         return;
     if (letter == CANCEL_OLDEST || letter == CANCEL_NEWEST) {
@@ -137,20 +161,23 @@ static void add_operation(history *self, char letter, int thread)
         if (!op->target)
             return;
         op->target->cancelling_stage = op->stage;
-    } else if (is_one_of(letter, "kxgj")) {
+    } else if (is_one_of(letter, "kxgju")) {
         op->token = AWC_INVOKE(self->test, AWC_NEW_TOKEN);
     }
     if (letter == WAIT_WHEN_CANCELLED) {
         AWC_INVOKE(self->test, AWC_CANCEL, .token = op->token, .number = (unsigned)self->count + 1);
         op->cancelling_stage = op->stage;
     }
-    for (operation *holder = self->operations; is_release(self, op) && !op->target && holder < op;
-         holder++) {
-        if (is_holder(holder)) {
-            op->target = holder;
-            holder->is_released = true;
-        }
+    if (is_release(self, op))
+        op->target = find_holder(self, self->operations);
+    if (letter == RELEASE_TWO) {
+        op->second_target = op->target ? find_holder(self, op->target + 1) : NULL;
+        if (!op->second_target)
+            return;
+        op->second_target->is_released = true;
     }
+    if (is_release(self, op) && op->target)
+        op->target->is_released = true;
     self->count++;
 }
 
@@ -181,16 +208,21 @@ static void run_in_continuation(awc_call *call, void *data)
 static void run_operation(history *self, operation *op, operation *resumed)
 {
     awc_test *t = self->test;
-    awc_invocation invocation = {overload_for(t->subject, op->letter), self->instance,
-                                 .token = op->target ? op->target->token : op->token,
-                                 .argument = awc_returning(op->item),
-                                 .number = (unsigned)(op - self->operations) + 1};
+    awc_invocation invocation = {
+        overload_for(t->subject, op->letter), self->instance,
+        .token = op->target ? op->target->token : op->token,
+        .argument = awc_returning(t->subject->role == AWC_ROLE_QUEUE ? op->item : 2),
+        .number = (unsigned)(op - self->operations) + 1};
     if (is_release(self, op)) {
         if (!op->target)
             op->target = resumed && is_holder(resumed) ? resumed : find_own_permit(self, op);
         if (!op->target)
             return;
         op->target->is_released = true;
+        if (op->target->permits == 2) {
+            op->permits = 2;
+            invocation.overload = overload_for(t->subject, RELEASE_TWO);
+        }
         invocation.holder = op->target->call;
         if (invocation.holder->invocation->overload->member == AWC_WAIT_SHARED)
             invocation.overload = awc_find_overload(t->subject, AWC_RELEASE_SHARED, 0);
@@ -225,6 +257,8 @@ static void end_stage(history *self)
             op->ending_stage = self->stages;
         /* It was to run in a continuation, and none came. */
         if (op->stage == self->stages && !op->call && op->target) {
+            if (op->second_target)
+                op->second_target->is_released = false;
             if (is_release(self, op))
                 op->target->is_released = false;
             else
@@ -325,7 +359,8 @@ static bool extend_by(history *self, char letter)
 
 static void wake_all(history *self)
 {
-    int signals = count_where(self, is_pending_wait) + self->plan.size;
+    int signals =
+        count_where(self, is_pending_wait) + signals_left(self) + count_of_letter(self, SIGNAL);
     while (signals-- > 0 && count_where(self, is_pending_wait) && extend_by(self, SIGNAL)) {
     }
 }

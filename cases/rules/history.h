@@ -13,8 +13,12 @@ enum {
     WAIT_WITH_TIMEOUT = 't',
     WAIT_SHARED = 'h',
     WAIT_SHARED_WITH_TOKEN = 'g',
+    WAIT_FOR_TWO = 'v', /* permits */
+    WAIT_FOR_TWO_WITH_TOKEN = 'u',
     TRY_WAIT = 'y',
-    SIGNAL = 's', /* sets, counts down, puts an item, or releases the oldest holder's permit */
+    SIGNAL = 's',      /* sets, counts down, puts an item, or releases the oldest holder's permit */
+    RELEASE_TWO = 'm', /* in one call, for two holders */
+    COUNT_UP = 'a',
     PUT_WITH_TOKEN = 'j',
     RESET = 'r',
     COMPLETE = 'f',
@@ -48,8 +52,10 @@ typedef struct operation {
     int stage, thread;
     int ending_stage, cancelling_stage; /* or NEVER */
     struct operation *target;           /* whose token it cancels, or whose permit it releases */
+    struct operation *second_target;    /* of RELEASE_TWO */
     bool is_released;
     int64_t item;
+    int permits; /* that it waits for or releases */
     awc_call *token;
     awc_call *call; /* NULL if it was not run */
 } operation;

@@ -93,7 +93,9 @@ static const char *reason_to_succeed(const search *self, const state *now, const
     case SEMAPHORE:
         if (member_of(op) == AWC_WAIT_SHARED)
             return now->available ? "no writer holds the lock" : NULL;
-        return now->available && !now->readers ? "a permit is free" : NULL;
+        return now->available < op->permits || now->readers ? NULL
+               : op->permits == 1                           ? "a permit is free"
+                                                            : "its permits are free";
     default:
         return now->item_count ? "the queue has an item" : NULL;
     }
@@ -111,6 +113,11 @@ static const char *reason_to_end(const search *self, const state *now, const ope
     /* A reader may let a waiting writer go first. */
     if (member_of(op) == AWC_WAIT_SHARED && count_waiting(self, now, AWC_WAIT))
         return NULL;
+    /* So may a wait for one permit, if another needs more. */
+    EACH_OPERATION (other, self) {
+        if (other->permits > op->permits && is_waiting(self, now, other))
+            return NULL;
+    }
     return reason_to_succeed(self, now, op);
 }
 
@@ -148,7 +155,7 @@ static const char *end_wait(const search *self, state *now, const operation *op)
     static const char *const lacks[] = {
         [MANUAL_EVENT] = "the event was not set",
         [AUTO_EVENT] = "the event was not set, or another wait had taken that",
-        [SEMAPHORE] = "no permit was free",
+        [SEMAPHORE] = "no permit was free for it",
         [QUEUE] = "the queue had no item for it",
     };
     const char *reason = reason_to_succeed(self, now, op);
@@ -163,7 +170,7 @@ static const char *end_wait(const search *self, state *now, const operation *op)
     if (member_of(op) == AWC_WAIT_SHARED)
         now->readers++;
     else if (self->kind != MANUAL_EVENT)
-        now->available--;
+        now->available -= op->permits;
     return NULL;
 }
 
@@ -199,6 +206,15 @@ static void reset_event(const search *self, state *now)
     now->available = now->available < promised ? now->available : promised;
 }
 
+/* On a countdown that has ended, it may refuse or start the count again. */
+static const char *count_up(state *now, const operation *op)
+{
+    if (!has_succeeded(op))
+        return now->available > 0 ? NULL : "the count was not zero";
+    now->available--;
+    return NULL;
+}
+
 static const char *end(const search *self, state *now, const operation *op)
 {
     now->ended |= bit(self, op);
@@ -207,13 +223,15 @@ static const char *end(const search *self, state *now, const operation *op)
         return end_wait(self, now, op);
     if (member == AWC_PUT)
         return end_put(self, now, op);
+    if (member == AWC_COUNT_UP)
+        return count_up(now, op);
     if (op->call->task.outcome.kind != AWC_RETURNED)
         return "it was called as it should be";
     if (member == AWC_SET || member == AWC_COUNT_DOWN)
         set_event(self, now);
     if (member == AWC_UNSET)
         reset_event(self, now);
-    now->available += member == AWC_RELEASE;
+    now->available += member == AWC_RELEASE ? op->permits : 0;
     now->readers -= member == AWC_RELEASE_SHARED;
     now->is_complete |= member == AWC_COMPLETE;
     return NULL;
@@ -248,8 +266,8 @@ static bool may_end(const search *self, const state *now, const operation *next)
     awc_outcome outcome = next->call->task.outcome;
     EACH_OPERATION (op, self) {
         if (op < next && op->ending_stage == now->stage && is_waiting(self, now, op) &&
-            member_of(op) == member_of(next) && (is_wait(op) || !has_succeeded(op)) &&
-            op->call->task.outcome.kind == outcome.kind &&
+            member_of(op) == member_of(next) && op->permits == next->permits &&
+            (is_wait(op) || !has_succeeded(op)) && op->call->task.outcome.kind == outcome.kind &&
             op->call->task.outcome.number == outcome.number)
             return false;
     }

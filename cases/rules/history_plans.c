@@ -5,7 +5,8 @@
 
 enum {
     LARGEST_SIZE = 2,
-    MOST_SHORT_SEQUENCES = 1500,
+    MOST_SHORT_SEQUENCES = 1500, /* of one length, beyond four */
+    LONGEST_SHORT_SEQUENCE = 7,
     SEEDED_SEQUENCES = 40,
     SEEDED_RACES = 12,
     MOST_PAIRS = AWC_MAX_VARIANTS - SEEDED_RACES,
@@ -42,13 +43,14 @@ int nth_size(const awc_subject *subject, unsigned index)
 }
 
 static const char *const theme_letters[] = {
-    [PLAIN] = "wshyrf", [TOKENS] = "kxgj", [TIMEOUTS] = "t"};
+    [PLAIN] = "wshyrfavm", [TOKENS] = "kxgju", [TIMEOUTS] = "t"};
 
 static void add_letters(alphabet *to, const awc_subject *subject, int size, const char *letters)
 {
     for (; *letters; letters++) {
         /* A put into an unbounded queue never waits, so there is nothing to cancel. */
-        if (overload_for(subject, *letters) && (*letters != PUT_WITH_TOKEN || size > 0))
+        int least_size = strchr("vum", *letters) ? 2 : *letters == PUT_WITH_TOKEN;
+        if (overload_for(subject, *letters) && size >= least_size)
             to->letters[to->count++] = *letters;
     }
 }
@@ -80,13 +82,13 @@ static bool is_useful(const awc_subject *subject, int size, const char *letters)
     bool is_complete = false;
     bool counts_down = subject->role == AWC_ROLE_EVENT && size > 0;
     for (; *letters; letters++) {
-        waits += strchr("wkthgy", *letters) != NULL;
-        signals += *letters == SIGNAL;
+        waits += strchr("wkthgyvu", *letters) != NULL;
+        signals += (*letters == SIGNAL) + 2 * (*letters == RELEASE_TWO) - (*letters == COUNT_UP);
         if ((subject->role == AWC_ROLE_SEMAPHORE && signals > waits) ||
             (counts_down && signals > size) || (*letters == COMPLETE && is_complete) ||
             (*letters == CANCEL_OLDEST && tokens < 1) || (*letters == CANCEL_NEWEST && tokens < 2))
             return false;
-        tokens += (strchr("kgj", *letters) != NULL) - (strchr("cd", *letters) != NULL);
+        tokens += (strchr("kgju", *letters) != NULL) - (strchr("cd", *letters) != NULL);
         is_complete |= *letters == COMPLETE;
     }
     return true;
@@ -150,9 +152,11 @@ void judge_sequences(awc_test *t, history_theme theme)
     }
     t->hurried = true;
     alphabet from = alphabet_of(t->subject, plan.size, theme);
-    for (size_t length = 1, count = from.count; count <= MOST_SHORT_SEQUENCES;
+    for (size_t length = 1, count = from.count; length <= LONGEST_SHORT_SEQUENCE;
          length++, count *= from.count) {
-        for (size_t number = 0; number < count && length <= 7; number++) {
+        if (length > 4 && count > MOST_SHORT_SEQUENCES)
+            break;
+        for (size_t number = 0; number < count; number++) {
             spell(plan.sequence, &from, length, number);
             if (is_worth_running(t->subject, &plan, theme))
                 judge_sequence(t, &plan);
@@ -171,7 +175,7 @@ static const char *const *states_of(const awc_subject *subject, int size, histor
     static const char *const bounded_queues[] = {"ss", "w", "s", NULL};
     static const char *const with_tokens[] = {"k", "kw", "", "s", NULL};
     static const char *const locks_with_tokens[] = {"wk", "wkw", "hkh", "wg", "w", "", NULL};
-    static const char *const semaphores_with_tokens[] = {"wwk", "wwkw", NULL};
+    static const char *const semaphores_with_tokens[] = {"wwk", "wwkw", "wuw", NULL};
     static const char *const bounded_with_tokens[] = {"sj", "sjs", "k", "s", NULL};
     if (subject->role == AWC_ROLE_SEMAPHORE && size > 1)
         return theme == TOKENS ? semaphores_with_tokens : semaphores;
@@ -268,6 +272,18 @@ static void drop_pairs_beyond(race_list *list, size_t most, uint64_t *state)
     }
 }
 
+/* A race between two calls that do not wait can show only to a waiter that comes in between. */
+static void add_followed_pairs(race_list *list)
+{
+    for (size_t i = 0, pairs = list->count; i < pairs && list->count < MOST_PAIRS; i++) {
+        history_plan plan = list->plans[i];
+        if (!strchr("srfam", plan.threads[0][0]) || !strchr("srfam", plan.threads[1][0]))
+            continue;
+        plan.threads[1][1] = WAIT;
+        add_race(list, plan);
+    }
+}
+
 static void add_seeded_race(race_list *list, size_t round, uint64_t *state)
 {
     static const size_t lengths[][MAX_THREADS] = {{2, 1}, {1, 1, 1}, {2, 2}, {2, 1, 1}};
@@ -303,6 +319,8 @@ static const race_list *races_of(const awc_subject *subject, history_theme theme
         add_pairs(&list, nth_size(subject, i));
     uint64_t state = seed;
     drop_pairs_beyond(&list, theme == TIMEOUTS ? SEEDED_RACES : MOST_PAIRS, &state);
+    if (theme == PLAIN)
+        add_followed_pairs(&list);
     for (size_t round = 0; theme != TIMEOUTS && round < SEEDED_RACES; round++)
         add_seeded_race(&list, round, &state);
     return &list;

@@ -231,9 +231,9 @@ static bool read_role(reader *in, const yaml_node_t *node)
 static bool read_member(reader *in, const yaml_node_t *key, const yaml_node_t *value)
 {
     static const char *const parts[] = {
-        "create",  "wait",           "wait-shared", "try-wait", "set",     "count-down", "reset",
-        "release", "release-shared", "put",         "complete", "succeed", "fail",       "cancel",
-        "task",    "when-all",       "when-any",    "guard",    NULL};
+        "create", "wait",    "wait-shared",    "try-wait", "set",      "count-down", "count-up",
+        "reset",  "release", "release-shared", "put",      "complete", "succeed",    "fail",
+        "cancel", "task",    "when-all",       "when-any", "guard",    NULL};
     int part = choose(in, key, "part", parts);
     if (part < 0)
         return false;

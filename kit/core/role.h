@@ -28,6 +28,7 @@ typedef enum awc_member {
     AWC_TRY_WAIT,
     AWC_SET,
     AWC_COUNT_DOWN,
+    AWC_COUNT_UP,
     AWC_UNSET,
     AWC_RELEASE,
     AWC_RELEASE_SHARED,
@@ -55,7 +56,7 @@ typedef enum awc_member {
 enum {
     AWC_TAKES_TOKEN = 1,
     AWC_TAKES_TIMEOUT = 2, /* which is a minute */
-    AWC_TAKES_SIZE = 4,    /* permits, a capacity or a count */
+    AWC_TAKES_SIZE = 4,    /* a number of permits, a capacity or a count */
     AWC_TAKES_CONTEXT = 8, /* to switch to; without one, a switch goes to the thread pool */
     AWC_TAKES_FINISHED_INPUTS = 16,
     /* Types of other roles have such a member too, so its trial asks more: a Signal may be meant to

@@ -52,6 +52,7 @@ internal enum Member
     TryWait,
     Set,
     CountDown,
+    CountUp,
     Unset,
     Release,
     ReleaseShared,

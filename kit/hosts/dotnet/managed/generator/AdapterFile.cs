@@ -26,7 +26,7 @@ internal sealed class AdapterFile(Image image, CSharpCompilation compilation, Li
         ("CancellableSource*", "(TASK, Action cancel) CancellableSource()", hook => hook is { ReturnType: INamedTypeSymbol { TupleElements: { IsDefault: false } and [_, { Type: INamedTypeSymbol { Name: "Action", Arity: 0 } }] }, Parameters: [] }),
         ("Await", "AWAITABLE Await(Task task)", hook => hook is { ReturnsVoid: false, Arity: 0, Parameters: [{ Type: INamedTypeSymbol { Name: "Task", Arity: 0 } }] }),
         .. RoleHooks.Deciding.Select(role => Of(role.Hook, "TYPE {0}(...)", hook => !hook.ReturnsVoid)),
-        .. "Wait WaitShared TryWait Set CountDown Reset Release ReleaseShared Put Complete".Split(' ').Select(name => Of(name, "{0}(TYPE instance, ...)", hook => !hook.Parameters.IsEmpty)),
+        .. "Wait WaitShared TryWait Set CountDown CountUp Reset Release ReleaseShared Put Complete".Split(' ').Select(name => Of(name, "{0}(TYPE instance, ...)", hook => !hook.Parameters.IsEmpty)),
         ("Consume*", "void ConsumeNAME(TASK task, Action<T> succeed, Action<Exception> fail)", hook => hook is { Parameters: [_, { Type.Name: "Action" }, { Type.Name: "Action" }] }),
         ("MakeResult", "T MakeResult(long number)", hook => hook is { ReturnsVoid: false, Arity: 0, Parameters: [{ Type.SpecialType: SpecialType.System_Int64 }] }),
         ("ReadResult", "long ReadResult(T result)", hook => hook is { ReturnType.SpecialType: SpecialType.System_Int64, Arity: 0, Parameters.Length: 1 }),

@@ -85,7 +85,7 @@ internal static class Discovery
         // These are checked as part of another subject, or are only its awaiter.
         var covered = new HashSet<ISymbol?>(SymbolEqualityComparer.Default);
         covered.UnionWith(roles.SelectMany(role => role.Shape.Awaitables.Select(type => type.OriginalDefinition).Where(type => !type.Is(role.Type))));
-        covered.UnionWith(roles.Where(role => role.Shape.Role >= Role.Event).SelectMany(role => role.Type.GetTypeMembers()).Where(nested => !nested.IsPublic()));
+        covered.UnionWith(roles.Where(role => role.Shape.Role is Role.Source or >= Role.Event).SelectMany(role => role.Type.GetTypeMembers()).Where(nested => !nested.IsPublic()));
         covered.UnionWith(awaitables.Select(type => (type, Awaitable.Find(world, type)?.Awaiter.OriginalDefinition))
             .Where(pair => !pair.type.Is(pair.OriginalDefinition)).Select(pair => pair.OriginalDefinition));
 
@@ -110,8 +110,8 @@ internal static class Discovery
 
     // What would be passed over in silence, though it has members that a user expects to be checked.
     private static bool SuggestsRole(World world, INamedTypeSymbol type) =>
-        type is { TypeKind: TypeKind.Class or TypeKind.Struct, IsAbstract: false } && type.IsPublic() && (Sequences.IsOne(type)
-        || (type.MemberNames.Any(name => Coordination.TellingNames.Contains(name) || Sources.SucceedNames.Contains(name))
+        type is { TypeKind: TypeKind.Class or TypeKind.Struct, IsAbstract: false } && ((Sequences.IsOne(type) && (type.IsPublic() || type.MemberNames.Contains("MoveNextAsync")))
+        || (type.IsPublic() && type.MemberNames.Any(name => Coordination.TellingNames.Contains(name) || Sources.SucceedNames.Contains(name))
             && ((Sources.LooksLikeOne(world, type) && !type.MemberNames.Contains("AwaitOnCompleted"))
                 || type.Methods(Coordination.TellingNames).Any(method => method.IsPublic() && Awaitable.Find(world, method.ReturnType) is not null))));
 

@@ -35,7 +35,8 @@ internal static class Coordination
         Overload maker = shared.Length > 0 || instance.Name.Mentions("Lock", "Mutex") ? makers[0] : makers[^1];
         Overload[] attempt = exclusive[^1].Code.Contains("$h", StringComparison.Ordinal) ? [] : Simple(Member.TryWait,
             members.Members(instance, "try-wait", "TryAcquire", "TryEnter", "TryLock", "TryWait", "TryEnterWriteLock", "TryDecrement").Where(method => method.Returns.IsBoolean() && !method.TakesTimeout));
-        return Shape(members, Role.Semaphore, instance, null, [maker, .. exclusive, .. shared, .. attempt]);
+        Overload[] counted = maker.Traits == 0 || exclusive[^1].Code.Contains("$h", StringComparison.Ordinal) ? [] : Counted(members, instance, exclusive[0], exclusive[^1]);
+        return Shape(members, Role.Semaphore, instance, null, [maker, .. exclusive, .. shared, .. attempt, .. counted]);
     }
 
     public static RoleShape? FindEvent(MemberFinder members)
@@ -65,7 +66,7 @@ internal static class Coordination
             countsDown ? makers[^1] : makers[0],
             .. waits,
             signal[0] with { Traits = isCertain ? 0 : OverloadTraits.Ambiguous },
-            .. countsDown ? [] : Simple(Member.Unset, members.Members(instance, "reset", "Reset")),
+            .. countsDown ? Simple(Member.CountUp, members.Members(instance, "count-up", "TryAddCount", "AddCount")) : Simple(Member.Unset, members.Members(instance, "reset", "Reset")),
         ]);
     }
 
@@ -109,7 +110,6 @@ internal static class Coordination
     /// <summary>One that takes no size, if there is one; and then one that does.</summary>
     private static Overload[] Makers(MemberFinder members, string hookName, Func<IParameterSymbol, bool> mayBeSize)
     {
-        bool IsNumber(IParameterSymbol parameter) => parameter.Type.SpecialType is SpecialType.System_Int32 or SpecialType.System_Int64 && !Callable.IsTimeout(parameter);
         bool IsSize(IParameterSymbol parameter) => IsNumber(parameter) && (members.DeclaredRole is not null || (parameter.Name.Mentions(SizeWords) && mayBeSize(parameter)));
         string? Flag(IParameterSymbol parameter) => parameter.Type.IsBoolean() && !parameter.IsOptional ? "false" : null;
 
@@ -155,6 +155,21 @@ internal static class Coordination
         }
         return null;
     }
+
+    /// <summary>The overloads that release several permits at once, and that wait for several.</summary>
+    private static Overload[] Counted(MemberFinder members, ITypeSymbol instance, Overload wait, Overload release)
+    {
+        static bool IsCount(IParameterSymbol parameter) => IsNumber(parameter) && (parameter.Name.Mentions("count", "permit", "weight", "delta", "amount") || parameter.Name == "n");
+        static string? Call(Callable method, OverloadTraits traits) => method.Parameters.Any(IsCount) ? method.Call(traits, parameter => IsCount(parameter) ? "$n" : null) : null;
+
+        List<Overload> releases = Variants(Member.Release, [OverloadTraits.Size], members.Members(instance, "release", release.Name), Call);
+        return releases.Count == 0 ? []
+            : [.. releases, .. Variants(Member.Wait, [OverloadTraits.Size, OverloadTraits.Size | OverloadTraits.Token],
+                members.Members(instance, "wait", wait.Name).Where(method => Awaitable.Find(members.World, method.Returns) is not null), Call)];
+    }
+
+    private static bool IsNumber(IParameterSymbol parameter) =>
+        parameter.Type.SpecialType is SpecialType.System_Int32 or SpecialType.System_Int64 && !Callable.IsTimeout(parameter);
 
     private static Overload? ReleaseOf(World world, Member member, ITypeSymbol holder) =>
         holder.Implements(world.Core("System.IDisposable")) ? new Overload(member, "Dispose", "((global::System.IDisposable)$h).Dispose()", null)

@@ -41,8 +41,15 @@ internal sealed class MemberFinder(World world, INamedTypeSymbol type, string? m
     /// <summary>The ways to make an instance: the hooks of this name if there are any, and otherwise factories and constructors.</summary>
     public IEnumerable<Callable> Makers(string hookName) =>
         hooks(hookName).Select(Callable.Static).ToList() is { Count: > 0 } hooked ? Plainest(hooked)
-        : Declared("create") is { } name ? Factories(name)
-        : Constructors().Concat(Factories("Create"));
+        : Declared("create") is { } declared ? StaticMakers(name => name == declared)
+        : Constructors().Concat(StaticMakers(name => name is "Create" or "CreateUnbounded" or "CreateBounded" or "Unbounded" or "Bounded"));
+
+    /// <summary>The static methods of any of the target's types that return this one.</summary>
+    public IEnumerable<Callable> StaticMakers(Func<string, bool> isWanted) => Plainest(world.StaticMethodsByResult[type.OriginalDefinition]
+        .Where(method => isWanted(method.Name))
+        .Select(method => method.ContainingType.With(Argument ?? world.Integer).GetMembers(method.Name).OfType<IMethodSymbol>().First(closed => closed.OriginalDefinition.Is(method)))
+        .Select(method => method.Arity == 1 && Argument is { } argument ? method.Construct(argument) : Inputs.OverIntegers(world, method))
+        .OfType<IMethodSymbol>().Where(method => method.ReturnType.Is(type)).Select(Callable.Static));
 
     public IEnumerable<Callable> Constructors() => type.IsAbstract ? [] : Plainest(type.InstanceConstructors
         .Where(constructor => constructor.IsReachable() && !(type.IsValueType && constructor.Parameters.IsEmpty && type.InstanceConstructors.Length > 1 && constructor.IsImplicitlyDeclared))

@@ -18,6 +18,38 @@ internal static class Sequences
             finally { use.Producer.Ends++; }
         }
 
+        static async global::System.Collections.Generic.IAsyncEnumerable<int> ProduceNothing() { yield break; }
+
+        sealed class Pusher(Invocation use) : IObservable<int>, IDisposable
+        {
+            int disposed;
+
+            public IDisposable Subscribe(IObserver<int> observer)
+            {
+                use.Producer.Starts++;
+                Push(observer);
+                return this;
+            }
+
+            public void Dispose()
+            {
+                if (global::System.Threading.Interlocked.Exchange(ref disposed, 1) == 0) use.Producer.Ends++;
+            }
+
+            async void Push(IObserver<int> observer)
+            {
+                foreach (var input in use.Inputs)
+                {
+                    int item;
+                    try { item = await input.ConfigureAwait(false); }
+                    catch (Exception error) { observer.OnError(error); return; }
+                    if (global::System.Threading.Volatile.Read(ref disposed) != 0) return;
+                    observer.OnNext(item);
+                }
+                observer.OnCompleted();
+            }
+        }
+
         static global::System.Collections.Generic.IEnumerable<int> ProduceAtOnce(Invocation use)
         {
             use.Producer.Starts++;
@@ -38,10 +70,13 @@ internal static class Sequences
         foreach (Callable maker in members.Makers("CreateSequence"))
         {
             bool isEnumerator = maker.Returns.Implements(enumerator) && !maker.Returns.Implements(enumerable);
+            // One that joins several sequences gets its items from the last.
+            IParameterSymbol? fed = maker.Parameters.LastOrDefault(parameter => Producer(world, parameter.Type) is not null);
             Overload? Creating(OverloadTraits traits)
             {
                 (string Code, OverloadTraits Traits)? producer = null;
-                string? made = maker.Call(maker.TakesToken ? traits : 0, parameter => producer is null ? (producer = Producer(world, parameter.Type))?.Code : null);
+                string? made = maker.Call(maker.TakesToken ? traits : 0, parameter =>
+                    parameter.Is(fed) ? (producer = Producer(world, parameter.Type))?.Code : parameter.Type.Is(enumerable) ? "ProduceNothing()" : null);
                 if (made is null || producer is not var (_, shape) || !shape.HasFlag(traits) || (traits != 0 && isEnumerator && !maker.TakesToken))
                 {
                     return null;
@@ -84,6 +119,7 @@ internal static class Sequences
         {
             "IAsyncEnumerable" => ("Produce(use)", OverloadTraits.Token | OverloadTraits.Ambiguous),
             "IAsyncEnumerator" => ("Produce(use).GetAsyncEnumerator()", OverloadTraits.Ambiguous),
+            "IObservable" => ("new Pusher(use)", OverloadTraits.Ambiguous),
             "IEnumerable" => ("ProduceAtOnce(use)", OverloadTraits.FinishedInputs | OverloadTraits.Ambiguous),
             _ => null,
         };

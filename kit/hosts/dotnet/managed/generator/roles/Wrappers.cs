@@ -77,12 +77,7 @@ internal static class Wrappers
             return members.Hooks(hookName).Select(hook => Inputs.OverIntegers(world, hook)).OfType<IMethodSymbol>().Select(Callable.Static);
         }
         string? declared = members.Declared("create");
-        return world.StaticMethodsByResult[members.Type.OriginalDefinition].Where(method => method.Name == (declared ?? method.Name))
-            .Select(method => Inputs.OverIntegers(world, method.ContainingType.IsGenericType ? InClosedType(world, method) : method))
-            .OfType<IMethodSymbol>().Where(method => method.ReturnType.Is(members.Type)).OrderBy(method => method.Parameters.Length).Select(Callable.Static)
+        return members.StaticMakers(name => name == (declared ?? name))
             .Concat(declared is null ? members.Constructors() : []);
     }
-
-    private static IMethodSymbol InClosedType(World world, IMethodSymbol method) =>
-        method.ContainingType.With(world.Integer).GetMembers(method.Name).OfType<IMethodSymbol>().First(closed => closed.OriginalDefinition.Is(method));
 }
