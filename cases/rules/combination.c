@@ -152,7 +152,16 @@ static const char *object_to_failure(const combination *self, tally finished)
     if (finished.failed || self->count == 0 || (self->is_cancelled && is_cancellation) ||
         (self->may_time_out && (is_cancellation || outcome.flags & AWC_IS_TIMEOUT)))
         return NULL;
-    return "although no input had failed";
+    return self->is_cancelled ? "although it had only been cancelled"
+                              : "although nothing had failed";
+}
+
+static const char *call_text(const combination *self)
+{
+    if (self->overload->member == AWC_GUARD)
+        return self->overload->name;
+    return awc_text(self->test, "%s over %zu input%s", self->overload->name, self->count,
+                    self->count == 1 ? "" : "s");
 }
 
 static const char *outcome_text(const combination *self)
@@ -172,11 +181,10 @@ static const char *outcome_text(const combination *self)
 /* A WhenAll may stop at the first failure, and a WhenAny may wait for the first success. */
 static const char *reason_to_have_ended(const combination *self, tally finished)
 {
-    return finished.succeeded + finished.failed == self->count ? "all of them had ended"
+    return finished.succeeded + finished.failed == self->count ? "nothing was left to wait for"
            : self->is_cancelled                                ? "its token had been cancelled"
-           : self->overload->member == AWC_WHEN_ANY && finished.succeeded
-               ? "one of them had succeeded"
-               : NULL;
+           : self->overload->member == AWC_WHEN_ANY && finished.succeeded ? "an input had succeeded"
+                                                                          : NULL;
 }
 
 void combination_judge(combination *self)
@@ -184,11 +192,8 @@ void combination_judge(combination *self)
     awc_test *t = self->test;
     tally finished = count_finished(self);
     const char *reason = reason_to_have_ended(self, finished);
-    const char *name = self->overload->name;
-    const char *plural = self->count == 1 ? "" : "s";
     if (reason && !awc_wait(t, &self->call->task.delivered, 1)) {
-        awc_fail(t, "%s over %zu input%s never ended, although %s.", name, self->count, plural,
-                 reason);
+        awc_fail(t, "%s never ended, although %s.", call_text(self), reason);
     }
     /* On real threads, coming to rest would mean waiting for the timeout. */
     if (reason || !(self->overload->traits & AWC_TAKES_TIMEOUT))
@@ -199,8 +204,7 @@ void combination_judge(combination *self)
                                 ? object_to_result(self, finished)
                                 : object_to_failure(self, finished);
     if (objection) {
-        awc_fail(t, "%s over %zu input%s %s, %s.", name, self->count, plural, outcome_text(self),
-                 objection);
+        awc_fail(t, "%s %s, %s.", call_text(self), outcome_text(self), objection);
     }
 }
 

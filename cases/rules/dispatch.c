@@ -1,6 +1,6 @@
 #include "support.h"
 
-AWC_CASE(one_registration_per_suspension, .needs = AWC_BUILDER)
+AWC_CASE(one_registration_per_suspension, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 {
     awc_gate *ready = awc_gate_ready(t);
     awc_gate *gate = awc_gate_pending(t);
@@ -22,7 +22,7 @@ AWC_CASE(no_resume_before_signal, .needs = AWC_BUILDER)
                call->gate->reads);
 }
 
-AWC_CASE(plain_awaiter_works, .needs = AWC_BUILDER)
+AWC_CASE(plain_awaiter_works, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 {
     awc_gate *gate = awc_gate_new(t, AWC_GATE_PENDING, AWC_OP_AWAIT_PLAIN);
     awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_RETURN(1000)));
@@ -41,7 +41,8 @@ static awc_subscription subscription_given_to(awc_test *t, awc_operation probe)
 }
 
 /* A C builder is handed the one function to subscribe with, so it has no choice to get wrong. */
-AWC_CASE(critical_awaiter_gets_unsafe, .needs = AWC_BUILDER | AWC_DECLARATIONS, .variants = 2)
+AWC_CASE(critical_awaiter_gets_unsafe, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_DECLARATIONS,
+         .variants = 2)
 {
     awc_operation probe = t->variant ? AWC_OP_AWAIT_OBJECT : AWC_OP_AWAIT_CRITICAL;
 
@@ -50,14 +51,15 @@ AWC_CASE(critical_awaiter_gets_unsafe, .needs = AWC_BUILDER | AWC_DECLARATIONS, 
                t->variant ? " when the awaiter is an object" : "");
 }
 
-AWC_CASE(dispatch_follows_static_type, .needs = AWC_BUILDER | AWC_DECLARATIONS)
+AWC_CASE(dispatch_follows_static_type, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_DECLARATIONS)
 {
     awc_expect(t, subscription_given_to(t, AWC_OP_AWAIT_DISGUISED) == AWC_ON_COMPLETED,
                "AwaitOnCompleted found that the awaiter is critical at run time, and subscribed "
                "through UnsafeOnCompleted.");
 }
 
-AWC_CASE(resume_inside_registration, .needs = AWC_BUILDER, .variants = 4 * PROBE_COUNT * 2)
+AWC_CASE(resume_inside_registration, .needs = AWC_BUILDER | AWC_ANY_AWAITER,
+         .variants = 4 * PROBE_COUNT * 2)
 {
     static const awc_gate_mode modes[4][2] = {
         {AWC_GATE_INLINE, AWC_GATE_READY},
@@ -142,7 +144,7 @@ static void expect_awaits_in_turn(awc_test *t, awc_step *steps)
     awc_expect_ending(call);
 }
 
-AWC_CASE(mixed_awaiters, .needs = AWC_BUILDER, .variants = 6)
+AWC_CASE(mixed_awaiters, .needs = AWC_BUILDER | AWC_ANY_AWAITER, .variants = 6)
 {
     static const awc_foreign platform[] = {AWC_FOREIGN_TASK, AWC_FOREIGN_VALUE_TASK,
                                            AWC_FOREIGN_TASK_NO_CONTEXT};

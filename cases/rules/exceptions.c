@@ -137,7 +137,7 @@ static bool went_unhandled(awc_test *t)
     return stray_count(t, AWC_ROUTE_UNHANDLED) || stray_count(t, AWC_ROUTE_UNOBSERVED);
 }
 
-AWC_CASE(registration_throws, .needs = AWC_BUILDER | AWC_AWAITER | AWC_EXCEPTIONS)
+AWC_CASE(registration_throws, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_AWAITER | AWC_EXCEPTIONS)
 {
     struct_machine_only(t);
     awc_enter(t, AWC_PHASE_MISUSE);

@@ -49,7 +49,7 @@ AWC_CASE(flow_on_unsafe_path, .needs = FLOW, .variants = 3)
         awc_skip(t, "its awaiters are all of one kind");
 }
 
-AWC_CASE(flow_on_plain_path, .needs = FLOW, .variants = 2)
+AWC_CASE(flow_on_plain_path, .needs = FLOW | AWC_ANY_AWAITER, .variants = 2)
 {
     expect_flow(t, AWC_OP_AWAIT_PLAIN, "AwaitOnCompleted does not flow the execution context");
 }

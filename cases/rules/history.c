@@ -1,6 +1,7 @@
 /* Runs the operations of a history, and records what they do. */
 #include "history.h"
 
+#include <ctype.h>
 #include <string.h>
 
 static const awc_overload *find_signal(const awc_subject *subject)
@@ -330,8 +331,12 @@ history *history_run(awc_test *t, const history_plan *plan)
                                                     .argument = awc_returning(plan->size)});
     if (!awc_concluded(t) && self->instance->task.outcome.kind != AWC_RETURNED)
         awc_fail(t, "Its constructor %s.", awc_answer_text(self->instance));
-    for (const char *letter = plan->sequence; *letter; letter++)
-        history_extend(self, (char[]){*letter, '\0'});
+    for (const char *letter = plan->sequence; *letter;) {
+        char burst[sizeof plan->sequence] = {0};
+        for (size_t i = 0; *letter && (i == 0 || isupper(*letter)); i++)
+            burst[i] = (char)tolower(*letter++);
+        history_extend(self, burst);
+    }
     run_concurrent_stage(self);
     return self;
 }

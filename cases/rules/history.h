@@ -41,7 +41,7 @@ typedef enum concurrency {
 
 typedef struct history_plan {
     int size;                        /* permits, a capacity or a count; 0 for none */
-    char sequence[MAX_SEQUENCE + 1]; /* each comes to rest before the next begins */
+    char sequence[MAX_SEQUENCE + 1]; /* each begins at rest, unless it is a capital */
     char threads[MAX_THREADS][4];    /* then these run at once */
     concurrency concurrency;
 } history_plan;

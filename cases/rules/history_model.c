@@ -60,6 +60,15 @@ static int count_waiting(const search *self, const state *now, awc_member member
     return count;
 }
 
+static bool shares_its_stage(const search *self, const operation *one)
+{
+    EACH_OPERATION (op, self) {
+        if (op != one && op->stage == one->stage)
+            return true;
+    }
+    return false;
+}
+
 /* An operation that gives up for a good reason must leave no trace, so the model never sees it. */
 static bool gives_up(const search *self, const operation *op, int stage)
 {
@@ -67,7 +76,7 @@ static bool gives_up(const search *self, const operation *op, int stage)
         return false;
     awc_outcome outcome = op->call->task.outcome;
     if (op->letter == TRY_WAIT)
-        return outcome.kind == AWC_RETURNED && stage == self->history->concurrent_stage;
+        return outcome.kind == AWC_RETURNED && shares_its_stage(self, op);
     if (outcome.kind == AWC_FAULTED)
         return op->letter == WAIT_WITH_TIMEOUT && outcome.flags & AWC_IS_TIMEOUT;
     return op->letter == WAIT_WITH_TIMEOUT || op->cancelling_stage <= stage;
@@ -193,9 +202,9 @@ static const char *end_put(const search *self, state *now, const operation *op)
 
 static void set_event(const search *self, state *now)
 {
-    /* Sets that find no waiter do not add up. */
-    int most = self->kind == AUTO_EVENT ? count_waiting(self, now, AWC_WAIT) + 1 : 1;
-    now->available += now->available < most;
+    /* Sets do not add up beyond one for each waiter, as with .NET's AutoResetEvent. */
+    int waiting = self->kind == AUTO_EVENT ? count_waiting(self, now, AWC_WAIT) : 0;
+    now->available += now->available < 1 || now->available < waiting;
     if (self->kind == MANUAL_EVENT && now->available > 0)
         now->released |= now->begun;
 }

@@ -1,5 +1,6 @@
 #include "history_plans.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,7 +11,6 @@ enum {
     SEEDED_SEQUENCES = 40,
     SEEDED_RACES = 12,
     MOST_PAIRS = AWC_MAX_VARIANTS - SEEDED_RACES,
-    FAILURES_WORTH_SEEKING = 2,
 };
 
 static const uint64_t seed = 0x9E3779B97F4A7C15U;
@@ -128,6 +128,17 @@ static void judge_sequence(awc_test *t, const history_plan *plan)
     judge_round(t, plan);
 }
 
+/* Without rests, what the subject has queued for its waiters is still to run at the next call. */
+static void judge_with_and_without_rests(awc_test *t, history_plan plan)
+{
+    judge_sequence(t, &plan);
+    if (!plan.sequence[1])
+        return;
+    for (char *letter = plan.sequence + 1; *letter; letter++)
+        *letter = (char)toupper(*letter);
+    judge_sequence(t, &plan);
+}
+
 static void judge_seeded_sequences(awc_test *t, history_plan plan, const alphabet *from)
 {
     uint64_t state = seed;
@@ -138,7 +149,7 @@ static void judge_seeded_sequences(awc_test *t, history_plan plan, const alphabe
                 plan.sequence[length] = from->letters[random_below(&state, from->count)];
             while (!is_useful(t->subject, plan.size, plan.sequence));
         }
-        judge_sequence(t, &plan);
+        judge_with_and_without_rests(t, plan);
     }
 }
 
@@ -159,7 +170,7 @@ void judge_sequences(awc_test *t, history_theme theme)
         for (size_t number = 0; number < count; number++) {
             spell(plan.sequence, &from, length, number);
             if (is_worth_running(t->subject, &plan, theme))
-                judge_sequence(t, &plan);
+                judge_with_and_without_rests(t, plan);
         }
     }
     judge_seeded_sequences(t, plan, &from);
@@ -346,9 +357,6 @@ static unsigned leave_out(char *letters, uint32_t left_out)
 
 void judge_race(awc_test *t, history_theme theme)
 {
-    if (__builtin_popcountll(t->briefing->failed_variants[t->definition->rule]) >=
-        FAILURES_WORTH_SEEKING)
-        awc_skip(t, "earlier histories have failed");
     if (theme == TIMEOUTS && !t->env->is_scheduled)
         awc_skip(t, "only a scheduler can make time pass");
     const race_list *list = races_of(t->subject, theme);
@@ -360,6 +368,7 @@ void judge_race(awc_test *t, history_theme theme)
     unsigned parts = leave_out(plan.sequence, t->left_out);
     for (size_t thread = 0; thread < MAX_THREADS; thread++)
         parts += leave_out(plan.threads[thread], t->left_out >> parts);
-    t->observation->parts = (uint8_t)parts;
+    /* Shrinking is slow, and most later failures are only more signs of the first. */
+    t->observation->parts = t->briefing->failed_variants[t->definition->rule] ? 0 : (uint8_t)parts;
     history_judge(t, &plan);
 }

@@ -202,7 +202,8 @@ AWC_CASE(abandoned_method_is_collected, .needs = COLLECTED)
                "was still reachable.");
 }
 
-AWC_CASE(allocation_per_call, .needs = AWC_BUILDER | AWC_ALLOCATIONS, .heavy = true)
+AWC_CASE(allocation_per_call, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_ALLOCATIONS,
+         .heavy = true)
 {
     struct_machine_only(t);
 
@@ -223,8 +224,8 @@ AWC_CASE(allocation_per_call, .needs = AWC_BUILDER | AWC_ALLOCATIONS, .heavy = t
                 synchronous, suspending);
 }
 
-AWC_CASE(allocation_does_not_grow, .needs = AWC_BUILDER | AWC_ALLOCATIONS, .variants = PROBE_COUNT,
-         .heavy = true)
+AWC_CASE(allocation_does_not_grow, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_ALLOCATIONS,
+         .variants = PROBE_COUNT, .heavy = true)
 {
     enum {
         MORE = 16

@@ -50,7 +50,7 @@ AWC_CASE(long_loops_use_flat_stack, .needs = AWC_BUILDER, .variants = PROBE_COUN
                "In a loop of awaits, the method ran deeper in the stack after every one.");
 }
 
-AWC_CASE(inline_resume_depth, .needs = AWC_BUILDER, .heavy = true)
+AWC_CASE(inline_resume_depth, .needs = AWC_BUILDER | AWC_ANY_AWAITER, .heavy = true)
 {
     struct_machine_only(t);
 

@@ -45,7 +45,7 @@ AWC_CASE(locals_survive, .needs = AWC_BUILDER, .variants = PROBE_COUNT * 3)
     awc_expect_ending(call);
 }
 
-AWC_CASE(set_state_machine_optional, .needs = AWC_BUILDER)
+AWC_CASE(set_state_machine_optional, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 {
     struct_machine_only(t);
     awc_call *call = new_method(t, SUSPENDED, awc_returning(1000));
@@ -60,7 +60,7 @@ AWC_CASE(set_state_machine_optional, .needs = AWC_BUILDER)
         awc_observe(t, "never-called", "The builder never calls SetStateMachine.");
 }
 
-AWC_CASE(awaiter_writes_are_lost, .needs = AWC_BUILDER)
+AWC_CASE(awaiter_writes_are_lost, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 {
     struct_machine_only(t);
     awc_call *call = awc_operation_pending(t, awc_returning(1000));
@@ -74,7 +74,7 @@ AWC_CASE(awaiter_writes_are_lost, .needs = AWC_BUILDER)
                     "GetResult does not see what a struct awaiter wrote while subscribing.");
 }
 
-AWC_CASE(continuation_is_reused, .needs = AWC_BUILDER)
+AWC_CASE(continuation_is_reused, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 {
     struct_machine_only(t);
     awc_gate *first = awc_gate_pending(t);

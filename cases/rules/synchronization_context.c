@@ -5,7 +5,8 @@ static void note_current(awc_test *t, void *current)
     *(awc_sync **)current = awc_sync_current(t);
 }
 
-AWC_CASE(builder_does_not_post, .needs = AWC_BUILDER | AWC_AWAITER | AWC_SYNC_CONTEXT,
+AWC_CASE(builder_does_not_post,
+         .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_AWAITER | AWC_SYNC_CONTEXT,
          .variants = PROBE_COUNT)
 {
     awc_sync *sync = awc_sync_new(t);
@@ -28,7 +29,8 @@ AWC_CASE(builder_does_not_post, .needs = AWC_BUILDER | AWC_AWAITER | AWC_SYNC_CO
                "The builder made the caller's synchronization context current when it resumed.");
 }
 
-AWC_CASE(awaited_task_still_posts, .needs = AWC_BUILDER | AWC_PLATFORM_TASKS | AWC_SYNC_CONTEXT)
+AWC_CASE(awaited_task_still_posts,
+         .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_PLATFORM_TASKS | AWC_SYNC_CONTEXT)
 {
     awc_sync *sync = awc_sync_new(t);
     awc_gate *gate = awc_gate_pending(t);

@@ -64,9 +64,9 @@ void awc_invocation_add_result(awc_call *call, int64_t number)
 static const char *describe_answer(awc_test *t, awc_outcome outcome)
 {
     if (outcome.kind != AWC_RETURNED) {
-        return awc_text(t, "threw %s",
-                        outcome.number || !outcome.text ? awc_outcome_text(t, outcome)
-                                                        : outcome.text);
+        return outcome.number || !outcome.text
+                   ? awc_text(t, "threw %s", awc_outcome_text(t, outcome))
+                   : awc_text(t, "threw an exception (%s)", outcome.text);
     }
     if (outcome.flags & (AWC_VALUE_UNKNOWN | AWC_VALUE_DAMAGED))
         return outcome.flags & AWC_VALUE_UNKNOWN ? "succeeded" : "gave a damaged result";

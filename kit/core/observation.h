@@ -47,6 +47,7 @@ typedef struct awc_event {
     char text[160];
     awc_location location;
     uint8_t preempts; /* of a switch: the thread that loses its turn could have gone on */
+    uint8_t explains; /* it tells of a stale load, so even a brief trace has it */
 } awc_event;
 
 typedef enum awc_conclusion {

@@ -21,7 +21,8 @@ static awc_event *add_event(awc_event_kind kind, int thread, uintptr_t site)
 
 bool awc_sched_traces_access(void)
 {
-    return awc_sched.tracing && awc_sched.step_open &&
+    /* What comes after the race follows from it. */
+    return awc_sched.tracing && awc_sched.step_open && !awc_sched.calm &&
            awc_sched.tracing->shared[awc_sched.step_position];
 }
 

@@ -104,7 +104,8 @@ static bool *choose_events(const GArray *trace, unsigned limit)
     bool *kept = g_new0(bool, trace->len + 1);
     unsigned count = 0;
     for (guint i = 0; i < trace->len; i++) {
-        kept[i] = trace->len <= limit || i < limit / 8 || trace->len - i <= limit / 4;
+        kept[i] = trace->len <= limit || event_at(trace, i)->explains || i < limit / 8 ||
+                  trace->len - i <= limit / 4;
         count += kept[i];
     }
     for (guint i = trace->len; i-- > 0 && count < limit;) {

@@ -1,5 +1,7 @@
 using System;
+using System.Collections.Generic;
 using System.Threading;
+using System.Threading.Tasks.Sources;
 
 namespace Sources;
 
@@ -87,5 +89,56 @@ public sealed class LoserStoresInRace<T> : Source<T>
         }
         Publish();
         return true;
+    }
+}
+
+public sealed class ClaimsAgainAfterPublishing<T> : Source<T>
+{
+    protected override bool TryComplete(T? result, Exception? exception)
+    {
+        bool won = base.TryComplete(result, exception);
+        IsClaimed = true;
+        return won;
+    }
+}
+
+public sealed class AlwaysReturnsToContext<T> : Source<T>
+{
+    protected override ValueTaskSourceOnCompletedFlags Honoured(ValueTaskSourceOnCompletedFlags flags) => flags | ValueTaskSourceOnCompletedFlags.UseSchedulingContext;
+}
+
+public sealed class FullPoolSkipsReset<T> : Source<T>
+{
+    private const int Cap = 1000;
+    private static readonly Stack<FullPoolSkipsReset<T>> Pool = new();
+
+    private FullPoolSkipsReset()
+    {
+    }
+
+    internal static FullPoolSkipsReset<T> Rent()
+    {
+        lock (Pool)
+        {
+            if (!Pool.TryPop(out FullPoolSkipsReset<T>? source))
+            {
+                return new();
+            }
+            if (Pool.Count < Cap)
+            {
+                source.Reset();
+            }
+            return source;
+        }
+    }
+
+    public override T GetResult(short token)
+    {
+        T result = base.GetResult(token);
+        lock (Pool)
+        {
+            Pool.Push(this);
+        }
+        return result;
     }
 }

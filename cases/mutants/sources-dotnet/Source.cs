@@ -48,7 +48,9 @@ public abstract class Source<T> : IValueTaskSource<T>
         : ValueTaskSourceStatus.Faulted;
 
     public void OnCompleted(Action<object?> continuation, object? state, short token, ValueTaskSourceOnCompletedFlags flags) =>
-        signal.OnCompleted(continuation, state, token, flags);
+        signal.OnCompleted(continuation, state, token, Honoured(flags));
+
+    protected virtual ValueTaskSourceOnCompletedFlags Honoured(ValueTaskSourceOnCompletedFlags flags) => flags;
 
     protected virtual bool TryClaim() => Interlocked.Exchange(ref claimed, 1) == 0;
 

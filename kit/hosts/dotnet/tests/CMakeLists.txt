@@ -8,5 +8,5 @@ target_compile_definitions(awc_dotnet_testing PUBLIC AWC_DOTNET="${AWC_DOTNET}"
   AWC_DOTNET_SDK="${AWC_DOTNET_SDK}" AWC_DOTNET_PACK="${AWC_DOTNET_PACK}")
 target_link_libraries(awc_dotnet_testing PUBLIC awc_testing)
 
-awc_add_test(dotnet_host SOURCES adapters_test.c declarations_test.c subjects_test.c
-  LIBRARIES awc_dotnet_testing LABELS dotnet)
+awc_add_test(dotnet_host SOURCES adapters_test.c declarations_test.c roles_test.c
+  starter_test.c subjects_test.c LIBRARIES awc_dotnet_testing LABELS dotnet)

@@ -2,12 +2,6 @@
 
 TestSuite(adapters, .init = require_dotnet);
 
-static void adapt(const char *pattern, const char *hooks)
-{
-    SOURCE_FILE("Adapter.cs", "using Acme;\nstatic class Adapter\n{\n", hooks, "\n}\n");
-    SOURCE_FILE("awaitcheck.yaml", "subjects:\n  \"", pattern, "\":\n    adapter: Adapter.cs\n");
-}
-
 Test(adapters, hooks_drive_a_type_that_needs_a_switch_a_runner_a_pump_and_results)
 {
     char *library =

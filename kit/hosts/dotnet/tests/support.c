@@ -99,3 +99,9 @@ bool is_listed_as_unchecked(cli_result run, const char *name)
     }
     return false;
 }
+
+void adapt(const char *pattern, const char *hooks)
+{
+    SOURCE_FILE("Adapter.cs", "using Acme;\nstatic class Adapter\n{\n", hooks, "\n}\n");
+    SOURCE_FILE("awaitcheck.yaml", "subjects:\n  \"", pattern, "\":\n    adapter: Adapter.cs\n");
+}

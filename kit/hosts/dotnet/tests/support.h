@@ -12,6 +12,10 @@ char *job_source(const char *space, const char *const *replacements);
 #define SOUND_JOB(space) job_source(space, (const char *const[]){NULL})
 #define SOURCE_FILE(name, ...) test_file(name, g_strconcat(__VA_ARGS__, NULL))
 
+#define UNUSUAL AWC_SOURCE_DIR "/kit/hosts/dotnet/tests/Unusual.cs"
+/* Configures an adapter with these hooks. */
+void adapt(const char *pattern, const char *hooks);
+
 /* Replacements that several tests make. */
 #define MORE(code) "// More.", code
 #define STARTS(body)                                                                               \

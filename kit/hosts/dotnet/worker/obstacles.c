@@ -32,7 +32,9 @@ static void look_for_refused_awaiters(awc_test *t)
         is_deliberate(
             refusal_of(t, AWC_AWAIT(awc_gate_new(t, AWC_GATE_PENDING, AWC_OP_AWAIT_PLAIN)))) &&
         is_deliberate(refusal_of(t, AWC_AWAIT_FOREIGN(AWC_FOREIGN_TASK, awc_gate_pending(t)))))
-        awc_cannot_drive(t, "its builder throws for awaiters other than its own (%s)",
+        awc_cannot_drive(t,
+                         "its builder throws for awaiters other than its own (%s); give it an "
+                         "adapter with an Await hook (docs/adapters.md)",
                          refusal.text);
 }
 
@@ -111,7 +113,8 @@ void awc_dotnet_find_obstacle(awc_test *t)
     if (t->form != AWC_FORM_SOURCE) {
         if (!awc_has(t, AWC_ADAPTED))
             look_for_runner_or_pump(t);
-        look_for_refused_awaiters(t);
+        if (awc_has(t, AWC_ANY_AWAITER))
+            look_for_refused_awaiters(t);
     }
     if (t->observation->conclusion != AWC_CANNOT_DRIVE)
         look_for_unset_state(t);

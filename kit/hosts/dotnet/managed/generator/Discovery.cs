@@ -106,7 +106,7 @@ internal static class Discovery
 
     // A builder completes its source once, and never resets it by hand.
     private static bool DoesMoreThanItsBuilder(INamedTypeSymbol type, RoleShape shape) =>
-        shape.Role >= Role.Event || (shape.Role == Role.Source && (shape.Source!.TryCode is not null || (type.IsPublic() && !shape.IsGuessed)));
+        shape.Role is >= Role.Event and <= Role.Queue || (shape.Role == Role.Source && (shape.Source!.TryCode is not null || (type.IsPublic() && !shape.IsGuessed)));
 
     // What would be passed over in silence, though it has members that a user expects to be checked.
     private static bool SuggestsRole(World world, INamedTypeSymbol type) =>

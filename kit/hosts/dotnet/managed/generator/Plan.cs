@@ -191,7 +191,7 @@ internal sealed class Plan
         {
             CannotDrive(Candidate.Method is not null ? "the kit cannot make the arguments of any of its overloads"
                 : Candidate.Type.IsStatic ? "the kit cannot make what its GetAwaiter extends by itself"
-                : binding.Declared is not null || Candidate.Type.AllInterfaces.Any(contract => contract.Name == "IValueTaskSource") ? "the kit cannot make one by itself"
+                : binding.Declared is not null || Sequences.IsOne(Candidate.Type) || Candidate.Type.AllInterfaces.Any(contract => contract.Name == "IValueTaskSource") ? "the kit cannot make one by itself"
                 : "the kit cannot make one, or cannot tell which members end its waits");
         }
         else if (binding.Declared?.Fault is { } fault)

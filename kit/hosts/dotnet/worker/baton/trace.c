@@ -102,10 +102,8 @@ static void ask_for_volatile(uintptr_t site, const char *access)
                     place.action);
 }
 
-void awc_trace_stale_load(awc_point at, size_t size, int64_t value, const awc_stale_load *load)
+static void explain_stale_load(awc_point at, size_t size, int64_t value, const awc_stale_load *load)
 {
-    if (!awc_baton.test->tracing)
-        return;
     awc_site place = awc_site_at(at.site), store = awc_site_at(load->store_site);
     append_value(awc_sched_trace(at.site, "stale load in %s: %s", place.method, place.action),
                  " = ", place.format, size, value);
@@ -123,6 +121,17 @@ void awc_trace_stale_load(awc_point at, size_t size, int64_t value, const awc_st
     ask_for_volatile(load->unacquired_site, "load");
     if (!load->unreleased_site && !load->unacquired_site)
         awc_sched_trace(0, "To order them, put a fence after that store and one before this load");
+}
+
+void awc_trace_stale_load(awc_point at, size_t size, int64_t value, const awc_stale_load *load)
+{
+    if (!awc_baton.test->tracing)
+        return;
+    awc_observation *observation = awc_baton.test->observation;
+    unsigned first = observation->event_count;
+    explain_stale_load(at, size, value, load);
+    for (unsigned i = first; i < observation->event_count && i < AWC_MAX_EVENTS; i++)
+        observation->events[i].explains = true;
 }
 
 void awc_trace_lock(uintptr_t site, unsigned events)

@@ -1,0 +1,54 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using System.Threading;
+using System.Threading.Tasks;
+
+namespace Roles;
+
+/// <summary>A correct list of waits. A wait that leaves the list is ended by whoever took it out.</summary>
+public abstract class Waiters<T>
+{
+    protected object Gate { get; } = new();
+
+    protected List<TaskCompletionSource<T>> Line { get; } = [];
+
+    protected virtual TaskCreationOptions Options => TaskCreationOptions.RunContinuationsAsynchronously;
+
+    /// <summary>Call it under the lock.</summary>
+    protected TaskCompletionSource<T> Join()
+    {
+        var waiter = new TaskCompletionSource<T>(Options);
+        Line.Add(waiter);
+        return waiter;
+    }
+
+    /// <summary>Call it under the lock.</summary>
+    protected virtual TaskCompletionSource<T>? Next()
+    {
+        TaskCompletionSource<T>? first = Line.Count == 0 ? null : Line[0];
+        Line.Remove(first!);
+        return first;
+    }
+
+    protected virtual Task<T> Watch(TaskCompletionSource<T> waiter, CancellationToken token) =>
+        token.CanBeCanceled ? WatchToken(waiter, token) : waiter.Task;
+
+    protected virtual void Leave(TaskCompletionSource<T> waiter)
+    {
+        lock (Gate)
+        {
+            if (!Line.Remove(waiter))
+            {
+                return;
+            }
+        }
+        waiter.SetCanceled();
+    }
+
+    private async Task<T> WatchToken(TaskCompletionSource<T> waiter, CancellationToken token)
+    {
+        using CancellationTokenRegistration registration = token.Register(() => Leave(waiter));
+        return await waiter.Task.ConfigureAwait(false);
+    }
+}
