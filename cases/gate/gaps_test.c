@@ -43,7 +43,7 @@ Test(gaps, an_extension_awaiter_of_what_has_no_declaration_until_it_has_an_adapt
 
 Test(gaps, a_source_that_fails_in_a_way_that_the_kit_does_not_know)
 {
-    const char *const ways[] = {"Fail(System.Exception error) {}", "SetCanceled() {}"};
+    const char *const ways[] = {"GiveUp(System.Exception error) {}", "Cancel(int reason) {}"};
     for (size_t i = 0; i < G_N_ELEMENTS(ways); i++) {
         build(SOUND_JOB("Acme"),
               g_strconcat("public class Reply { readonly "

@@ -21,11 +21,6 @@ static combination *nth_combination_with(awc_test *t, uint32_t trait, unsigned i
     return combination_new(t, overload, usual_input_count(overload), endings);
 }
 
-static unsigned at_most_all_variants(unsigned count)
-{
-    return count < AWC_MAX_VARIANTS ? count : AWC_MAX_VARIANTS;
-}
-
 static unsigned sizes_with_tokens(const awc_subject *subject)
 {
     return has_theme(subject, TOKENS) ? count_sizes(subject) : 0;

@@ -68,17 +68,17 @@ static void try_each_input(awc_test *t, const awc_overload *overload, size_t cou
     }
 }
 
-static unsigned if_combinator(const awc_subject *subject)
+static unsigned one_for_each_overload(const awc_subject *subject)
 {
-    return count_combinators(subject) > 0;
+    return at_most_all_variants(count_combinators(subject));
 }
 
 #define NO_COMBINATOR .inapplicable = "it is not a combinator"
 
-AWC_CASE(combinator_follows_its_inputs, .count_variants = if_combinator, NO_COMBINATOR,
+AWC_CASE(combinator_follows_its_inputs, .count_variants = one_for_each_overload, NO_COMBINATOR,
          .prefers_scheduler = true)
 {
-    for (unsigned i = 0; i < count_combinators(t->subject); i++) {
+    for (unsigned i = t->variant; i < count_combinators(t->subject); i += AWC_MAX_VARIANTS) {
         const awc_overload *overload = nth_combinator(t->subject, i);
         if (overload->inputs == AWC_ANY_NUMBER) {
             /* No input can be the first of none. */
@@ -129,8 +129,7 @@ static void finish_first_and_last(awc_test *t, void *self)
 /* With more overloads than there are variants for, each gets fewer of the races. */
 static unsigned combinator_races(const awc_subject *subject)
 {
-    unsigned count = count_combinators(subject) * RACE_COUNT;
-    return count < AWC_MAX_VARIANTS ? count : AWC_MAX_VARIANTS;
+    return at_most_all_variants(count_combinators(subject) * RACE_COUNT);
 }
 
 AWC_CASE(combinator_races, .count_variants = combinator_races, NO_COMBINATOR, .work_divisor = 8)

@@ -81,8 +81,8 @@ static unsigned if_waiters_take_turns(const awc_subject *subject)
 AWC_CASE(waiter_order, .count_variants = if_waiters_take_turns,
          .inapplicable = "it is not a semaphore or a queue", .prefers_scheduler = true)
 {
-    if (awc_is_claimed(t, "single-reader"))
-        awc_skip(t, "it is declared single-reader");
+    if (has_one_caller(t, WAIT))
+        awc_skip(t, "it has one reader");
     history_plan plan = {nth_size(t->subject, 0), "wwwwsss"};
 
     history *served = history_run(t, &plan);

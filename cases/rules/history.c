@@ -104,12 +104,17 @@ static operation *find_uncancelled(history *self, bool newest)
     return found;
 }
 
-/* Under a claim of one reader or one writer, that side has one thread and one operation at a time.
- */
-static bool breaks_claim(const history *self, const operation *next, const char *claim,
-                         const char *side)
+bool has_one_caller(const awc_test *t, char letter)
 {
-    if (!is_one_of(next->letter, side) || !awc_is_claimed(self->test, claim))
+    return t->subject->role == AWC_ROLE_QUEUE &&
+           (overload_for(t->subject, letter)->traits & AWC_HAS_ONE_CALLER ||
+            awc_is_claimed(t, letter == WAIT ? "single-reader" : "single-writer"));
+}
+
+/* A side with one caller has one thread and one operation at a time. */
+static bool would_be_second(const history *self, const operation *next, const char *side)
+{
+    if (!is_one_of(next->letter, side) || !has_one_caller(self->test, *side))
         return false;
     for (const operation *op = self->operations; op < next; op++) {
         if (is_one_of(op->letter, side) &&
@@ -141,8 +146,7 @@ static bool is_allowed(const history *self, const operation *op)
     const awc_overload *overload = overload_for(self->test->subject, op->letter);
     return overload && !(op->letter == COMPLETE && count_of_letter(self, COMPLETE)) &&
            !(overload->member == AWC_COUNT_DOWN && signals_left(self) == 0) &&
-           !breaks_claim(self, op, "single-reader", "wkxty") &&
-           !breaks_claim(self, op, "single-writer", "sjf");
+           !would_be_second(self, op, "wkxty") && !would_be_second(self, op, "sjf");
 }
 
 /* Makes all the choices that threads of one stage could disagree on. */

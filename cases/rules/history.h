@@ -74,6 +74,9 @@ typedef struct history {
 const awc_overload *overload_for(const awc_subject *subject, char letter);
 const awc_overload *constructor_for(const awc_subject *subject, int size);
 
+/* Whether a queue has one reader, for WAIT; or one writer, for SIGNAL. */
+bool has_one_caller(const awc_test *t, char letter);
+
 static inline bool is_wait(const operation *op)
 {
     return op->call && op->call->invocation->overload->member >= AWC_WAIT &&

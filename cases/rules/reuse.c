@@ -111,6 +111,9 @@ AWC_CASE(full_pool_starts_clean, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_OVE
 
     run_crowd(t, MORE_THAN_A_POOL_KEEPS, false);
     run_crowd(t, MORE_THAN_A_POOL_KEEPS, true);
+
+    /* Later cases would never get to the bottom of such a pool. */
+    awc_retire_worker(t);
 }
 
 AWC_CASE(unread_result_is_kept, .needs = AWC_AWAITER | AWC_CONTROLLED,
@@ -206,6 +209,8 @@ AWC_CASE(object_reuse, .needs = AWC_ALLOCATIONS, .heavy = true)
         MORE_THAN_A_POOL = 1500,
         SAMPLES = 8,
     };
+    if (!awc_has(t, AWC_OVERLAP))
+        awc_observe(t, "reused", "One source serves each operation in turn.");
     t->hurried = true;
     int64_t warm = INT64_MAX;
     for (int round = 0; round < SAMPLES; round++) {

@@ -18,6 +18,11 @@ static inline unsigned pick(unsigned *variant, unsigned count)
     return choice;
 }
 
+static inline unsigned at_most_all_variants(unsigned count)
+{
+    return count < AWC_MAX_VARIANTS ? count : AWC_MAX_VARIANTS;
+}
+
 /* xorshift. With a fixed seed, every run makes the same choices. */
 size_t random_below(uint64_t *state, size_t limit);
 

@@ -42,7 +42,8 @@ awc_call *awc_invoke(awc_test *t, awc_invocation invocation)
     /* There is no source for the clean-up to finish. */
     call->use->started = call->use->source_finished = true;
     awc_beat(t);
-    awc_take_path(t, AWC_PATH_MEMBER | AWC_PATH_READ);
+    awc_take_path(t, AWC_PATH_MEMBER | AWC_PATH_READ | (invocation.token ? AWC_PATH_TOKEN : 0) |
+                         (invocation.overload->traits & AWC_TAKES_TIMEOUT ? AWC_PATH_TIMEOUT : 0));
     if (invocation.overload->member == AWC_FINISH_INPUT) {
         AWC_TRACE_CALL(invocation.instance, "the input is given %s",
                        awc_ending_text(t, invocation.argument));

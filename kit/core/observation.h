@@ -46,8 +46,8 @@ typedef struct awc_event {
     uint32_t call; /* from 1, or 0 */
     char text[160];
     awc_location location;
-    uint8_t preempts; /* of a switch: the thread that loses its turn could have gone on */
-    uint8_t explains; /* it tells of a stale load, so even a brief trace has it */
+    uint8_t preempts;         /* of a switch: the thread that loses its turn could have gone on */
+    uint8_t is_of_stale_load; /* the load, the store that it missed, or the cure */
 } awc_event;
 
 typedef enum awc_conclusion {

@@ -33,7 +33,9 @@ enum {
     AWC_PATH_SECOND_CALL = 1 << 21,
     AWC_PATH_OTHER_THREAD = 1 << 22,
     AWC_PATH_CONTEXT = 1 << 23,
-    AWC_ALL_PATHS = (1 << 24) - 1,
+    AWC_PATH_TOKEN = 1 << 24,
+    AWC_PATH_TIMEOUT = 1 << 25,
+    AWC_ALL_PATHS = (1 << 26) - 1,
 };
 
 static inline bool awc_paths_include(unsigned paths, unsigned part)

@@ -62,6 +62,7 @@ enum {
     /* Types of other roles have such a member too, so its trial asks more: a Signal may be meant to
      * wake only those who wait already, and a sequence over another may be meant to change it. */
     AWC_IS_AMBIGUOUS = 32,
+    AWC_HAS_ONE_CALLER = 64, /* at a time, as the name of its queue says */
 };
 
 enum {

@@ -104,7 +104,7 @@ static bool *choose_events(const GArray *trace, unsigned limit)
     bool *kept = g_new0(bool, trace->len + 1);
     unsigned count = 0;
     for (guint i = 0; i < trace->len; i++) {
-        kept[i] = trace->len <= limit || event_at(trace, i)->explains || i < limit / 8 ||
+        kept[i] = trace->len <= limit || event_at(trace, i)->is_of_stale_load || i < limit / 8 ||
                   trace->len - i <= limit / 4;
         count += kept[i];
     }

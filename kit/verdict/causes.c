@@ -34,10 +34,22 @@ static bool needs_preemption(const awc_fact *fact)
     return false;
 }
 
+static bool needs_stale_load(const awc_fact *race)
+{
+    for (guint i = 0; race->trace && i < race->trace->len; i++) {
+        if (g_array_index(race->trace, awc_event, i).is_of_stale_load)
+            return true;
+    }
+    return false;
+}
+
 /* Two races differ if their threads are preempted in different functions, or if they have different
  * symptoms and only one gets as far as subscribing. */
 static bool may_be_one_race(const awc_fact *one, const awc_fact *other)
 {
+    /* No `volatile` would cure the later one. */
+    if (needs_stale_load(one) && !needs_stale_load(other))
+        return false;
     if (one->symptom != other->symptom && (one->paths ^ other->paths) & AWC_PATH_SUBSCRIBE &&
         needs_preemption(one) && needs_preemption(other))
         return false;

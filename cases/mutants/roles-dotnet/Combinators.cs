@@ -73,3 +73,9 @@ internal class Join<T>(int count)
         }
     }
 }
+
+public static class Mixed
+{
+    public static async Task<(bool IsFirst, T? Result)> WhenAny<T>(Task<T> first, Task second) =>
+        await Task.WhenAny(first, second).ConfigureAwait(false) == first ? (true, await first.ConfigureAwait(false)) : (false, default);
+}

@@ -87,8 +87,8 @@ public sealed class JoinsLateMailbox<T> : Mailbox<T>
     }
 }
 
-/// <summary>A second reader replaces the first, which its claim allows.</summary>
-public sealed class OneReaderMailbox<T> : Mailbox<T>
+/// <summary>A second reader replaces the first, which a claim or a name allows.</summary>
+public abstract class OneReader<T> : Mailbox<T>
 {
     public override Task<T> TakeAsync()
     {
@@ -99,3 +99,7 @@ public sealed class OneReaderMailbox<T> : Mailbox<T>
         }
     }
 }
+
+public sealed class OneReaderMailbox<T> : OneReader<T>;
+
+public sealed class SingleConsumerMailbox<T> : OneReader<T>;

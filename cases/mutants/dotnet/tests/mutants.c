@@ -89,12 +89,11 @@ Test(dotnet_mutants, those_that_cannot_be_driven_are_incomplete)
 {
     static const struct {
         const char *name, *reason;
-        bool adapter_helps;
     } subjects[] = {
-        {"NeedsPump.Job<T>", "so it needs a pump", true},
-        {"NeedsRunner.Job<T>", "so it needs a runner", true},
-        {"NeedsHandler.Job<T>", "Give the job to a handler", true},
-        {"WrapsErrorAsText.Job<T>", "Observe hook", true},
+        {"NeedsPump.Job<T>", "so it needs a pump"},
+        {"NeedsRunner.Job<T>", "so it needs a runner"},
+        {"NeedsHandler.Job<T>", "Give the job to a handler"},
+        {"WrapsErrorAsText.Job<T>", "Observe hook"},
         {"OwnAwaitersOnly.Job<T>", "throws for awaiters other than its own"},
         {"OwnAwaitersByConstraint.Job<T>", "can await only certain awaitables"},
     };
@@ -109,7 +108,8 @@ Test(dotnet_mutants, those_that_cannot_be_driven_are_incomplete)
         cr_expect_str_eq(member_text(subject, "verdict"), "incomplete");
         cr_expect_eq(json_array_size(json_object_get(subject, "findings")), 0);
         cr_assert(gap && strstr(gap, subjects[i].reason), "%s: %s", subjects[i].name, gap);
-        cr_expect_eq(strstr(gap, "an adapter") != NULL, subjects[i].adapter_helps, "%s", gap);
+        cr_expect(strstr(gap, "give it an adapter") && strstr(gap, "awaitcheck adapter "), "%s",
+                  gap);
     }
 }
 

@@ -25,12 +25,16 @@ Test(starter, has_the_members_of_an_event_a_queue_a_source_and_a_sequence)
         {"Acme.Belt<T>", "instance.Load(item)"},
         {"Acme.Socket<T>",
          "(instance.Begin(), result => instance.Arrive(result), error => instance.Break(error))"},
-        {"Acme.Labelled<T>", "new Acme.Labelled<T>(default(string), items)"},
+        {"Acme.Labelled<T>", "new Acme.Labelled<T>(Missing<string>(), items)"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(members); i++) {
         char *adapter = start_adapter(UNUSUAL, members[i][0]);
 
         cr_assert_not_null(strstr(adapter, members[i][1]), "%s", adapter);
+        g_autoptr(GString) finished = g_string_new(adapter);
+        g_string_replace(finished, "Missing<string>()", "\"a\"", 0);
+        g_string_replace(finished, "Missing<int>()", "1", 0);
+        SOURCE_FILE("Adapter.cs", finished->str);
         assert_status(try_out(UNUSUAL, members[i][0]), 0);
     }
 }
@@ -40,6 +44,8 @@ Test(starter, leaves_a_gap_until_it_is_finished)
     start_adapter(UNUSUAL, "Acme.Jobs.WhenAll");
 
     assert_incomplete(try_out(UNUSUAL, "Acme.Jobs.WhenAll"), "Acme.Jobs.WhenAll", "unfinished");
+    start_adapter(UNUSUAL, "Acme.Door");
+    assert_incomplete(try_out(UNUSUAL, "Acme.Door"), "Acme.Door", "unfinished");
 }
 
 Test(starter, repeats_the_constraints_of_a_task_type)

@@ -230,7 +230,7 @@ Test(subjects, a_wrapped_result_is_still_judged)
     assert_one_failure(run, "Acme.Job<T>", "task-read-after-finish", "result 0");
 }
 
-Test(subjects, a_builders_own_source_is_no_second_subject)
+Test(subjects, a_builders_own_source_is_not_accused_if_it_does_not_work_alone)
 {
     cli_result run = SMOKE(SOURCE_FILE(
         "Job.cs",
@@ -238,5 +238,6 @@ Test(subjects, a_builders_own_source_is_no_second_subject)
             "public Action Deferred; public Job<T> Task => new(this);"
             "public void SetResult(T result) { } public void SetException(Exception error) { }")));
 
-    assert_verdict(run, NULL, "result-after-suspension", "pass");
+    assert_verdict(run, "Acme.Job<T>", "result-after-suspension", "pass");
+    assert_incomplete(run, "Acme.State<T>", "in a trial");
 }

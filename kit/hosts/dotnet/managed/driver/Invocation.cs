@@ -68,6 +68,12 @@ public sealed unsafe class Invocation
 
     public Outcome Results(object? results) => new ResultReader(this).Read(results);
 
+    public Outcome Nothing(object? ignored)
+    {
+        value = ignored;
+        return Outcome.Valueless;
+    }
+
     private static Invocation? Earlier(nint call) => call == 0 ? null : Call.FromNative(call).Invocation;
 
     private static object? FieldOf(object owner, string name) =>

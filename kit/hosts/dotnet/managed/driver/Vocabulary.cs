@@ -83,4 +83,5 @@ internal enum OverloadTraits
     Context = 8,
     FinishedInputs = 16,
     Ambiguous = 32,
+    OneCaller = 64,
 }

@@ -24,6 +24,9 @@ internal enum Kind
 internal sealed record Candidate(INamedTypeSymbol Type, Kind Kind, INamedTypeSymbol? Builder = null, string? Method = null)
 {
     public string Name { get; } = Type.Spelling() + (Method is null ? "" : "." + Method);
+
+    /// <summary>A task type or a builder has it as a field, so it may not be meant to work alone.</summary>
+    public bool IsHeld { get; init; }
 }
 
 /// <summary>Finds the subjects among a target's types.</summary>
@@ -46,7 +49,7 @@ internal static class Discovery
         // A builder's tasks are checked through it, whether or not their type points at it.
         taken.UnionWith(found.Select(candidate => candidate.Builder?.OriginalDefinition.Property("Task")?.Type.OriginalDefinition));
         taken.UnionWith(found.SelectMany(candidate => CheckedWith(world, candidate.Type)));
-        found.AddRange(Awaitables(world, taken, found).Select(type => new Candidate(type, Kind.Awaitable)));
+        found.AddRange(Awaitables(world, taken, found).Select(type => new Candidate(type, Kind.Awaitable) { IsHeld = taken.Contains(type) || IsPartOfSubject(type, taken) }));
         found.AddRange(CombinatorsOf(world));
         found.AddRange(Named(world));
         return [.. found.DistinctBy(candidate => candidate.Name).OrderBy(candidate => candidate.Name, StringComparer.Ordinal)];

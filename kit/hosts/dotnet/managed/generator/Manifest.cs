@@ -110,7 +110,7 @@ internal static class Manifest
             ("OVERLAP", binding?.Source?.IsSerial != true),
             ("VALUE_TASK_SOURCE", binding?.IsValueTaskSource == true),
             ("ANY_AWAITER", binding?.AwaitHook is null),
-            ("GUESSED", binding?.Shape?.IsGuessed == true),
+            ("GUESSED", binding?.Shape is { } shape && (shape.IsGuessed || (plan.Candidate.IsHeld && plan.World.Target.Request.DeclarationOf(plan.Candidate.Name) is null))),
             ("TRY_COMPLETION", binding?.Source?.TryCode is not null),
             ("RESET", binding?.Source?.ResetCode is not null),
             ("CONTROLLED", plan.HasBuilder || binding?.Source?.IsControlled == true),

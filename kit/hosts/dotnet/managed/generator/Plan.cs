@@ -27,7 +27,7 @@ internal sealed class Plan
         {
             Faults[shape] = text;
         }
-        else if (candidate.Type.Arity > 1 || (HasBuilder && candidate.Type.ContainingType?.IsGenericType == true))
+        else if (HasBuilder && (candidate.Type.Arity > 1 || candidate.Type.ContainingType?.IsGenericType == true))
         {
             CannotDrive("it has type parameters other than that of its result, and the kit cannot choose their arguments");
         }

@@ -65,7 +65,8 @@ internal static class Program
         }
 
         List<Plan> plans = [.. candidates.Select((candidate, index) => new Plan(world, candidate, index))];
-        adapters.ForEach(adapter => adapter.CheckEveryHookIsUsed());
+        // The gap of a subject with no result type says more than that its hooks fit nothing.
+        adapters.Except(plans.Where(plan => plan is { Default: null, Obstacle: not null }).SelectMany(plan => plan.Adapters)).ToList().ForEach(adapter => adapter.CheckEveryHookIsUsed());
         Assemblies.Emit(world, plans);
         Manifest.Write(world, plans);
     }

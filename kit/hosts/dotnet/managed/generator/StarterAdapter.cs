@@ -38,9 +38,9 @@ internal sealed class StarterAdapter
         Candidate candidate = candidates.Find(found => found.Name == name)
             ?? throw new InputException($"{world.Target.Request.Name} has no type or method \"{name}\"; give the name as `awaitcheck run` prints it, such as Acme.Job<T>");
         var starter = new StarterAdapter(world, candidate);
-        string hooks = string.Join("\n\n", starter.Hooks()).ReplaceLineEndings("\n    ").Replace("\n    \n", "\n\n", StringComparison.Ordinal);
+        string hooks = string.Join("\n\n", Completed([.. starter.Hooks(), .. starter.ResultHooks()])).ReplaceLineEndings("\n    ").Replace("\n    \n", "\n\n", StringComparison.Ordinal);
         return $$"""
-            // Check each guess, and replace each NotImplementedException and `default`. docs/adapters.md has all the hooks.
+            // Check each guess, and replace each NotImplementedException and Missing. docs/adapters.md has all the hooks.
             // Save this as Adapter.cs, and add to awaitcheck.yaml:
             //
             // subjects:
@@ -59,13 +59,16 @@ internal sealed class StarterAdapter
             """;
     }
 
+    private static List<string> Completed(List<string> hooks) =>
+        hooks.Exists(hook => hook.Contains("Missing<", StringComparison.Ordinal)) ? [.. hooks, $"static TValue Missing<TValue>() => {Unknown};"] : hooks;
+
     private static bool IsPlumbing(string name) =>
         name is "GetAwaiter" or "GetResult" or "GetStatus" or "OnCompleted" or "UnsafeOnCompleted" or "ConfigureAwait" or "Dispose" or "DisposeAsync" or "Equals" or "GetHashCode" or "ToString";
 
-    /// <summary>With `default` for each argument that the kit would not invent.</summary>
+    /// <summary>With a placeholder for each argument that the kit would not invent.</summary>
     private static string? Guess(Callable? method, Func<IParameterSymbol, string?>? special = null) => method is null ? null
         : method.Call(special: special) ?? method.Call(special: each => special?.Invoke(each)
-            ?? (each.RefKind == RefKind.Out ? "out _" : each.IsOptional || each.RefKind == RefKind.Ref ? null : $"default({each.Type.Code()})"));
+            ?? (each.RefKind == RefKind.Out ? "out _" : each.IsOptional || each.RefKind == RefKind.Ref || each.Type.IsRefLikeType || each.Type.TypeKind is TypeKind.Pointer or TypeKind.FunctionPointer ? null : $"Missing<{each.Type.Code()}>()"));
 
     private static Callable? On(IMethodSymbol? method) => method is null ? null : new Callable(method, $"instance.{method.NameCode()}");
 
@@ -87,6 +90,10 @@ internal sealed class StarterAdapter
             : wait is null || Awaitable.Find(world, type) is not null || Discovery.IsValueTaskSource(type) || Sources.LooksLikeOne(world, type) ? SourceHooks(wait)
             : CoordinationHooks(wait);
     }
+
+    private string[] ResultHooks() => parameter?.ConstraintTypes is [INamedTypeSymbol { IsGenericType: false } bound, ..] && !parameter.HasValueTypeConstraint
+        ? [$"// Two results are alike only if their numbers are.\npublic static {bound.Code()} MakeResult(long number) =>\n    {Unknown};", $"public static long ReadResult({bound.Code()} result) =>\n    {Unknown};"]
+        : [];
 
     private string? Creation(Func<IParameterSymbol, string?>? special = null)
     {

@@ -131,7 +131,7 @@ void awc_trace_stale_load(awc_point at, size_t size, int64_t value, const awc_st
     unsigned first = observation->event_count;
     explain_stale_load(at, size, value, load);
     for (unsigned i = first; i < observation->event_count && i < AWC_MAX_EVENTS; i++)
-        observation->events[i].explains = true;
+        observation->events[i].is_of_stale_load = true;
 }
 
 void awc_trace_lock(uintptr_t site, unsigned events)

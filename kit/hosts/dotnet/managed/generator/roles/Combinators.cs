@@ -42,10 +42,12 @@ internal static class Combinators
             yield break;
         }
         int inputs = 0;
+        HashSet<int> arities = [];
         string? Next(ITypeSymbol type)
         {
             string? one = inputs == AnyNumber ? null : Inputs.Convert(world, type, $"use.Inputs[{inputs}]");
             string? all = one is null && inputs == 0 ? Inputs.ConvertAll(world, type) : null;
+            arities.UnionWith(one is null ? [] : [((INamedTypeSymbol)type).Arity]);
             inputs = one is not null ? inputs + 1 : all is not null ? AnyNumber : inputs;
             return one ?? all;
         }
@@ -56,7 +58,8 @@ internal static class Combinators
         if ((method.IsStatic || receiver is not null) && callable.Call(traits, parameter => Next(parameter.Type)) is { } code
             && (member == Member.Guard ? inputs == 1 && traits != 0 : inputs != 0))
         {
-            yield return Overload.Calling(member, callable, code) with { Traits = traits, Inputs = inputs, Reading = Reading.Results };
+            // If only some inputs have results, there is no telling which place is whose.
+            yield return Overload.Calling(member, callable, code) with { Traits = traits, Inputs = inputs, Reading = arities.Count > 1 ? Reading.Nothing : Reading.Results };
         }
     }
 }

@@ -97,11 +97,13 @@ internal static class Coordination
         // A put that can neither wait nor refuse would block on a full queue, or drop the item.
         bool respectsBound = puts[0].Returns is { } answer && (answer.IsBoolean() || Awaitable.Find(members.World, answer) is not null);
         Overload[] usable = respectsBound ? makers : [makers[0] with { Code = makers[0].Code.Replace("$n", "1000", StringComparison.Ordinal), Traits = 0 }];
+        OverloadTraits readers = instance.Name.Mentions("SingleConsumer", "SingleReader", "Mpsc", "Spsc") ? OverloadTraits.OneCaller : 0;
+        OverloadTraits writers = instance.Name.Mentions("SingleProducer", "SingleWriter", "Spmc", "Spsc") ? OverloadTraits.OneCaller : 0;
         return Shape(members, Role.Queue, instance, item,
         [
             .. usable,
-            .. waits.Where(wait => item.Is(Awaitable.Find(members.World, wait.Returns!)!.ResultType)).Select(wait => wait with { Reading = Reading.Item }),
-            .. puts,
+            .. waits.Where(wait => item.Is(Awaitable.Find(members.World, wait.Returns!)!.ResultType)).Select(wait => wait with { Reading = Reading.Item, Traits = wait.Traits | readers }),
+            .. puts.Select(put => put with { Traits = put.Traits | writers }),
             .. TryTake(members, instance, item),
             .. Simple(Member.Complete, members.Members(instance, "complete", "Complete", "CompleteAdding", "TryComplete")),
         ]);

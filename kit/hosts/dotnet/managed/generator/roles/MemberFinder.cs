@@ -51,12 +51,12 @@ internal sealed class MemberFinder(World world, INamedTypeSymbol type, string? m
         .Select(method => method.Arity == 1 && Argument is { } argument ? method.Construct(argument) : Inputs.OverIntegers(world, method))
         .OfType<IMethodSymbol>().Where(method => method.ReturnType.Is(type)).Select(Callable.Static));
 
-    public IEnumerable<Callable> Constructors() => type.IsAbstract ? [] : Plainest(type.InstanceConstructors
+    public IEnumerable<Callable> Constructors() => type.IsAbstract || type.GetMembers().Any(member => member is IPropertySymbol { IsRequired: true } or IFieldSymbol { IsRequired: true }) ? [] : Plainest(type.InstanceConstructors
         .Where(constructor => constructor.IsReachable() && !(type.IsValueType && constructor.Parameters.IsEmpty && type.InstanceConstructors.Length > 1 && constructor.IsImplicitlyDeclared))
         .Select(Callable.Static));
 
     public IEnumerable<Callable> Factories(params string[] names) => names.SelectMany(name => Plainest(type.GetMembers(name).OfType<IMethodSymbol>()
-        .Where(method => method is { IsStatic: true, Arity: 0 } && method.IsReachable() && method.ReturnType.Is(type)).Select(Callable.Static)));
+        .Where(method => method is { IsStatic: true, Arity: 0, MethodKind: MethodKind.Ordinary } && method.IsReachable() && method.ReturnType.Is(type)).Select(Callable.Static)));
 
     private static IEnumerable<Callable> Plainest(IEnumerable<Callable> overloads) =>
         overloads.OrderBy(overload => overload.Method.DeclaredAccessibility != Accessibility.Public).ThenBy(overload => overload.Method.Parameters.Length);

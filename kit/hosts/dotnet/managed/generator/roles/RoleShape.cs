@@ -11,6 +11,7 @@ internal enum Reading
     Answer,
     Item,
     Results,
+    Nothing,
 }
 
 /// <summary>An awc_overload. Its code has the placeholders that kit/core/role.h describes.</summary>
