@@ -22,7 +22,7 @@ static size_t input_at(size_t count, size_t order, size_t turn)
 /* The first `early` inputs of the order end before the call. */
 static void try_order(combination *self, size_t order, size_t early)
 {
-    for (size_t turn = 0; turn < early; turn++)
+    for (size_t turn = 0; turn < early && turn < self->count; turn++)
         combination_finish(self, input_at(self->count, order, turn));
     combination_call(self);
     combination_judge(self);

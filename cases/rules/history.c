@@ -4,65 +4,6 @@
 #include <ctype.h>
 #include <string.h>
 
-static const awc_overload *find_signal(const awc_subject *subject)
-{
-    static const awc_member signals[] = {AWC_SET, AWC_COUNT_DOWN, AWC_RELEASE, AWC_PUT};
-    const awc_overload *found = NULL;
-    for (size_t i = 0; i < COUNT_OF(signals) && !found; i++)
-        found = awc_find_overload(subject, signals[i], 0);
-    return found;
-}
-
-const awc_overload *overload_for(const awc_subject *subject, char letter)
-{
-    switch (letter) {
-    case WAIT:
-        return awc_find_overload(subject, AWC_WAIT, 0);
-    case WAIT_WITH_TOKEN:
-    case WAIT_WHEN_CANCELLED:
-        return awc_find_overload(subject, AWC_WAIT, AWC_TAKES_TOKEN);
-    case WAIT_WITH_TIMEOUT:
-        return awc_find_overload(subject, AWC_WAIT, AWC_TAKES_TIMEOUT);
-    case WAIT_SHARED:
-        return awc_find_overload(subject, AWC_WAIT_SHARED, 0);
-    case WAIT_SHARED_WITH_TOKEN:
-        return awc_find_overload(subject, AWC_WAIT_SHARED, AWC_TAKES_TOKEN);
-    case WAIT_FOR_TWO:
-        return awc_find_overload(subject, AWC_WAIT, AWC_TAKES_SIZE);
-    case WAIT_FOR_TWO_WITH_TOKEN:
-        return awc_find_overload(subject, AWC_WAIT, AWC_TAKES_SIZE | AWC_TAKES_TOKEN);
-    case RELEASE_TWO:
-        return awc_find_overload(subject, AWC_RELEASE, AWC_TAKES_SIZE);
-    case COUNT_UP:
-        return awc_find_overload(subject, AWC_COUNT_UP, 0);
-    case TRY_WAIT:
-        return awc_find_overload(subject, AWC_TRY_WAIT, 0);
-    case SIGNAL:
-        return find_signal(subject);
-    case PUT_WITH_TOKEN:
-        return awc_find_overload(subject, AWC_PUT, AWC_TAKES_TOKEN);
-    case RESET:
-        return awc_find_overload(subject, AWC_UNSET, 0);
-    case COMPLETE:
-        return awc_find_overload(subject, AWC_COMPLETE, 0);
-    case CANCEL_OLDEST:
-    case CANCEL_NEWEST:
-        return awc_find_overload(subject, AWC_CANCEL, 0);
-    default:
-        return NULL;
-    }
-}
-
-const awc_overload *constructor_for(const awc_subject *subject, int size)
-{
-    const awc_overload *sized = awc_find_overload(subject, AWC_CREATE, AWC_TAKES_SIZE);
-    const awc_overload *plainest = awc_find_overload(subject, AWC_CREATE, 0);
-    if (size == 0)
-        return plainest == sized ? NULL : plainest;
-    /* A lock has one permit without being told. */
-    return size == 1 && subject->role == AWC_ROLE_SEMAPHORE ? plainest : sized;
-}
-
 bool has_succeeded(const operation *op)
 {
     if (!op->call || !awc_has_ended(op->call))
@@ -77,7 +18,7 @@ static bool is_one_of(char letter, const char *letters)
     return strchr(letters, letter) != NULL;
 }
 
-static bool is_holder(const operation *op)
+bool is_holder(const operation *op)
 {
     return is_wait(op) && !op->is_released && has_succeeded(op);
 }
@@ -102,13 +43,6 @@ static operation *find_uncancelled(history *self, bool newest)
             found = op;
     }
     return found;
-}
-
-bool has_one_caller(const awc_test *t, char letter)
-{
-    return t->subject->role == AWC_ROLE_QUEUE &&
-           (overload_for(t->subject, letter)->traits & AWC_HAS_ONE_CALLER ||
-            awc_is_claimed(t, letter == WAIT ? "single-reader" : "single-writer"));
 }
 
 /* A side with one caller has one thread and one operation at a time. */
@@ -343,70 +277,4 @@ history *history_run(awc_test *t, const history_plan *plan)
     }
     run_concurrent_stage(self);
     return self;
-}
-
-static bool is_pending_wait(const operation *op)
-{
-    return is_wait(op) && op->ending_stage == NEVER;
-}
-
-static int count_where(const history *self, bool (*holds)(const operation *))
-{
-    int count = 0;
-    for (int i = 0; i < self->count; i++)
-        count += holds(&self->operations[i]);
-    return count;
-}
-
-/* Repeats an operation while there is something for it to do. False if it is not allowed. */
-static bool extend_by(history *self, char letter)
-{
-    int before = self->count;
-    history_extend(self, (char[]){letter, '\0'});
-    return self->count > before && !awc_concluded(self->test);
-}
-
-static void wake_all(history *self)
-{
-    int signals =
-        count_where(self, is_pending_wait) + signals_left(self) + count_of_letter(self, SIGNAL);
-    while (signals-- > 0 && count_where(self, is_pending_wait) && extend_by(self, SIGNAL)) {
-    }
-}
-
-void history_probe(history *self)
-{
-    switch (self->test->subject->role) {
-    case AWC_ROLE_EVENT:
-        /* Two waiters also tell the models of a manual and an automatic reset apart. */
-        history_extend(self, "ww");
-        wake_all(self);
-        break;
-    case AWC_ROLE_SEMAPHORE:
-        while (count_where(self, is_holder) && extend_by(self, SIGNAL)) {
-        }
-        history_extend(self, self->plan.size == 1 ? "ww" : "www");
-        break;
-    default:
-        while (!count_where(self, is_pending_wait) && extend_by(self, WAIT) &&
-               has_succeeded(&self->operations[self->count - 1])) {
-        }
-        wake_all(self);
-    }
-}
-
-void history_judge(awc_test *t, const history_plan *plan)
-{
-    history *self = history_run(t, plan);
-    history_probe(self);
-    violation found = {0};
-    if (!awc_concluded(t))
-        found = history_check(self);
-    if (found.culprit) {
-        awc_fail_with(t, AWC_BREACH_EXPECTATION,
-                      found.is_stuck ? AWC_SYMPTOM_HANG : AWC_SYMPTOM_WRONG,
-                      "In the history below, %s.", violation_text(self, found));
-    }
-    if (t->observation->conclusion == AWC_BROKEN)
-        history_list_as_csharp(self, found);
 }

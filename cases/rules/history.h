@@ -85,12 +85,12 @@ static inline bool is_wait(const operation *op)
 
 /* It ended in anything but an exception or a "no". */
 bool has_succeeded(const operation *op);
+/* It has a permit that no release has been given yet. */
+bool is_holder(const operation *op);
 
 history *history_run(awc_test *t, const history_plan *plan);
 /* Adds a stage in which the case's thread runs these. */
 void history_extend(history *self, const char *letters);
-/* Adds the stages that show what state the history has left. */
-void history_probe(history *self);
 
 /* The first operation that the model cannot explain. */
 typedef struct violation {

@@ -1,4 +1,4 @@
-#include "core/case.h"
+#include "support.h"
 
 /* A fire-and-forget method may end the process when it fails, so it only returns. */
 static awc_ending nth_ending(awc_test *t, unsigned index)
@@ -130,10 +130,7 @@ static void read_and_call_again(awc_test *t, void *argument)
 static void await_and_call_again(awc_test *t, void *argument)
 {
     reuse *race = argument;
-    if (awc_is_completed(race->first))
-        read_and_call_again(t, race);
-    else
-        awc_subscribe(race->first, AWC_UNSAFE_ON_COMPLETED, read_and_call_again, race);
+    await_then(race->first, read_and_call_again, race);
     if (race->finishes_second && awc_wait(t, &race->called_again, 1))
         finish(t, race->second);
 }

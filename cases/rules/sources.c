@@ -128,11 +128,8 @@ static void read_and_reset(awc_test *t, void *argument)
 
 static void await_and_reset(awc_test *t, void *argument)
 {
-    reuse *race = argument;
-    if (awc_is_completed(race->first))
-        read_and_reset(t, race);
-    else
-        awc_subscribe(race->first, AWC_UNSAFE_ON_COMPLETED, read_and_reset, race);
+    (void)t;
+    await_then(((reuse *)argument)->first, read_and_reset, argument);
 }
 
 static void finish(awc_test *t, void *call)

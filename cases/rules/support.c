@@ -218,3 +218,11 @@ __attribute__((noinline)) void run_with_stack(awc_test *t, size_t bytes, action_
     action(t, argument);
     __asm__ volatile("" : : "r"(ballast) : "memory");
 }
+
+void await_then(awc_call *call, action_fn *action, void *argument)
+{
+    if (awc_is_completed(call))
+        action(call->test, argument);
+    else
+        awc_subscribe(call, AWC_UNSAFE_ON_COMPLETED, action, argument);
+}

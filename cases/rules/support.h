@@ -71,6 +71,8 @@ bool require_running(awc_call *call);
 
 /* Checks once and subscribes, as an await does. Skips the variant if the task is complete. */
 awc_subscriber *watch(awc_call *call, awc_subscription how, action_fn *action, void *argument);
+/* Runs the action as the code after an await, which leaves the reading to it. */
+void await_then(awc_call *call, action_fn *action, void *argument);
 /* Fails the case if the continuation never runs. */
 void expect_subscriber_runs(awc_subscriber *subscriber);
 /* Takes a task of any kind as far as an await would before GetResult. Do not poll it again. */
