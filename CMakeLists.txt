@@ -11,6 +11,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(tools/cmake/Project.cmake)
+include(tools/packaging/AwaitcheckHelpers.cmake)
 
 add_subdirectory(kit)
 add_subdirectory(reference)

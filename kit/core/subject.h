@@ -158,6 +158,8 @@ typedef struct awc_subject_ops {
     /* Runs what is ready in the subject's event loop. True if it ran anything or has to be
      * called again. */
     bool (*pump)(const awc_subject *subject);
+    /* Optional. Each further real thread of the kit's calls this before it reaches the subject. */
+    void (*enter_thread)(void);
     /* Optional. Runs as a case, after a failure, and concludes that the subject cannot be driven
      * if it only lacks an adapter. */
     void (*find_obstacle)(awc_test *t);

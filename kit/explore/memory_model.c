@@ -1,6 +1,8 @@
 /* The recent stores to each location, and which of them a load may read. */
 #include "explore/memory_state.h"
 
+#include <limits.h>
+
 enum {
     HISTORY = 8, /* stores that are kept of each location */
     MAX_LOCATIONS = 2048,
@@ -27,7 +29,7 @@ void awc_model_flush(void)
 void awc_model_reset(const awc_model_options *options)
 {
     awc_model.options = *options;
-    awc_model.thread_count = awc_model.serial = 0;
+    awc_model.thread_count = 0;
     awc_order_reset();
     awc_model_flush();
 }
@@ -41,12 +43,12 @@ static awc_store *add_store(history *location, uint64_t value, int writer)
 {
     awc_store *added = &location->stores[location->count++ % HISTORY];
     added->value = value;
-    added->serial = ++awc_model.serial;
     added->position = awc_sched_step_position();
     added->writer = writer;
     added->seen_by = 0;
     for (int i = 0; i < AWC_STALE_READS; i++)
         added->read_stale[i] = 0;
+    added->first_ordered.place = 0;
     added->releases = false;
     if (!awc_model_is_c11())
         added->past = (awc_view){0};
@@ -140,17 +142,21 @@ static void mark_seen(awc_store *seen, int thread)
 }
 
 /* True if the view cannot read anything older. */
-static bool is_known(const awc_store *candidate, const awc_view *view)
+static bool is_known(const awc_store *candidate, const awc_view *view, memory_order order)
 {
-    if (awc_store_is_within(candidate, &view->epochs) || candidate->serial <= view->fenced)
+    if (awc_store_is_within(candidate, &view->epochs))
         return true;
-    if (awc_model_is_c11() || !awc_store_is_within(candidate, &view->by_barriers))
+    if (awc_model_is_c11())
+        return awc_store_is_ordered_before(candidate,
+                                           order == memory_order_seq_cst ? UINT_MAX : view->fenced);
+    if (!awc_store_is_within(candidate, &view->by_barriers))
         return false;
     awc_postpone_barrier_after(candidate);
     return true;
 }
 
-static awc_store *choose_store(history *location, int thread, const awc_view *view)
+static awc_store *choose_store(history *location, int thread, const awc_view *view,
+                               memory_order order)
 {
     awc_store *candidates[HISTORY] = {newest_of(location)};
     const awc_store *missed[HISTORY] = {NULL};
@@ -158,7 +164,7 @@ static awc_store *choose_store(history *location, int thread, const awc_view *vi
     unsigned count = 1, searched = 1;
     bool searches = true;
     const awc_store *newer = candidates[0];
-    for (unsigned age = 1; age < location->count && age < HISTORY && !is_known(newer, view);
+    for (unsigned age = 1; age < location->count && age < HISTORY && !is_known(newer, view, order);
          age++) {
         awc_store *older = &location->stores[(location->count - 1 - age) % HISTORY];
         searches = searches && awc_may_be_missed(newer);
@@ -184,6 +190,7 @@ static awc_store *choose_store(history *location, int thread, const awc_view *vi
 static void read_store(awc_store *source, int thread, memory_order order)
 {
     mark_seen(source, thread);
+    awc_order_store(source, order);
     if (source->releases && awc_order_acquires(order))
         awc_view_acquire(thread, &source->released);
     else if (source->releases)
@@ -209,8 +216,9 @@ awc_word awc_model_load(awc_atomic load, awc_word newest, bool may_be_stale)
     int thread = awc_sched_current();
     history *location = history_of(load, newest);
     awc_store *source = newest_of(location);
-    if (may_be_stale && load.order != memory_order_seq_cst && !location->mixed)
-        source = choose_store(location, thread, view);
+    if (may_be_stale && !location->mixed &&
+        (awc_model_is_c11() || load.order != memory_order_seq_cst))
+        source = choose_store(location, thread, view, load.order);
     read_store(source, thread, load.order);
     if (!awc_model_is_c11())
         awc_end_load(load, source, view);
@@ -221,6 +229,7 @@ static void publish(awc_store *published, int thread, awc_atomic atomic)
 {
     awc_thread_view *writer = &awc_model.threads[thread];
     mark_seen(published, thread);
+    awc_order_store(published, atomic.order);
     if (awc_order_releases(atomic.order))
         awc_view_release(thread, view_to_extend(published));
     else if (writer->has_fenced)

@@ -1,6 +1,6 @@
 /* What happens before what, and so which older values a load may return. It allows nothing that
- * its rules forbid: stores take effect in the order in which they run, and a read-modify-write or a
- * seq_cst load always sees the newest. */
+ * its rules forbid: stores take effect in the order in which they run, which is also the single
+ * order of seq_cst operations, and a read-modify-write always sees the newest. */
 #ifndef AWC_EXPLORE_MEMORY_MODEL_H
 #define AWC_EXPLORE_MEMORY_MODEL_H
 

@@ -3,6 +3,7 @@
 
 enum {
     MAX_OBJECTS = 512,
+    MAX_FENCES = 256,
     MAX_BARRIERS = 1024, /* that can be postponed */
 };
 
@@ -19,9 +20,17 @@ static struct {
 static unsigned barrier_count;
 static awc_clock before_barriers, before_locked_instructions;
 
+typedef struct ordered_fence {
+    awc_ordered_step step;
+    awc_clock epochs; /* what happens before it */
+} ordered_fence;
+
+static ordered_fence fences[MAX_FENCES];
+static unsigned fence_count, latest_place;
+
 void awc_order_reset(void)
 {
-    object_count = barrier_count = 0;
+    object_count = barrier_count = fence_count = latest_place = 0;
     before_barriers = before_locked_instructions = (awc_clock){0};
 }
 
@@ -56,6 +65,48 @@ void awc_view_release(int thread, awc_view *into)
     now->in_order.of[thread] = ++now->epochs.of[thread];
 }
 
+static awc_ordered_step take_place(void)
+{
+    return (awc_ordered_step){++latest_place, awc_sched_step_position()};
+}
+
+void awc_order_store(awc_store *store, memory_order order)
+{
+    if (order == memory_order_seq_cst && !store->first_ordered.place)
+        store->first_ordered = take_place();
+}
+
+/* A load or a fence that puts a store into the single order does not conflict with the load that
+ * this binds, so the search is asked to postpone it. */
+bool awc_store_is_ordered_before(const awc_store *store, unsigned place)
+{
+    awc_ordered_step first = store->first_ordered;
+    if (first.place && first.place <= place) {
+        if (first.position != store->position)
+            awc_sched_try_others_at(first.position);
+        return true;
+    }
+    for (unsigned i = 0; i < fence_count && fences[i].step.place <= place; i++) {
+        if (awc_store_is_within(store, &fences[i].epochs)) {
+            awc_sched_try_others_at(fences[i].step.position);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void order_fence(awc_view *view, bool is_step)
+{
+    awc_ordered_step step = take_place();
+    view->fenced = step.place;
+    if (!is_step)
+        return;
+    /* When the list is full, its last entry stands for all the rest. */
+    if (fence_count < MAX_FENCES)
+        fences[fence_count++] = (ordered_fence){step};
+    awc_clock_join(&fences[fence_count - 1].epochs, &view->epochs);
+}
+
 void awc_model_fence(memory_order order, bool may_release)
 {
     int thread = awc_sched_current();
@@ -63,7 +114,7 @@ void awc_model_fence(memory_order order, bool may_release)
     if (awc_order_acquires(order))
         awc_view_acquire(thread, &model->for_acquire_fence);
     if (order == memory_order_seq_cst)
-        model->now.fenced = awc_model.serial;
+        order_fence(&model->now, may_release);
     if (awc_order_releases(order) && may_release) {
         model->has_fenced = true;
         model->at_release_fence = (awc_view){0};

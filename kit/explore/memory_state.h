@@ -13,18 +13,25 @@ enum {
 /* What a thread knows of the others' past. */
 typedef struct awc_view {
     awc_clock epochs;
-    unsigned fenced;       /* it sees every store with a serial up to this one */
+    unsigned fenced;       /* the latest seq_cst fence before it, as a place in the single order */
     awc_clock by_barriers; /* what it knows only because one barrier ran before another */
     awc_clock in_order;    /* what it would know under total store order */
 } awc_view;
 
+/* A seq_cst operation. */
+typedef struct awc_ordered_step {
+    unsigned place;    /* in their single order, from 1 */
+    unsigned position; /* in the schedule */
+} awc_ordered_step;
+
 typedef struct awc_store {
     uint64_t value;
-    unsigned serial, position;
+    unsigned position;
     int writer;
     uintptr_t site;
     awc_threads seen_by, read_stale[AWC_STALE_READS];
     awc_clock seen_in; /* the epoch in which each of `seen_by` first wrote or read it */
+    awc_ordered_step first_ordered; /* the first seq_cst operation that wrote or read it */
     bool releases;
     awc_view released;
     awc_view past; /* its writer's view; not kept under C11's rules */
@@ -39,7 +46,7 @@ typedef struct awc_thread_view {
 
 typedef struct awc_model_state {
     awc_model_options options;
-    unsigned thread_count, serial;
+    unsigned thread_count;
     awc_thread_view threads[AWC_MAX_THREADS];
 } awc_model_state;
 
@@ -85,6 +92,10 @@ void awc_order_reset(void);
 void awc_view_acquire(int thread, const awc_view *released);
 /* Also ends the thread's epoch. */
 void awc_view_release(int thread, awc_view *into);
+/* Notes that the running step, which has `order`, writes or reads the store. */
+void awc_order_store(awc_store *store, memory_order order);
+/* True if the single order keeps whatever comes after `place` from reading anything older. */
+bool awc_store_is_ordered_before(const awc_store *store, unsigned place);
 /* Has the search try the barrier that made the store known after the other threads' steps. */
 void awc_postpone_barrier_after(const awc_store *store);
 

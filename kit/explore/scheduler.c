@@ -41,6 +41,7 @@ const awc_run_report *awc_sched_run(const awc_backend *backend, awc_search *sear
     awc_sched.calm = !awc_sched.searching;
     awc_sched.step_open = awc_sched.step_was_stale = awc_sched.skipped_update = false;
     awc_sched.streak = awc_sched.steps_since_signal = awc_sched.lock_count = 0;
+    awc_sched.spurious_failures = awc_sched.early_timeouts = 0;
 
     awc_run_report *report = &awc_sched.report;
     report->end = AWC_RUN_COMPLETE;
@@ -90,6 +91,12 @@ bool awc_sched_is_calm(void)
 unsigned awc_sched_step_position(void)
 {
     return awc_sched.step_position;
+}
+
+bool awc_sched_choose_on_demand(unsigned *position)
+{
+    *position = awc_search_position(awc_sched.search);
+    return awc_search_choose_on_demand(awc_sched.search);
 }
 
 void awc_sched_try_others_at(unsigned position)
@@ -291,6 +298,8 @@ int awc_sched_thread_main(void)
 {
     awc_logical_thread *self = awc_sched_self();
     awc_sched_acquire(self);
+    if (awc_sched.backend->begin_thread)
+        awc_sched.backend->begin_thread();
     self->body.run(self->body.argument);
     awc_sched_end_step();
     awc_sched_release(self);
@@ -331,6 +340,15 @@ bool awc_sched_join(int thread, awc_patience patience)
     if (!awc_sched.searching)
         awc_sched.reusable |= AWC_THREAD_BIT(thread);
     return true;
+}
+
+void awc_sched_join_daemon(int thread, uintptr_t site)
+{
+    awc_logical_thread *target = &awc_sched.threads[thread];
+    target->daemon = false;
+    awc_sched_block((awc_access){.site = site}, AWC_THREAD_JOINING, target, AWC_NEVER_GIVES_UP);
+    target->daemon = true;
+    absorb(thread);
 }
 
 void awc_sched_settle(awc_patience patience)

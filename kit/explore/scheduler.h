@@ -26,6 +26,8 @@ typedef struct awc_backend {
     /* The running thread orders its past before the future of whoever acquires `object` later. */
     void (*release)(const void *object);
     void (*acquire)(const void *object);
+    /* Runs on each further thread, before its body. */
+    void (*begin_thread)(void);
     /* No thread could run, so a long time has passed. */
     void (*came_to_rest)(void);
     void (*locate)(uintptr_t site, awc_location *location);
@@ -82,6 +84,11 @@ bool awc_sched_update(const volatile void *address, size_t size, uintptr_t site,
 void awc_sched_unchanged(void);
 /* Which of the values a read returns. */
 unsigned awc_sched_choose_value(awc_values values);
+/* True if an operation that may fail for no reason does so now. That is once in a schedule at most,
+ * and only in a race. */
+bool awc_sched_fails_spuriously(void);
+/* False, until awc_sched_try_others_at is given `position` and the search comes back for true. */
+bool awc_sched_choose_on_demand(unsigned *position);
 /* The thread says that it waits for another: sched_yield, a sleep, SpinWait. */
 void awc_sched_yield(uintptr_t site);
 
@@ -104,9 +111,8 @@ unsigned awc_sched_lock_depth(const void *lock);
  * `object` and look at its state first; then either listen and sleep, or change it and wake. */
 
 void awc_sched_listen(const void *object);
-/* Returns at once if the thread was woken since it listened. A timed sleep ends, with false, only
- * when no other thread can run. */
-bool awc_sched_sleep(bool timed, uintptr_t site);
+/* Returns at once if the thread was woken since it listened. */
+void awc_sched_sleep(uintptr_t site);
 /* Wakes every listener, or any one. */
 void awc_sched_wake(const void *object, bool all);
 
@@ -120,6 +126,9 @@ int64_t awc_sched_read_clock(void);
 void awc_sched_pass_time_to(int64_t time);
 /* As awc_sched_sleep, but the earliest deadline is the first to pass. */
 bool awc_sched_sleep_until(int64_t deadline, uintptr_t site);
+/* The same, but in a race a wait of under a second may also time out at any step. A longer one is
+ * taken for a guard against hangs. */
+bool awc_sched_sleep_or_time_out(int64_t deadline, uintptr_t site);
 /* `fire` runs on a new daemon thread. Returns an id, which is never 0. */
 int64_t awc_sched_set_timer(int64_t deadline, awc_continuation fire);
 /* Does nothing if the timer has fired. */
@@ -135,8 +144,8 @@ typedef enum awc_patience {
     AWC_NEVER_GIVES_UP,
 } awc_patience;
 
-/* Returns the new thread. A daemon may be asleep at the end without that being a deadlock. It
- * cannot be joined, because its number is used again once it has ended. */
+/* Returns the new thread. A daemon may be asleep at the end without that being a deadlock. Its
+ * number is used again once it has ended. */
 int awc_sched_spawn(awc_continuation body, bool daemon);
 /* While calm, which a run does not start as, threads take their turns in the usual order only. It
  * keeps what comes before and after a race from multiplying its schedules. */
@@ -146,6 +155,8 @@ bool awc_sched_is_calm(void);
 bool awc_sched_may_race(void);
 /* Succeeds once at most for each thread. */
 bool awc_sched_join(int thread, awc_patience patience);
+/* Waits for ever for a daemon that has not ended yet. Meanwhile it counts as no daemon. */
+void awc_sched_join_daemon(int thread, uintptr_t site);
 void awc_sched_raise(awc_signal *signal);
 bool awc_sched_await(awc_signal *signal, unsigned count, awc_patience patience);
 /* Returns when no other thread can run. */

@@ -68,6 +68,7 @@ typedef struct awc_scheduler {
     bool skipped_update; /* an update was taken for an idle poll, and has yet to prove one */
     unsigned step_position, streak, steps_since_signal;
     unsigned lock_count;
+    unsigned spurious_failures, early_timeouts;
 
     awc_access pending[AWC_MAX_THREADS];
     awc_logical_thread threads[AWC_MAX_THREADS];
@@ -127,6 +128,8 @@ void awc_spin_note_step(const awc_access *access);
 /* scheduler_time.c */
 #define AWC_TIMEOUT_CAVEAT "a timeout was taken to outlast all other work"
 void awc_time_reset(void);
+/* As awc_sched_sleep_until, without the caveat. */
+bool awc_time_sleep_until(int64_t deadline, uintptr_t site);
 /* The sleeper whose deadline passes before `waiter` gives up, or AWC_NO_THREAD. */
 int awc_time_out_before(int waiter);
 void awc_time_note_progress(void);

@@ -1,6 +1,14 @@
 /* Locks, sleeping and signals. */
 #include "explore/scheduler_state.h"
 
+enum {
+    /* In one schedule, so that a loop which tries again has an end. */
+    SPURIOUS_FAILURES = 1,
+    EARLY_TIMEOUTS = 2,
+    /* A wait of one second has less than that left by the time that it begins. */
+    SHORTEST_GUARD_NS = 990000000,
+};
+
 awc_held_lock *awc_sched_find_lock(const void *lock)
 {
     for (unsigned i = 0; i < awc_sched.lock_count; i++)
@@ -102,17 +110,41 @@ void awc_sched_listen(const void *object)
     awc_sched_self()->listens_to = object;
 }
 
-bool awc_sched_sleep(bool timed, uintptr_t site)
+void awc_sched_sleep(uintptr_t site)
+{
+    awc_time_sleep_until(AWC_NO_DEADLINE, site);
+}
+
+static bool is_racing(void)
+{
+    return awc_sched_may_race() && !awc_sched.calm;
+}
+
+bool awc_sched_fails_spuriously(void)
+{
+    if (!is_racing() || awc_sched.spurious_failures == SPURIOUS_FAILURES)
+        return false;
+    bool fails = awc_search_choose(awc_sched.search, 2);
+    awc_sched.spurious_failures += fails;
+    return fails;
+}
+
+/* A thread that times out at once, and is then left waiting for its turn, stands for every moment
+ * at which it could have timed out. */
+bool awc_sched_sleep_or_time_out(int64_t deadline, uintptr_t site)
 {
     awc_logical_thread *self = awc_sched_self();
-    if (!self->listens_to)
-        return true;
-    if (timed)
-        awc_sched_caveat(AWC_TIMEOUT_CAVEAT);
-    bool woken = awc_sched_block((awc_access){.site = site}, AWC_THREAD_SLEEPING, NULL,
-                                 timed ? AWC_GIVES_UP_EARLY : AWC_NEVER_GIVES_UP);
+    if (!self->listens_to || !is_racing())
+        return awc_time_sleep_until(deadline, site);
+    if (deadline - awc_sched_now() >= SHORTEST_GUARD_NS ||
+        awc_sched.early_timeouts == EARLY_TIMEOUTS)
+        return awc_sched_sleep_until(deadline, site);
+    if (!awc_search_choose(awc_sched.search, 2))
+        return awc_time_sleep_until(deadline, site);
+    awc_sched.early_timeouts++;
     self->listens_to = NULL;
-    return woken;
+    awc_sched_pass_time_to(deadline);
+    return false;
 }
 
 void awc_sched_wake(const void *object, bool all)

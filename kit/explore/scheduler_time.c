@@ -51,7 +51,7 @@ int64_t awc_sched_read_clock(void)
                   << (doublings < MOST_DOUBLINGS ? doublings : MOST_DOUBLINGS);
 }
 
-static bool sleep_until(int64_t deadline, uintptr_t site)
+bool awc_time_sleep_until(int64_t deadline, uintptr_t site)
 {
     awc_logical_thread *self = awc_sched_self();
     if (!self->listens_to)
@@ -68,7 +68,7 @@ bool awc_sched_sleep_until(int64_t deadline, uintptr_t site)
 {
     if (deadline != AWC_NO_DEADLINE)
         awc_sched_caveat(AWC_TIMEOUT_CAVEAT);
-    return sleep_until(deadline, site);
+    return awc_time_sleep_until(deadline, site);
 }
 
 /* Only a thread that would otherwise give up for good sits out a daemon's long timeout. */
@@ -142,7 +142,7 @@ static void await_timer(void *unused)
 {
     (void)unused;
     timer *self = &timers[awc_sched.current];
-    for (bool due = false;; due = !sleep_until(self->deadline, 0)) {
+    for (bool due = false;; due = !awc_time_sleep_until(self->deadline, 0)) {
         touch_timers();
         if (!self->id || due || may_fire_early(self))
             break;

@@ -77,6 +77,7 @@ void awc_sched_trace_switch(int from, int to)
 static bool is_stuck(const awc_logical_thread *thread)
 {
     return thread->state == AWC_THREAD_LOCKING || thread->state == AWC_THREAD_LIVELOCKED ||
+           (thread->state == AWC_THREAD_JOINING && thread->patience == AWC_NEVER_GIVES_UP) ||
            (thread->state == AWC_THREAD_SLEEPING && !thread->daemon);
 }
 

@@ -183,6 +183,15 @@ unsigned awc_search_choose(awc_search *search, unsigned count)
     return choice ? (unsigned)choice->taken : 0;
 }
 
+unsigned awc_search_choose_on_demand(awc_search *search)
+{
+    int length = search->length;
+    unsigned taken = awc_search_choose(search, 2);
+    if (search->length > length && search->mode != AWC_SEARCH_FULL)
+        search->decisions[length].wanted = 0;
+    return taken;
+}
+
 unsigned awc_search_choose_value(awc_search *search, awc_values values)
 {
     bool is_new = search->position >= search->length;

@@ -92,13 +92,15 @@ int awc_search_pick(awc_search *search, awc_threads enabled, int running,
                     const awc_access *pending);
 /* A number below `count`, which is at most AWC_MAX_THREADS; 0 after a fault. */
 unsigned awc_search_choose(awc_search *search, unsigned count);
+/* 0 or 1, but the search tries 1 only once awc_search_try_others_at has named this decision. */
+unsigned awc_search_choose_on_demand(awc_search *search);
 /* Which of the values the picked step reads. */
 unsigned awc_search_choose_value(awc_search *search, awc_values values);
 /* Ends the picked step. `pending` now says what it did, which may be a read in place of a write. */
 void awc_search_record(awc_search *search, const awc_access *pending);
 /* The next step of `later` is possible only after the recorded steps of `earlier`. */
 void awc_search_order(awc_search *search, int earlier, int later);
-/* The step at `position` matters to a later one, although their accesses do not conflict. */
+/* The decision at `position` matters to a later step, although no accesses conflict. */
 void awc_search_try_others_at(awc_search *search, unsigned position);
 
 awc_search_fault awc_search_fault_of(const awc_search *search);

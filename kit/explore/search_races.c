@@ -74,7 +74,7 @@ static void allow_preemption(awc_search *search, int index)
 void awc_search_try_others_at(awc_search *search, unsigned position)
 {
     awc_decision *step = &search->decisions[position];
-    if (search->redundant || search->mode >= AWC_SEARCH_FULL || !step->is_step)
+    if (search->redundant || search->mode >= AWC_SEARCH_FULL)
         return;
     allow_preemption(search, (int)position);
     if (search->mode == AWC_SEARCH_REDUCED)

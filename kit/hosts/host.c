@@ -46,7 +46,7 @@ static char *file_problem(const char *name)
                                               : "it is not a regular file");
     if (!awc_host_of(name))
         return g_strdup(
-            "a target is a .c, .so, .cs, .dll or .nupkg file, \"reference\" or \"bcl\"");
+            "a target is a .c, .cpp, .so, .cs, .dll or .nupkg file, \"reference\" or \"bcl\"");
     if (info.st_size == 0)
         return g_strdup("the file is empty");
     if (info.st_size >> 20 >= MAX_TARGET_MEBIBYTES)

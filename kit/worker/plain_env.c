@@ -109,10 +109,10 @@ static bool release(sleepers *group)
 }
 
 /* With every thread blocked, moves on whatever the kit itself is holding back. */
-static bool unblock(bool give_up_waits)
+static bool unblock(const awc_subject *subject, bool give_up_waits)
 {
     if (awc_pool_has_work()) {
-        awc_pool_release(announce_change);
+        awc_pool_release(subject->ops->enter_thread, announce_change);
         return true;
     }
     return release(&settlers) || (give_up_waits && release(&waiters));
@@ -161,7 +161,7 @@ static bool has_come_to_rest(awc_test *t, awc_signal *signal, unsigned count, bo
         return true;
     bool final = rest == AWC_AT_REST || !signal;
     *on_timer |= !final;
-    return !unblock(signal && final) && final;
+    return !unblock(t->subject, signal && final) && final;
 }
 
 static bool is_better_scheduled(awc_test *t, const stopwatch *watch)
@@ -186,7 +186,7 @@ static bool watch(awc_test *t, awc_signal *signal, unsigned count)
             break;
         bool worked = run_ready_work(t);
         if (!worked && awc_pool_has_work() && !awc_pool_busy_threads())
-            awc_pool_release(announce_change);
+            awc_pool_release(t->subject->ops->enter_thread, announce_change);
 
         /* Another thread is likely to answer before a survey could. */
         bool early = (round == 0 || seen != last_change) &&
@@ -240,6 +240,8 @@ static void *run_actor(void *argument)
     actor_thread *thread = argument;
     this_thread_number = thread->number;
     is_actor = true;
+    if (thread->test->subject->ops->enter_thread)
+        thread->test->subject->ops->enter_thread();
     while (!awc_count(thread->go))
         sched_yield();
     thread->actor->run(thread->test, thread->actor->argument);
@@ -290,5 +292,5 @@ bool awc_plain_env_is_stuck(const awc_subject *subject)
 {
     unsigned seen = changes;
     return awc_survey(subject->ops, awc_pool_idle_threads(), true) == AWC_AT_REST &&
-           !unblock(true) && changes == seen;
+           !unblock(subject, true) && changes == seen;
 }

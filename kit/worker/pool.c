@@ -15,7 +15,7 @@ static awc_continuation queue[CAPACITY];
 static atomic_uint head, tail;
 static atomic_flag queue_lock = ATOMIC_FLAG_INIT;
 static atomic_uint threads, busy, tickets;
-static void (*_Atomic on_done)(void);
+static void (*_Atomic on_begin)(void), (*_Atomic on_done)(void);
 
 static void lock_queue(void)
 {
@@ -61,6 +61,8 @@ static void *serve_pool(void *unused)
         if (left == 0) {
             awc_futex_wait(&tickets, 0, NULL);
         } else if (atomic_compare_exchange_strong(&tickets, &left, left - 1)) {
+            if (on_begin)
+                on_begin();
             while (awc_pool_run_one()) {
             }
             busy--;
@@ -70,8 +72,9 @@ static void *serve_pool(void *unused)
     return unused;
 }
 
-void awc_pool_release(void (*done)(void))
+void awc_pool_release(void (*begin)(void), void (*done)(void))
 {
+    on_begin = begin;
     on_done = done;
     if (++busy > threads) {
         pthread_t thread;

@@ -7,8 +7,8 @@
 
 void awc_pool_queue(awc_continuation work);
 bool awc_pool_has_work(void);
-/* Has one more thread run the queue until it is empty, and then call `done`. */
-void awc_pool_release(void (*done)(void));
+/* Has one more thread call `begin`, which may be NULL, empty the queue, and then call `done`. */
+void awc_pool_release(void (*begin)(void), void (*done)(void));
 /* Runs one piece of work on this thread; false if there was none. */
 bool awc_pool_run_one(void);
 unsigned awc_pool_busy_threads(void);

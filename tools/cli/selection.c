@@ -93,10 +93,11 @@ bool selection_parse(selection *chosen, cli_syntax syntax, char **arguments, GEr
     if (!run->targets)
         return false;
     if (!run->targets[0])
-        return cli_error(error,
-                         "%s needs a target%s: FILE.c, FILE.so, FILE.cs, FILE.dll, FILE.nupkg, "
-                         "reference or bcl",
-                         arguments[0], run->cflags ? " before the \"--\"" : "");
+        return cli_error(
+            error,
+            "%s needs a target%s: FILE.c, FILE.cpp, FILE.so, FILE.cs, FILE.dll, FILE.nupkg, "
+            "reference or bcl",
+            arguments[0], run->cflags ? " before the \"--\"" : "");
     return (!jobs || parse_jobs(jobs, run, error)) && (!shard || parse_shard(shard, run, error)) &&
            (!checkers || parse_checkers(checkers, run, error));
 }

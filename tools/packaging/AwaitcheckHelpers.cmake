@@ -31,6 +31,18 @@ function(awaitcheck_add_test name)
   endforeach()
 endfunction()
 
+# awaitcheck_instrument(TARGET)
+#
+# Has clang compile TARGET for the explorer, whichever compiler the project uses. Only a worker of
+# awaitcheck can load the result, because each brings its own hooks.
+function(awaitcheck_instrument target)
+  get_property(launcher GLOBAL PROPERTY AWAITCHECK_INSTRUMENT)
+  set_target_properties(${target} PROPERTIES C_COMPILER_LAUNCHER "${launcher}"
+    CXX_COMPILER_LAUNCHER "${launcher}" CXX_SCAN_FOR_MODULES OFF DISABLE_PRECOMPILE_HEADERS ON
+    INTERPROCEDURAL_OPTIMIZATION OFF)
+  target_link_options(${target} PRIVATE -fno-sanitize=all -pthread LINKER:-z,undefs)
+endfunction()
+
 # awaitcheck_add_plugin(NAME SOURCES file... [INCLUDE_DIRECTORIES folder...] [DEFINITIONS macro...]
 #                       [LIBRARIES library...] [CONFIG file] [SHARDS count] [ARGS argument...])
 #
@@ -42,17 +54,11 @@ function(awaitcheck_add_plugin name)
     message(FATAL_ERROR "awaitcheck_add_plugin(${name}) needs SOURCES before the list of files")
   endif()
   add_library(${name} MODULE ${arg_SOURCES})
-  set_target_properties(${name} PROPERTIES PREFIX "" INTERPROCEDURAL_OPTIMIZATION OFF)
+  set_target_properties(${name} PROPERTIES PREFIX "")
   target_include_directories(${name} PRIVATE ${arg_INCLUDE_DIRECTORIES})
   target_compile_definitions(${name} PRIVATE ${arg_DEFINITIONS})
-  # The sanitizer's hooks are left undefined at link time: each worker brings its own. A builtin
-  # memcpy would pass them by, and Valgrind 3.19 cannot read clang's DWARF 5.
-  target_compile_options(${name} PRIVATE -fno-sanitize=all -fsanitize=thread -fno-builtin -fno-lto
-    -U_FORTIFY_SOURCE -O1 -gdwarf-4 -pthread $<$<C_COMPILER_ID:GNU>:-Wno-tsan>)
-  if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
-    target_compile_options(${name} PRIVATE -mcx16)
-  endif()
-  target_link_options(${name} PRIVATE -fno-sanitize=all -pthread LINKER:-z,undefs)
+  target_compile_options(${name} PRIVATE -O1 -pthread)
+  awaitcheck_instrument(${name})
   target_link_libraries(${name} PRIVATE awaitcheck::headers ${arg_LIBRARIES})
   awaitcheck_add_test(${name} TARGETS $<TARGET_FILE:${name}> CONFIG "${arg_CONFIG}"
     SHARDS "${arg_SHARDS}" ARGS ${arg_ARGS})

@@ -1,11 +1,11 @@
 # The workers of the explore, valgrind and tsan checkers, and the reference plugin for them.
 
-target_link_libraries(worker-native PRIVATE awc_tsan_passthrough)
+target_link_libraries(worker-native PRIVATE awc_tsan_passthrough awc_swap_announcement)
 
 add_executable(worker-explore explore.c)
 awc_source(worker-explore)
 target_link_libraries(worker-explore PRIVATE
-  awc_cases awc_tsan_passthrough awc_native_checkers awc_worker)
+  awc_cases awc_tsan_passthrough awc_swap_announcement awc_native_checkers awc_worker)
 awc_ship(worker-explore ${AWC_LIBEXEC})
 
 # Whichever compiler builds the kit, clang says where its ThreadSanitizer runtime is.
@@ -19,7 +19,7 @@ endif()
 if(EXISTS "${AWAITCHECK_TSAN_RUNTIME}")
   add_executable(worker-tsan tsan.c)
   awc_source(worker-tsan)
-  target_link_libraries(worker-tsan PRIVATE awc_cases awc_native_checkers awc_worker
+  target_link_libraries(worker-tsan PRIVATE awc_cases awc_swap_announcement awc_native_checkers awc_worker
     -Wl,--whole-archive ${AWAITCHECK_TSAN_RUNTIME} -Wl,--no-whole-archive m rt resolv)
   target_link_options(worker-tsan PRIVATE LINKER:--export-dynamic LINKER:--no-as-needed)
   awc_ship(worker-tsan ${AWC_LIBEXEC})
@@ -33,8 +33,7 @@ add_library(awrt_instrumented_plugin MODULE ${sources})
 awc_source(awrt_instrumented_plugin)
 target_include_directories(awrt_instrumented_plugin PRIVATE ${includes})
 target_link_libraries(awrt_instrumented_plugin PRIVATE awc_headers Threads::Threads)
-target_compile_options(awrt_instrumented_plugin PRIVATE -fsanitize=thread -fno-builtin
-  $<$<C_COMPILER_ID:GNU>:-Wno-tsan>)
+awaitcheck_instrument(awrt_instrumented_plugin)
 target_link_options(awrt_instrumented_plugin PRIVATE LINKER:-z,nodelete)
 set_target_properties(awrt_instrumented_plugin PROPERTIES
   OUTPUT_NAME reference-instrumented PREFIX "" C_VISIBILITY_PRESET hidden)

@@ -6,8 +6,8 @@ add_library(mutants_races_correct MODULE ${base} correct.c)
 foreach(plugin mutants_races mutants_races_correct)
   awc_source(${plugin})
   target_include_directories(${plugin} PRIVATE ${PROJECT_SOURCE_DIR}/kit/include)
-  target_compile_options(${plugin} PRIVATE ${flags} -fsanitize=thread -fno-builtin
-    $<$<C_COMPILER_ID:GNU>:-Wno-tsan>)
+  target_compile_options(${plugin} PRIVATE ${flags})
+  awaitcheck_instrument(${plugin})
 endforeach()
 
 awc_add_test(mutants_races SOURCES tests/mutants.c tests/evidence.c LIBRARIES awc_mutants)

@@ -105,7 +105,7 @@ typedef struct awc_host {
     size_t size;
     void *(*allocate)(size_t size);
     void (*free)(void *block);
-    /* The kit's thread pool. Work queued here is explored; work on a plugin's threads is not. */
+    /* The kit's thread pool. It runs work in a fixed order, except in a race. */
     void (*queue)(awc_continuation work);
     /* Takes a failure that nobody will read, and the reference to it. */
     void (*report_unobserved)(awc_error *error);
@@ -205,6 +205,10 @@ typedef struct awc_task_type {
     void (*token_cancel)(void *token);
     void (*token_drop)(void *token);
     void (*with_cancellation)(void *task, void *token, awc_combined_fn *combined, void *observer);
+
+    /* Runs once on each thread that the kit brings, before that thread does anything else with the
+     * library; on the first one, right after `init`. Nothing runs when such a thread ends. */
+    void (*init_thread)(void);
 } awc_task_type;
 
 typedef struct awc_plugin {

@@ -31,7 +31,7 @@ static unsigned long exhaust(void)
     static awc_search *search;
     if (!search && (!awc_image_attach(SUBJECT) || !(search = awc_search_new())))
         return 0;
-    if (!awc_fibers_enter(&(awc_fiber_options){.stale_loads = true}))
+    if (!awc_fibers_enter(&(awc_fiber_options){.weak_behaviours = true}))
         return 0;
     char token[AWC_MAX_SCHEDULE];
     unsigned long schedules = 0;

@@ -112,6 +112,8 @@ Test(packages, pkg_config_builds_a_plugin_and_a_criterion_suite)
     as_stranger(0, "export PKG_CONFIG_PATH=$PWD/usr/lib/pkgconfig\n"
                    "cc -c $(pkg-config --cflags awaitcheck) "
                    "$(pkg-config --variable=plugin_cflags awaitcheck) plugin.c\n"
+                   "$(pkg-config --variable=plugin_cc awaitcheck) -c -O1 "
+                   "$(pkg-config --cflags awaitcheck) plugin.c\n"
                    "cc -shared -pthread -o plugin.so plugin.o\n"
                    "flags=$(pkg-config --cflags --libs awaitcheck criterion)\n"
                    "cc -std=c11 -Wall -Wextra -Werror -o suite suite.c $flags\n"

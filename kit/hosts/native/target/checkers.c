@@ -39,19 +39,7 @@ void awc_checkers_free(awc_checkers *self)
 
 static bool compile_instrumented(awc_checkers *self, GError **error)
 {
-    /* gcc would link its own runtime, and expand memcpy where no hook sees it. */
-    static const char *const flags[] = {"-fsanitize=thread", "-fno-builtin", "-nodefaultlibs",
-#ifdef __x86_64__
-                                        "-mcx16",
-#endif
-                                        NULL};
-    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
-    for (char **flag = self->cflags; flag && *flag; flag++)
-        g_strv_builder_add(builder, *flag);
-    g_strv_builder_add(builder, "-lc");
-    g_strv_builder_add(builder, "-lgcc");
-    g_auto(GStrv) last_flags = g_strv_builder_end(builder);
-    char *plugin = awc_compile_plugin(self->source, flags, last_flags, error);
+    char *plugin = awc_compile(self->source, AWC_INSTRUMENTED_PLUGIN, self->cflags, error);
     if (!plugin)
         return false;
     g_free(self->plugin);
@@ -165,12 +153,20 @@ awc_launch *awc_checkers_launch(awc_checkers *self, awc_checker checker, GError 
     return launch;
 }
 
+/* clang 18 and later start the program again without randomisation, and word that failing anew. */
+static bool says_layout_is_wrong(const char *output)
+{
+    return g_regex_match_simple("unexpected memory mapping|memory layout is incompatible|"
+                                "incompatible memory layout|ADDR_NO_RANDOMIZE",
+                                output, G_REGEX_RAW, 0);
+}
+
 void awc_checkers_annotate(awc_checkers *self, awc_checker checker, awc_observation *observation,
                            const char *output)
 {
     if (checker == AWC_CHECKER_RULES)
         return;
-    if (observation->conclusion == AWC_CANNOT_CHECK && strstr(output, "unexpected memory mapping"))
+    if (observation->conclusion == AWC_CANNOT_CHECK && says_layout_is_wrong(output))
         g_strlcpy(
             observation->summary,
             "ThreadSanitizer cannot start with this address-space layout. Allow "

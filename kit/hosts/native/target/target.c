@@ -1,4 +1,4 @@
-/* A .c or .so plugin, or the reference runtime's. */
+/* A plugin as C or C++ source or as a shared object, or the reference runtime's. */
 #include "hosts/host.h"
 #include "hosts/native/target/checkers.h"
 #include "hosts/native/target/compile.h"
@@ -80,12 +80,12 @@ static bool check_content(const char *name, const char *(*find_problem)(const ch
 
 static awc_target *open_target(const char *name, const awc_target_options *options, GError **error)
 {
-    bool is_source = awc_has_extension(name, ".c");
+    bool is_source = awc_has_extension(name, ".c") || awc_is_cxx_source(name);
     char *plugin = NULL;
     if (g_str_equal(name, "reference"))
         plugin = awc_installed_path("libexec/awaitcheck/reference.so");
     else if (is_source && check_content(name, source_problem, error))
-        plugin = awc_compile_plugin(name, NULL, options->cflags, error);
+        plugin = awc_compile(name, AWC_PLAIN_PLUGIN, options->cflags, error);
     else if (!is_source && check_content(name, shared_object_problem, error))
         plugin = g_canonicalize_filename(name, NULL);
     if (!plugin)
@@ -108,6 +108,6 @@ const awc_host_table awc_native_host = {
                 .checkers = (1U << AWC_CHECKER_COUNT) - 1,
                 .remedy = "Mend the plugin (docs/plugins.md)."},
     .built_in = "reference",
-    .file_pattern = "\\.(c|so(\\.[0-9]+)*)$",
+    .file_pattern = "\\.(c|cc|cpp|cxx|so(\\.[0-9]+)*)$",
     .open = open_target,
 };

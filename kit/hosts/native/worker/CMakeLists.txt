@@ -1,4 +1,5 @@
-add_library(awc_native_host STATIC combinators.c load.c method.c objects.c ops.c)
+add_library(awc_native_host STATIC combinators.c load.c method.c objects.c ops.c
+  undefined.c)
 awc_source(awc_native_host)
 target_link_libraries(awc_native_host PUBLIC awc_core ${CMAKE_DL_LIBS})
 
@@ -11,13 +12,19 @@ target_link_libraries(awc_native_heap PUBLIC awc_core)
 add_library(awc_tsan_passthrough OBJECT fibers/passthrough.c)
 awc_source(awc_tsan_passthrough)
 target_include_directories(awc_tsan_passthrough PRIVATE ${PROJECT_SOURCE_DIR}/kit)
-target_link_options(awc_tsan_passthrough INTERFACE "LINKER:--export-dynamic-symbol=__tsan_*")
+target_link_options(awc_tsan_passthrough INTERFACE "LINKER:--export-dynamic-symbol=__tsan_*"
+  "LINKER:--export-dynamic-symbol=Annotate*")
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(awc_tsan_passthrough PRIVATE -mcx16)
 endif()
 
+add_library(awc_swap_announcement OBJECT fibers/swap_announcement.c)
+awc_source(awc_swap_announcement)
+target_link_options(awc_swap_announcement INTERFACE
+  "LINKER:--export-dynamic-symbol=awc_swap_*")
+
 file(GLOB sources CONFIGURE_DEPENDS fibers/*.c)
-list(FILTER sources EXCLUDE REGEX "/passthrough\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(passthrough|swap_announcement)\\.c$")
 add_library(awc_fibers STATIC ${sources})
 awc_source(awc_fibers)
 target_link_libraries(awc_fibers PUBLIC awc_explore ${CMAKE_DL_LIBS})

@@ -45,6 +45,11 @@ static inline awc_native_handle *awc_handle_of(const awc_call *call)
     return call->links->handle;
 }
 
+/* Runs the plugin's `init`, however often that has run before. Returns NULL, or why it failed. */
+const char *awc_native_set_up(const awc_subject *subject);
+/* The same for `init_thread`, on a further thread. */
+void awc_native_set_up_thread(void);
+
 awc_native_handle *awc_native_new_handle(awc_call *call);
 void awc_native_make_source(awc_call *call);
 void awc_native_finish_source(awc_call *call, awc_ending ending);

@@ -1,6 +1,7 @@
 /* Loads a plugin, and reads each table's features and shape. */
 #include "hosts/native/worker/host.h"
 #include "hosts/native/worker/native.h"
+#include "hosts/native/worker/undefined.h"
 
 #include <dlfcn.h>
 #include <stdarg.h>
@@ -220,18 +221,26 @@ static awc_catalog read_plugin(const awc_plugin *plugin)
     return (awc_catalog){subjects, count};
 }
 
+static const char *explain_failed_load(const char *path)
+{
+    const char *reason = text("%s", dlerror());
+    size_t length = strlen(path);
+    if (strncmp(reason, path, length) == 0 && reason[length] == ':')
+        reason += length + 2;
+    char names[800];
+    if (strstr(reason, "undefined symbol") &&
+        awc_list_undefined_symbols(path, names, sizeof names) > 1)
+        return text("it cannot be loaded: undefined symbols: %s", names);
+    return text("it cannot be loaded: %s", reason);
+}
+
 awc_catalog awc_native_load(int argc, char **argv)
 {
     if (argc < 1)
         return (awc_catalog){.error = "no plugin was named"};
     void *library = dlopen(argv[0], RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        const char *reason = dlerror();
-        size_t length = strlen(argv[0]);
-        if (strncmp(reason, argv[0], length) == 0 && reason[length] == ':')
-            reason += length + 2;
-        return (awc_catalog){.error = text("it cannot be loaded: %s", reason)};
-    }
+    if (!library)
+        return (awc_catalog){.error = explain_failed_load(argv[0])};
     const awc_plugin *plugin = dlsym(library, "awc_plugin_entry");
     if (!plugin)
         return (awc_catalog){

@@ -39,15 +39,47 @@ void awc_native_use_allocator(void *(*allocate)(size_t size), void (*release)(vo
     host.free = release;
 }
 
+static const awc_subject *opened;
+
+static void set_up_thread(const awc_task_type *type, const awc_task_type *twin)
+{
+    if (type->init_thread)
+        type->init_thread();
+    if (twin && twin->init_thread && twin->init_thread != type->init_thread)
+        twin->init_thread();
+}
+
+void awc_native_set_up_thread(void)
+{
+    set_up_thread(opened->host_data, opened->twin ? opened->twin->host_data : NULL);
+}
+
+const char *awc_native_set_up(const awc_subject *subject)
+{
+    const awc_task_type *type = subject->host_data;
+    const awc_task_type *twin = subject->twin ? subject->twin->host_data : NULL;
+    opened = subject;
+    awc_native_test = NULL;
+    const char *error = type->init ? type->init(&host) : NULL;
+    /* Twins that share their set-up get it once. */
+    if (!error && twin && twin->init && twin->init != type->init)
+        error = twin->init(&host);
+    if (!error)
+        set_up_thread(type, twin);
+    return error;
+}
+
 static const char *open_subject(const awc_subject *subject)
 {
-    static const char *(*started)(const awc_host *);
-    const awc_task_type *type = subject->host_data;
-    /* Twins that share their set-up get it once. */
-    if (!type->init || type->init == started)
-        return NULL;
-    started = type->init;
-    return type->init(&host);
+    return opened ? NULL : awc_native_set_up(subject);
+}
+
+static void enter_thread(void)
+{
+    static _Thread_local bool entered;
+    if (!entered)
+        awc_native_set_up_thread();
+    entered = true;
 }
 
 static void close_subject(const awc_subject *subject)
@@ -292,4 +324,5 @@ awc_subject_ops awc_native_ops = {
     .sync_swap = sync_swap,
     .holds = holds,
     .pump = pump,
+    .enter_thread = enter_thread,
 };

@@ -65,7 +65,7 @@ static const char *explore(awc_test *t, const char *schedule, const awc_race_pla
     const awc_explorer explorer = {
         .backend = &awc_fiber_backend,
         .memory_model =
-            plan->fibers.stale_loads ? "C11 with stale loads" : "sequentially consistent",
+            plan->fibers.weak_behaviours ? "C11 with stale loads" : "sequentially consistent",
         .reduced_work = plan->reduced_work,
         .bounded_work = plan->bounded_work,
         .judge = plan->judge_schedule,
@@ -101,7 +101,7 @@ void awc_run_race(awc_test *t, const char *schedule, const awc_race_plan *plan)
 void awc_run_explorer(awc_test *t, const char *schedule)
 {
     static const awc_race_plan plan = {
-        .fibers.stale_loads = true,
+        .fibers.weak_behaviours = true,
         .reduced_work = 3000000,
         .bounded_work = 10000000,
         .stress.rounds = 150,

@@ -235,7 +235,7 @@ void awc_run_tsan(awc_test *t, const char *schedule)
     bool sees_all_order = !awc_unseen_code() && !awc_plugin_image.has_fences &&
                           !awc_plugin_image.has_raw_system_calls;
     const awc_race_plan plan = {
-        .fibers = {.stale_loads = true, .watcher = &watcher},
+        .fibers = {.weak_behaviours = true, .watcher = &watcher},
         .reduced_work = 400000,
         .bounded_work = 400000,
         .judge_schedule = judge,

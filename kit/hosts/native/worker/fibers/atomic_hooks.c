@@ -65,7 +65,7 @@ SPECIALISED awc_word load(awc_atomic atomic, uintptr_t site)
     bool is_step = awc_sched_access(AWC_EFFECT_READ, atomic.address, atomic.size, site);
     awc_touch(atomic.address, atomic.size, false, true, site);
     awc_word newest = peek_as_set(atomic);
-    awc_word value = awc_model_load(atomic, newest, is_step && awc_fibers.options.stale_loads);
+    awc_word value = awc_model_load(atomic, newest, is_step && awc_fibers.options.weak_behaviours);
     if (awc_sched_traces_access())
         trace(atomic, site, value == newest ? "load" : "stale load", " = ",
               awc_describe_value(value).text);
@@ -96,24 +96,101 @@ SPECIALISED void finish_update(awc_atomic atomic, bool is_step, awc_word old, aw
         trace_change(atomic, site, name, old, value);
 }
 
-/* A weak compare-and-swap never fails without cause here: clang calls the same hook for both. */
-SPECIALISED awc_word compare_exchange(awc_atomic atomic, awc_word expected, awc_word desired,
-                                      int failure_order, uintptr_t site)
+/* Each thread's compare-and-swap that <awaitcheck/instrument.h> has announced. */
+typedef struct announced_swap {
+    void *expected; /* NULL unless it is weak */
+    size_t size;    /* 0 unless it has failed for no reason */
+    awc_word value;
+} announced_swap;
+
+static announced_swap announced[AWC_MAX_THREADS];
+
+static void *swap_begins(void *expected, int weak)
+{
+    announced[awc_sched_current()] = (announced_swap){weak ? expected : NULL};
+    return expected;
+}
+
+static int swap_ends(int swapped)
+{
+    announced_swap *swap = &announced[awc_sched_current()];
+    if (swap->size)
+        memcpy(swap->expected, &swap->value, swap->size);
+    *swap = (announced_swap){0};
+    return swapped;
+}
+
+void awc_forget_announced_swap(int thread)
+{
+    announced[thread] = (announced_swap){0};
+}
+
+/* It stays a write to the search, because the same step succeeds in other schedules. */
+static void fail_spuriously(awc_atomic atomic, awc_word old, awc_word desired, uintptr_t site)
+{
+    if (desired == old)
+        awc_sched_unchanged();
+    awc_model_load(atomic, old, false);
+    awc_sched_trace(site, "weak compare-and-swap %s fails for no reason",
+                    awc_describe_place(atomic.address).text);
+}
+
+typedef struct swap_result {
+    awc_word old;
+    bool swapped;
+} swap_result;
+
+SPECIALISED swap_result compare_exchange(awc_atomic atomic, awc_word expected, awc_word desired,
+                                         int failure_order, bool weak, uintptr_t site)
 {
     bool is_step = awc_sched_update(atomic.address, atomic.size, site, fold(expected));
     awc_touch(atomic.address, atomic.size, false, true, site);
     awc_word old = peek(atomic);
+    if (old == expected && weak && is_step && awc_fibers.options.weak_behaviours &&
+        awc_sched_fails_spuriously()) {
+        fail_spuriously(atomic_at(atomic.address, atomic.size, failure_order), old, desired, site);
+        return (swap_result){old, false};
+    }
     if (old == expected) {
         awc_touch(atomic.address, atomic.size, true, true, site);
         finish_update(atomic, is_step, old, desired, "compare-and-swap", site);
-        return old;
+        return (swap_result){old, true};
     }
     atomic = atomic_at(atomic.address, atomic.size, failure_order);
     awc_sched_unchanged();
     awc_model_load(atomic, old, false);
     if (awc_sched_traces_access())
         trace(atomic, site, "compare-and-swap", " fails: it is ", awc_describe_value(old).text);
-    return old;
+    return (swap_result){old, false};
+}
+
+/* clang's hook, which succeeds if it returns what was expected. */
+SPECIALISED awc_word swap_value(awc_atomic atomic, awc_word expected, awc_word desired,
+                                int failure_order, uintptr_t site)
+{
+    if (awc_plugin_image.hides_weak_swaps)
+        awc_sched_caveat("it was built without <awaitcheck/instrument.h>, so no weak swap failed");
+    announced_swap *swap = &announced[awc_sched_current()];
+    swap_result result =
+        compare_exchange(atomic, expected, desired, failure_order, swap->expected != NULL, site);
+    if (result.swapped || result.old != expected)
+        return result.old;
+    swap->size = atomic.size;
+    swap->value = expected;
+    return ~expected;
+}
+
+/* gcc's. */
+SPECIALISED bool swap_in_place(awc_atomic atomic, void *expected, awc_word desired,
+                               int failure_order, bool weak, uintptr_t site)
+{
+    awc_word wanted = peek((awc_atomic){expected, atomic.size});
+    swap_result result = compare_exchange(atomic, wanted, desired, failure_order, weak, site);
+    if (!result.swapped) {
+        awc_plain_access(expected, atomic.size, true, site);
+        poke((awc_atomic){expected, atomic.size}, result.old);
+    }
+    return result.swapped;
 }
 
 #define DEFINE_UPDATE(bits, name, expression)                                                      \
@@ -141,21 +218,20 @@ SPECIALISED awc_word compare_exchange(awc_atomic atomic, awc_word expected, awc_
     static awc_bits##bits swap_value##bits(volatile void *address, awc_bits##bits expected,        \
                                            awc_bits##bits desired, int order, int failure_order)   \
     {                                                                                              \
-        return (awc_bits##bits)compare_exchange(atomic_at(address, sizeof desired, order),         \
-                                                expected, desired, failure_order, AWC_SITE);       \
+        return (awc_bits##bits)swap_value(atomic_at(address, sizeof desired, order), expected,     \
+                                          desired, failure_order, AWC_SITE);                       \
     }                                                                                              \
-    static int swap##bits(volatile void *address, awc_bits##bits *expected,                        \
-                          awc_bits##bits desired, int order, int failure_order)                    \
+    static int swap_strongly##bits(volatile void *address, void *expected, awc_bits##bits desired, \
+                                   int order, int failure_order)                                   \
     {                                                                                              \
-        uintptr_t site = AWC_SITE;                                                                 \
-        awc_bits##bits wanted = *expected;                                                         \
-        awc_bits##bits old = (awc_bits##bits)compare_exchange(                                     \
-            atomic_at(address, sizeof desired, order), wanted, desired, failure_order, site);      \
-        if (old != wanted) {                                                                       \
-            awc_plain_access(expected, sizeof old, true, site);                                    \
-            *expected = old;                                                                       \
-        }                                                                                          \
-        return old == wanted;                                                                      \
+        return swap_in_place(atomic_at(address, sizeof desired, order), expected, desired,         \
+                             failure_order, false, AWC_SITE);                                      \
+    }                                                                                              \
+    static int swap_weakly##bits(volatile void *address, void *expected, awc_bits##bits desired,   \
+                                 int order, int failure_order)                                     \
+    {                                                                                              \
+        return swap_in_place(atomic_at(address, sizeof desired, order), expected, desired,         \
+                             failure_order, true, AWC_SITE);                                       \
     }
 AWC_EACH_WIDTH(DEFINE_HOOKS)
 
@@ -178,10 +254,12 @@ static void fence(int raw_order)
     ATOMIC_HOOK(bits, load, load)                                                                  \
     ATOMIC_HOOK(bits, store, store)                                                                \
     ATOMIC_HOOK(bits, compare_exchange_val, swap_value)                                            \
-    ATOMIC_HOOK(bits, compare_exchange_strong, swap)                                               \
-    ATOMIC_HOOK(bits, compare_exchange_weak, swap)
+    ATOMIC_HOOK(bits, compare_exchange_strong, swap_strongly)                                      \
+    ATOMIC_HOOK(bits, compare_exchange_weak, swap_weakly)
 
 const awc_hook awc_atomic_hooks[] = {
     AWC_EACH_WIDTH(HOOKS) AWC_HOOK("__tsan_atomic_thread_fence", fence),
+    AWC_HOOK("awc_swap_begins", swap_begins),
+    AWC_HOOK("awc_swap_ends", swap_ends),
     {NULL},
 };

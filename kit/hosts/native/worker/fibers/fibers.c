@@ -121,6 +121,7 @@ static void start(int thread)
     awc_unpoison(top - STACK_STAGGER, STACK_STAGGER);
     awc_context_prepare(&started->context, top, thread ? run_other_thread : run_first_thread);
     save_if_small(started->plugin_tls, awc_plugin_image.tls_size);
+    awc_forget_announced_swap(thread);
     awc_model_add_thread(thread);
 }
 

@@ -19,7 +19,8 @@ typedef struct awc_watcher {
 } awc_watcher;
 
 typedef struct awc_fiber_options {
-    bool stale_loads;
+    /* Stale loads, spurious failures and wake-ups, and addresses that malloc returns again. */
+    bool weak_behaviours;
     const awc_watcher *watcher; /* or NULL */
 } awc_fiber_options;
 

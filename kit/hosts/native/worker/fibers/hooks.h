@@ -60,6 +60,10 @@ void awc_plain_access(const volatile void *address, size_t size, bool write, uin
 /* The part of any access that follows its scheduling point. */
 void awc_touch(const volatile void *address, size_t size, bool write, bool atomic, uintptr_t site);
 
+/* atomic_hooks.c */
+
+void awc_forget_announced_swap(int thread);
+
 /* heap.c */
 
 typedef struct awc_block {

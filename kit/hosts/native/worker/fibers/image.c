@@ -59,6 +59,7 @@ static void take_import(const char *name, bool is_function, function *slot)
 {
     awc_image *image = &awc_plugin_image;
     image->instrumented |= strcmp(name, "__tsan_init") == 0;
+    image->hides_weak_swaps &= strcmp(name, "awc_swap_ends") != 0;
     image->has_fences |= strcmp(name, "__tsan_atomic_thread_fence") == 0;
     image->has_raw_system_calls |= strcmp(name, "syscall") == 0;
     image->can_start_threads |=
@@ -149,6 +150,7 @@ bool awc_image_attach(const char *path)
     if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map) != 0)
         return false;
     awc_plugin_image.base = map->l_addr;
+    awc_plugin_image.hides_weak_swaps = true;
     if (dl_iterate_phdr(read_segments, NULL) != 1)
         return false;
 

@@ -13,6 +13,7 @@ typedef struct awc_image {
     size_t tls_module, tls_size;
 
     bool instrumented;
+    bool hides_weak_swaps;
     bool has_fences;
     bool has_raw_system_calls;
     bool can_start_threads;

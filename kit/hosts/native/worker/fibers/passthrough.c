@@ -1,6 +1,7 @@
 /* Lets an instrumented plugin load and run as ordinary code in a program without ThreadSanitizer.
  * The program exports these. */
 #include "core/poison.h"
+#include "hosts/native/worker/fibers/annotations.h"
 #include "hosts/native/worker/fibers/atomic_interface.h"
 
 #include <stdatomic.h>
@@ -21,10 +22,20 @@
     IGNORED(read##size)                                                                            \
     IGNORED(write##size) IGNORED(unaligned_read##size) IGNORED(unaligned_write##size)
 
+#define ANNOTATION(name, result)                                                                   \
+    __attribute__((visibility("default"))) const void *awc_##name(void) __asm__(#name);            \
+    const void *awc_##name(void)                                                                   \
+    {                                                                                              \
+        return result;                                                                             \
+    }
+#define WITHOUT_HANDLE(name) ANNOTATION(name, NULL)
+#define WITH_HANDLE(name) ANNOTATION(name, "")
+
 /* clang-format off */
+AWC_EACH_ANNOTATION(WITHOUT_HANDLE)
+AWC_EACH_ANNOTATION_WITH_HANDLE(WITH_HANDLE)
 IGNORED(init) IGNORED(func_entry) IGNORED(func_exit) IGNORED(read_range) IGNORED(write_range)
 IGNORED(vptr_read) IGNORED(vptr_update) IGNORED(atomic_signal_fence)
-IGNORED(ignore_thread_begin) IGNORED(ignore_thread_end) IGNORED(acquire) IGNORED(release)
 IGNORED_ACCESSES(1) IGNORED_ACCESSES(2) IGNORED_ACCESSES(4) IGNORED_ACCESSES(8) IGNORED_ACCESSES(16)
 
 EXPORTED(void *, memcpy, void *to, const void *from, size_t size)

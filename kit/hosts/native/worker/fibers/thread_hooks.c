@@ -90,7 +90,7 @@ static bool wait_on_condition(const void *condition, const void *mutex, bool tim
     touch_object(condition, site);
     awc_sched_listen(condition);
     unlock_at(mutex, site);
-    bool woken = awc_sched_sleep(timed, site);
+    bool woken = awc_sched_sleep_until(timed ? awc_sched_now() + 1 : AWC_NO_DEADLINE, site);
     lock_at(mutex, false, site);
     return woken;
 }
@@ -147,7 +147,7 @@ static bool await_state(int *state, bool (*allows)(int state), bool blocks, uint
         if (!blocks)
             return false;
         awc_sched_listen(state);
-        awc_sched_sleep(false, site);
+        awc_sched_sleep(site);
     }
     awc_model_acquire(state);
     return true;

@@ -45,21 +45,37 @@ Test(memory_model, store_buffering_needs_seq_cst_on_both_sides)
 {
     const instruction sides[][3] = {
         {{STORE, X, RELEASING, 1}, {LOAD, Y, ACQUIRING}},
+        {{STORE, X, RELEASING, 1}, {LOAD, Y, SEQ_CST}},
         {{STORE, X, SEQ_CST, 1}, {LOAD, Y, SEQ_CST}},
         {{STORE, X, RELAXED, 1}, {FENCE, 0, SEQ_CST}, {LOAD, Y, RELAXED}},
     };
-    for (int first = 0; first < 3; first++) {
-        for (int second = 0; second < 3; second++) {
+    for (int first = 0; first < 4; first++) {
+        for (int second = 0; second < 4; second++) {
             program code = {0};
             for (int i = 0; i < 3; i++) {
                 code.threads[0][i] = sides[first][i];
                 code.threads[1][i] = sides[second][i];
                 code.threads[1][i].cell ^= 1;
             }
-            cr_expect_eq(can_read(code, "0/0/"), first == 0 || second == 0, "%d, %d", first,
-                         second);
+            cr_expect_eq(can_read(code, "0/0/"), first < 2 || second < 2, "%d, %d", first, second);
         }
     }
+}
+
+Test(memory_model, seq_cst_loads_agree_on_the_order_of_weaker_stores)
+{
+    program code = {{{{STORE, X, RELAXED, 1}},
+                     {{LOAD, X, SEQ_CST}, {LOAD, Y, SEQ_CST}},
+                     {{STORE, Y, SEQ_CST, 1}, {LOAD, X, SEQ_CST}}}};
+    cr_expect_not(can_read(code, "/10/0/"));
+    code.threads[1][0].order = ACQUIRING;
+    cr_expect(can_read(code, "/10/0/"));
+}
+
+Test(memory_model, only_a_weak_swap_fails_for_no_reason)
+{
+    cr_expect(can_read((program){{{{WEAK_SWAP_IF_ZERO, X, SEQ_CST, 1}}}}, "0///=0"));
+    cr_expect_not(can_read((program){{{{SWAP_IF_ZERO, X, SEQ_CST, 1}}}}, "0///=0"));
 }
 
 Test(memory_model, reads_of_one_atomic_never_go_back)

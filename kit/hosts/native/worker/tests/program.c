@@ -21,6 +21,7 @@ static struct {
     void (*store)(uint32_t *, uint32_t, int);
     uint32_t (*add)(uint32_t *, uint32_t, int);
     uint32_t (*swap)(uint32_t *, uint32_t, uint32_t, int, int);
+    int (*weak_swap)(uint32_t *, uint32_t *, uint32_t, int, int);
     void (*fence)(int);
     int (*post)(sem_t *), (*take)(sem_t *);
 } hooks;
@@ -52,6 +53,9 @@ static int execute(const instruction *step)
         return (int)hooks.add(atomic, step->value, step->order);
     case SWAP_IF_ZERO:
         return (int)hooks.swap(atomic, 0, step->value, step->order, memory_order_relaxed);
+    case WEAK_SWAP_IF_ZERO:
+        return hooks.weak_swap(atomic, &(uint32_t){0}, step->value, step->order,
+                               memory_order_relaxed);
     case READ:
         awc_plain_access(plain, sizeof *plain, false, site);
         return (int)*plain;
@@ -124,10 +128,11 @@ char *run_program(const program *code, awc_search *search)
         hooks.store = hook(awc_atomic_hooks, "__tsan_atomic32_store");
         hooks.add = hook(awc_atomic_hooks, "__tsan_atomic32_fetch_add");
         hooks.swap = hook(awc_atomic_hooks, "__tsan_atomic32_compare_exchange_val");
+        hooks.weak_swap = hook(awc_atomic_hooks, "__tsan_atomic32_compare_exchange_weak");
         hooks.fence = hook(awc_atomic_hooks, "__tsan_atomic_thread_fence");
         hooks.post = hook(awc_thread_hooks, "sem_post");
         hooks.take = hook(awc_thread_hooks, "sem_wait");
-        cr_assert(awc_fibers_enter(&(awc_fiber_options){.stale_loads = true}));
+        cr_assert(awc_fibers_enter(&(awc_fiber_options){.weak_behaviours = true}));
     }
     awc_heap_roll_back();
     state = (machine){code};

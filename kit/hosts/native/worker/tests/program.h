@@ -18,6 +18,7 @@ typedef enum opcode {
     STORE,
     ADD,
     SWAP_IF_ZERO,
+    WEAK_SWAP_IF_ZERO, /* reads 1 if it succeeds */
     FENCE,
     READ, /* these two are plain, and use other cells */
     WRITE,
@@ -29,6 +30,9 @@ typedef enum opcode {
     AWAIT,
     POST, /* a semaphore */
     TAKE,
+    WAIT,       /* on a condition variable, with the lock `cell` held */
+    TIMED_WAIT, /* reads 1 if it times out */
+    SIGNAL,
     SPAWN_STORE, /* on a new thread */
 } opcode;
 

@@ -10,9 +10,9 @@ enum {
 
 static instruction random_access(GRand *random)
 {
-    static const opcode codes[] = {LOAD,  LOAD,  LOAD,         STORE, STORE,
-                                   STORE, ADD,   SWAP_IF_ZERO, FENCE, READ,
-                                   WRITE, RAISE, AWAIT,        POST,  SPAWN_STORE};
+    static const opcode codes[] = {
+        LOAD,  LOAD, LOAD,  STORE, STORE, STORE, ADD,        SWAP_IF_ZERO, WEAK_SWAP_IF_ZERO,
+        FENCE, READ, WRITE, RAISE, AWAIT, POST,  SPAWN_STORE};
     static const memory_order loads[] = {memory_order_relaxed, memory_order_acquire,
                                          memory_order_seq_cst};
     static const memory_order stores[] = {memory_order_relaxed, memory_order_release,
