@@ -5,6 +5,53 @@ bool awc_config_entry_matches(const awc_config_entry *entry, const char *subject
     return g_pattern_match_simple(entry->pattern, subject);
 }
 
+char *awc_in_framework(const char *name, const char *framework)
+{
+    return g_strdup_printf("%s (%s)", name, framework);
+}
+
+static void free_view(void *data)
+{
+    awc_config *view = data;
+    for (guint i = 0; i < view->entries->len; i++)
+        g_free(((awc_config_entry *)view->entries->pdata[i])->pattern);
+    g_ptr_array_unref(view->entries);
+    g_free(view);
+}
+
+static void add_entries(awc_config *view, const awc_config *config, const char *suffix)
+{
+    for (guint i = 0; i < config->entries->len; i++) {
+        const awc_config_entry *entry = config->entries->pdata[i];
+        if (!g_str_has_suffix(entry->pattern, suffix))
+            continue;
+        awc_config_entry *copy = g_memdup2(entry, sizeof *entry);
+        copy->pattern = g_strndup(entry->pattern, strlen(entry->pattern) - strlen(suffix));
+        g_ptr_array_add(view->entries, copy);
+    }
+}
+
+const awc_config *awc_config_for(const awc_config *config, const char *framework)
+{
+    static GMutex lock;
+    if (!config || !framework)
+        return config;
+    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+    if (!config->views)
+        ((awc_config *)config)->views =
+            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_view);
+    awc_config *view = g_hash_table_lookup(config->views, framework);
+    if (view)
+        return view;
+    view = g_new(awc_config, 1);
+    *view = (awc_config){config->path, g_ptr_array_new_with_free_func(g_free)};
+    g_autofree char *suffix = awc_in_framework("", framework);
+    add_entries(view, config, "");
+    add_entries(view, config, suffix);
+    g_hash_table_insert(config->views, g_strdup(framework), view);
+    return view;
+}
+
 typedef const char *entry_lookup(const awc_config_entry *entry, const char *key);
 
 static const char *look_up(const awc_config *config, const char *subject, entry_lookup *lookup,

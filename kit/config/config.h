@@ -31,6 +31,7 @@ typedef struct awc_config_entry {
 typedef struct awc_config {
     char *path;         /* NULL if there is no file */
     GPtrArray *entries; /* in the file's order */
+    GHashTable *views;  /* from a framework to the awc_config for it */
 } awc_config;
 
 /* With a NULL path, reads awaitcheck.yaml in the working folder, if it is there. */
@@ -38,6 +39,12 @@ awc_config *awc_config_load(const char *path, GError **error);
 /* The same for the content of the file at `path`. */
 awc_config *awc_config_parse(const char *path, const GString *text, GError **error);
 void awc_config_free(awc_config *config);
+
+/* "Acme.Job (net8.0)": the pattern of an entry that is for one target framework. */
+char *awc_in_framework(const char *name, const char *framework);
+/* The configuration in which that framework's entries apply, and come last. It is freed with
+ * `config`, which it is if `framework` is NULL. May be called on any thread. */
+const awc_config *awc_config_for(const awc_config *config, const char *framework);
 
 bool awc_config_entry_matches(const awc_config_entry *entry, const char *subject);
 

@@ -402,6 +402,7 @@ void awc_config_free(awc_config *config)
 {
     if (!config)
         return;
+    g_clear_pointer(&config->views, g_hash_table_unref);
     g_ptr_array_unref(config->entries);
     g_free(config->path);
     g_free(config);

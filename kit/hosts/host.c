@@ -28,12 +28,26 @@ bool awc_has_extension(const char *name, const char *extension)
 const awc_host_table *awc_host_of(const char *name)
 {
     static const awc_host_table *const hosts[] = {&awc_native_host, &awc_dotnet_host};
+    bool is_folder = g_file_test(name, G_FILE_TEST_IS_DIR);
     for (size_t i = 0; i < G_N_ELEMENTS(hosts); i++) {
         if (g_str_equal(name, hosts[i]->built_in) ||
-            g_regex_match_simple(hosts[i]->file_pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            (is_folder ? hosts[i]->project_pattern != NULL
+                       : g_regex_match_simple(hosts[i]->file_pattern, name,
+                                              G_REGEX_CASELESS | G_REGEX_RAW, 0)))
             return hosts[i];
     }
     return NULL;
+}
+
+bool awc_folder_has_project(const char *folder)
+{
+    const char *pattern = awc_host_of(folder)->project_pattern;
+    g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
+    for (const char *name; listing && (name = g_dir_read_name(listing));) {
+        if (g_regex_match_simple(pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+            return true;
+    }
+    return false;
 }
 
 static char *file_problem(const char *name)
@@ -41,12 +55,14 @@ static char *file_problem(const char *name)
     struct stat info;
     if (stat(name, &info) != 0 || access(name, R_OK) != 0)
         return g_strdup(g_strerror(errno));
+    if (S_ISDIR(info.st_mode))
+        return NULL;
     if (!S_ISREG(info.st_mode))
-        return g_strdup(S_ISDIR(info.st_mode) ? "it is a folder; name a file in it"
-                                              : "it is not a regular file");
+        return g_strdup("it is not a regular file");
     if (!awc_host_of(name))
-        return g_strdup(
-            "a target is a .c, .cpp, .so, .cs, .dll or .nupkg file, \"reference\" or \"bcl\"");
+        return g_strdup("a target is a .c, .cpp, .so, .cs, .csproj, .sln, .slnx, .dll or .nupkg "
+                        "file, a folder, "
+                        "\"reference\" or \"bcl\"");
     if (info.st_size == 0)
         return g_strdup("the file is empty");
     if (info.st_size >> 20 >= MAX_TARGET_MEBIBYTES)
@@ -64,16 +80,19 @@ static const awc_host_table *host_of_readable(const char *name, GError **error)
     return problem ? NULL : host;
 }
 
-awc_target *awc_target_open(const char *name, const awc_target_options *options, GError **error)
+bool awc_targets_open(const char *name, const awc_target_options *options, GPtrArray *targets,
+                      GError **error)
 {
     const awc_host_table *host = host_of_readable(name, error);
-    awc_target *target = host ? host->open(name, options, error) : NULL;
-    if (target)
-        target->host = &host->profile;
-    return target;
+    guint first = targets->len;
+    bool is_open = host && host->open(name, options, targets, error);
+    for (guint i = first; host && i < targets->len; i++)
+        ((awc_target *)targets->pdata[i])->host = &host->profile;
+    return is_open;
 }
 
-char *awc_target_adapter(const char *name, const char *type, GError **error)
+char *awc_target_adapter(const char *name, const awc_target_options *options, const char *type,
+                         GError **error)
 {
     const awc_host_table *host = host_of_readable(name, error);
     if (host && !host->profile.has_adapters) {
@@ -81,5 +100,5 @@ char *awc_target_adapter(const char *name, const char *type, GError **error)
                     "%s: adapters are for .NET targets; `awaitcheck init` starts a C plugin", name);
         return NULL;
     }
-    return host ? host->write_adapter(name, type, error) : NULL;
+    return host ? host->write_adapter(name, options, type, error) : NULL;
 }

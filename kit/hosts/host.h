@@ -20,15 +20,30 @@ typedef struct awc_launch {
 
 void awc_launch_free(awc_launch *launch);
 
+/* How targets are built. Each may be NULL. */
+typedef struct awc_build_options {
+    char **frameworks; /* check only these */
+    char **references; /* assemblies, or folders of them */
+    char **defines;    /* conditional symbols of C# source */
+    char **properties; /* NAME=VALUE, for MSBuild */
+} awc_build_options;
+
 typedef struct awc_target_options {
     char **cflags;
     char **targets; /* all those of the run, or NULL */
     const awc_config *config;
+    awc_build_options build;
 } awc_target_options;
 
+/* What one worker loads. A name may stand for several, as a solution does for each framework of
+ * each of its projects. */
 typedef struct awc_target awc_target;
 struct awc_target {
-    char *name; /* as the user typed it */
+    char *name;      /* as the user typed it, or the path of its project */
+    char **files;    /* the source files that were named and compiled together, or NULL */
+    char *framework; /* or NULL */
+    char *library;   /* with an obstacle: the name of its project or package */
+    char *obstacle;  /* why it cannot run here, or NULL */
     const awc_host_profile *host;
     /* Builds what the checker needs. Called at most once for each, and on any thread. Fails with
      * AWC_ERROR_MISSING_TOOL and the install command if the checker is not there. Every
@@ -44,19 +59,29 @@ struct awc_target {
 /* Ignores case. `extension` has its dot. */
 bool awc_has_extension(const char *name, const char *extension);
 
-/* Chooses by the name. `options` outlives the target. */
-awc_target *awc_target_open(const char *name, const awc_target_options *options, GError **error);
+/* Whether the folder itself has a solution or a project, and so can go without saying. */
+bool awc_folder_has_project(const char *folder);
+
+/* Chooses the host by the name, and adds the name's targets, which `options` outlives. It has none
+ * if it was compiled with an earlier one. */
+bool awc_targets_open(const char *name, const awc_target_options *options, GPtrArray *targets,
+                      GError **error);
 
 /* The text of an adapter to start from, for one type of the target. */
-char *awc_target_adapter(const char *name, const char *type, GError **error);
+char *awc_target_adapter(const char *name, const awc_target_options *options, const char *type,
+                         GError **error);
 
 typedef struct awc_host_table {
     awc_host_profile profile;
     const char *built_in;     /* the target that is no file */
     const char *file_pattern; /* a regular expression for the names of the others, in any case */
-    awc_target *(*open)(const char *name, const awc_target_options *options, GError **error);
+    const char
+        *project_pattern; /* the same for its project files; a host with them takes folders */
+    bool (*open)(const char *name, const awc_target_options *options, GPtrArray *targets,
+                 GError **error);
     /* If the profile has adapters. */
-    char *(*write_adapter)(const char *name, const char *type, GError **error);
+    char *(*write_adapter)(const char *name, const awc_target_options *options, const char *type,
+                           GError **error);
 } awc_host_table;
 
 extern const awc_host_table awc_native_host, awc_dotnet_host;

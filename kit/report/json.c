@@ -142,6 +142,8 @@ static json_t *subject_json(const awc_results *results, const awc_subject_result
     json_t *object = json_object();
     set_text(object, "name", subject->name);
     set_text(object, "target", subject->target);
+    if (subject->frameworks->len)
+        set(object, "frameworks", texts(subject->frameworks));
     set_text(object, "host", subject->host->id);
     set_text(object, "role", awc_role_names[subject->role]);
     set_text(object, "verdict", awc_subject_verdict_names[subject->verdict]);

@@ -6,6 +6,13 @@ enum {
     SOURCE = 1 << AWC_FORM_SOURCE,
 };
 
+void awc_append_frameworks(GString *out, const char *lead, const awc_subject_result *subject)
+{
+    for (guint i = 0; i < subject->frameworks->len; i++)
+        g_string_append_printf(out, "%s%s", i ? ", " : lead,
+                               (const char *)subject->frameworks->pdata[i]);
+}
+
 char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *finding)
 {
     GString *out = g_string_new(awc_level_names[finding->rule->level]);
@@ -19,6 +26,7 @@ char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *fin
     }
     if (finding->forms & SOURCE && subject->role == AWC_ROLE_TASK_TYPE)
         g_string_append(out, machines ? "; also through its source" : "; through its source");
+    awc_append_frameworks(out, "; ", subject);
     return g_string_free(out, FALSE);
 }
 
@@ -27,8 +35,11 @@ char *awc_phrase_replay(const awc_results *results, const awc_subject_result *su
 {
     if (!finding->replay || !*finding->replay)
         return NULL;
-    g_autofree char *path = g_strconcat(*subject->target == '-' ? "./" : "", subject->target, NULL);
-    g_autofree char *target = awc_shell_word(path);
+    g_autofree char *operands =
+        subject->operands ? g_strdup(subject->operands) : awc_shell_path(subject->target);
+    g_autofree char *framework =
+        subject->frameworks->len ? awc_shell_word(subject->frameworks->pdata[0]) : NULL;
+    g_autofree char *target = g_strjoin(" --framework ", operands, framework, NULL);
     g_autofree char *token = awc_shell_word(finding->replay);
     const char *suffix = results->replay_suffix ? results->replay_suffix : "";
     suffix += strspn(suffix, " ");
@@ -104,6 +115,7 @@ char *awc_phrase_counts(const awc_subject_result *subject)
     if (subject->fire_and_forget_reason)
         g_string_append_printf(out, "; fire-and-forget, because %s",
                                subject->fire_and_forget_reason);
+    awc_append_frameworks(out, "; ", subject);
     return g_string_free(out, FALSE);
 }
 

@@ -5,6 +5,8 @@
 #include "report/report.h"
 #include "system/error.h"
 
+/* "net8.0, netstandard2.0" after `lead`, or nothing if the subject has no framework. */
+void awc_append_frameworks(GString *out, const char *lead, const awc_subject_result *subject);
 /* "must; struct state machine only, so Release builds". */
 char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *finding);
 /* Unique in its subject: the rule's id, with "-2" for the rule's second finding, and so on. */

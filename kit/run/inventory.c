@@ -32,16 +32,80 @@ static void list_subjects(awc_open_target *open, const awc_launch *launch)
     }
 }
 
-awc_open_target *awc_inventory_open(const char *name, const awc_target_options *options)
+static void append_option(GString *words, const char *option, char **values)
+{
+    for (; values && *values; values++) {
+        g_autofree char *value = awc_shell_path(*values);
+        g_string_append_printf(words, " %s %s", option, value);
+    }
+}
+
+static char *operands_of(const awc_target *target, const awc_build_options *build)
+{
+    g_autofree char *first = awc_shell_path(target->name);
+    GString *words = g_string_new(first);
+    for (size_t i = 1; target->files && target->files[i]; i++) {
+        g_autofree char *file = awc_shell_path(target->files[i]);
+        g_string_append_printf(words, " %s", file);
+    }
+    append_option(words, "--reference", build->references);
+    append_option(words, "--define", build->defines);
+    append_option(words, "--property", build->properties);
+    return g_string_free(words, FALSE);
+}
+
+/* Of several source files, a subject's target is the one that declares it. */
+static void find_own_file(const awc_target *target, awc_subject_facts *subject)
+{
+    for (char **file = target->files; file && *file; file++) {
+        g_autofree char *path = g_canonicalize_filename(*file, NULL);
+        if (g_str_equal(path, subject->about.location.file))
+            subject->target = *file;
+    }
+}
+
+static awc_open_target *open_one(awc_target *target, const char *origin,
+                                 const awc_target_options *options)
 {
     awc_open_target *open = g_new0(awc_open_target, 1);
-    open->facts = awc_target_facts_new(name);
-    open->target = awc_target_open(name, options, &open->facts->error);
-    const awc_launch *launch =
-        open->target ? awc_inventory_launch(open, AWC_CHECKER_RULES, &open->facts->error) : NULL;
+    open->target = target;
+    awc_target_facts *facts = open->facts = awc_target_facts_new(target->name);
+    if (!target->files) {
+        g_free(facts->origin);
+        facts->origin = g_utf8_make_valid(origin, -1);
+    }
+    facts->operands = operands_of(target, &options->build);
+    facts->framework = target->framework ? g_utf8_make_valid(target->framework, -1) : NULL;
+    if (target->obstacle) {
+        facts->library = awc_in_framework(target->library, facts->framework);
+        facts->obstacle = g_strdup(target->obstacle);
+        return open;
+    }
+    const awc_launch *launch = awc_inventory_launch(open, AWC_CHECKER_RULES, &facts->error);
     if (launch)
         list_subjects(open, launch);
+    for (guint i = 0; i < facts->subjects->len; i++)
+        find_own_file(target, facts->subjects->pdata[i]);
     return open;
+}
+
+void awc_inventory_open(const char *name, const awc_target_options *options, GPtrArray *opened)
+{
+    g_autoptr(GPtrArray) targets = g_ptr_array_new();
+    GError *error = NULL;
+    if (!awc_targets_open(name, options, targets, &error)) {
+        awc_open_target *failed = g_new0(awc_open_target, 1);
+        failed->facts = awc_target_facts_new(name);
+        failed->facts->error = error;
+        g_ptr_array_add(opened, failed);
+    }
+    for (guint i = 0; i < targets->len; i++) {
+        awc_open_target *open = open_one(targets->pdata[i], name, options);
+        /* One is kept for the subject that goes first; more would only take up memory. */
+        if (opened->len || open->facts->error)
+            awc_worker_free(atomic_exchange(&open->spare_worker, NULL));
+        g_ptr_array_add(opened, open);
+    }
 }
 
 void awc_inventory_close(awc_open_target *open)

@@ -16,8 +16,9 @@ typedef struct awc_open_target {
     } checkers[AWC_CHECKER_COUNT];
 } awc_open_target;
 
-/* Builds the target, and asks a worker for its subjects. */
-awc_open_target *awc_inventory_open(const char *name, const awc_target_options *options);
+/* Builds each target that the name stands for, asks a worker for its subjects, and adds it to
+ * `opened`. A name that cannot be opened adds one that has only its error. */
+void awc_inventory_open(const char *name, const awc_target_options *options, GPtrArray *opened);
 void awc_inventory_close(awc_open_target *open);
 
 /* Builds what the checker needs, the first time. May be called on any thread. */

@@ -54,15 +54,14 @@ static void note_subject(run *self, char *name, bool begins)
 /* A target that cannot be loaded ends the run only if none can. */
 static bool open_targets(run *self, GError **error)
 {
-    bool any_loaded = false;
     for (char **name = self->options->targets; *name; name++) {
         report_progress(self, *name);
-        awc_open_target *open = awc_inventory_open(*name, &self->target_options);
-        g_ptr_array_add(self->targets, open);
+        awc_inventory_open(*name, &self->target_options, self->targets);
+    }
+    bool any_loaded = false;
+    for (guint i = 0; i < self->targets->len; i++) {
+        const awc_open_target *open = self->targets->pdata[i];
         g_ptr_array_add(self->facts, open->facts);
-        /* One is kept for the subject that goes first; more would only take up memory. */
-        if (any_loaded || open->facts->error)
-            awc_worker_free(atomic_exchange(&open->spare_worker, NULL));
         any_loaded |= !open->facts->error;
     }
     if (!any_loaded)
@@ -87,6 +86,7 @@ static bool prepare(run *self, const awc_run_options *options, GError **error)
 {
     self->options = options;
     self->target_options = (awc_target_options){options->cflags, options->targets, options->config};
+    self->target_options.build = options->build;
     self->targets = g_ptr_array_new_with_free_func((GDestroyNotify)awc_inventory_close);
     self->facts = g_ptr_array_new();
     self->jobs = g_array_new(FALSE, FALSE, sizeof(job));
@@ -118,7 +118,8 @@ static void *do_jobs(void *data)
     for (unsigned index; (index = self->next_job++) < self->jobs->len;) {
         job next = g_array_index(self->jobs, job, index);
         note_subject(self, next.subject->about.name, true);
-        awc_collect_facts(next.target, next.subject, &self->policy);
+        const awc_policy own = awc_policy_for(&self->policy, next.subject->framework);
+        awc_collect_facts(next.target, next.subject, &own);
         note_subject(self, next.subject->about.name, false);
     }
     return NULL;

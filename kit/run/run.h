@@ -2,7 +2,7 @@
 #ifndef AWC_RUN_RUN_H
 #define AWC_RUN_RUN_H
 
-#include "config/config.h"
+#include "hosts/host.h"
 #include "verdict/results.h"
 
 typedef struct awc_run_options {
@@ -10,6 +10,7 @@ typedef struct awc_run_options {
     char **type_globs; /* each of these three may be NULL */
     char **rule_globs;
     char **cflags;
+    awc_build_options build;
     const awc_config *config;
     bool strict;
     bool takes_baseline;         /* see awc_policy */

@@ -47,3 +47,10 @@ char *awc_shell_word(const char *text)
     static const char safe[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=.,/:@";
     return *text && !text[strspn(text, safe)] ? g_strdup(text) : g_shell_quote(text);
 }
+
+char *awc_shell_path(const char *path)
+{
+    g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
+    g_autofree char *valid = g_utf8_make_valid(operand, -1);
+    return awc_shell_word(valid);
+}

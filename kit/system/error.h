@@ -15,5 +15,7 @@ enum {
 char *awc_suggest(const char *typed, const char *const *candidates);
 /* Quoted only if it has to be. */
 char *awc_shell_word(const char *text);
+/* A target as an operand of a command. */
+char *awc_shell_path(const char *path);
 
 #endif

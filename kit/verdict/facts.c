@@ -11,6 +11,7 @@ awc_target_facts *awc_target_facts_new(const char *name)
 {
     awc_target_facts *target = g_new0(awc_target_facts, 1);
     target->name = g_utf8_make_valid(name, -1);
+    target->origin = g_strdup(target->name);
     target->subjects = g_ptr_array_new_with_free_func(free_subject);
     return target;
 }
@@ -18,6 +19,11 @@ awc_target_facts *awc_target_facts_new(const char *name)
 void awc_target_facts_free(awc_target_facts *target)
 {
     g_free(target->name);
+    g_free(target->origin);
+    g_free(target->operands);
+    g_free(target->framework);
+    g_free(target->library);
+    g_free(target->obstacle);
     g_clear_error(&target->error);
     g_ptr_array_unref(target->subjects);
     g_free(target);
@@ -28,6 +34,8 @@ awc_subject_facts *awc_target_facts_add(awc_target_facts *target, const awc_host
 {
     awc_subject_facts *subject = g_new0(awc_subject_facts, 1);
     subject->target = target->name;
+    subject->operands = target->operands;
+    subject->framework = target->framework;
     subject->host = host;
     subject->index = target->subjects->len;
     subject->about = *about;

@@ -35,6 +35,7 @@ typedef enum awc_treatment {
 
 typedef struct awc_subject_facts {
     const char *target;
+    const char *operands, *framework; /* its target's */
     const awc_host_profile *host;
     uint32_t index; /* in its target */
     awc_description about;
@@ -45,8 +46,13 @@ typedef struct awc_subject_facts {
 
 typedef struct awc_target_facts {
     char *name;
-    GError *error;       /* why it could not be loaded, or NULL */
-    GPtrArray *subjects; /* awc_subject_facts * */
+    char *origin; /* what the user typed, which may stand for other targets too */
+    /* Each may be NULL. */
+    char *operands; /* the shell words that make a command open it, if its name is not enough */
+    char *framework;
+    char *library, *obstacle; /* "Acme (net11.0)", and why that cannot run here */
+    GError *error;            /* why it could not be loaded, or NULL */
+    GPtrArray *subjects;      /* awc_subject_facts * */
 } awc_target_facts;
 
 awc_target_facts *awc_target_facts_new(const char *name);

@@ -29,10 +29,8 @@ void awc_add_undriven_gap(GPtrArray *gaps, const awc_policy *policy,
     g_string_append(text, has_command ? " To start an adapter: " : "");
     size_t command_start = text->len;
     if (has_command) {
-        g_autofree char *path =
-            g_strconcat(*subject->target == '-' ? "./" : "", subject->target, NULL);
-        g_autofree char *valid = g_utf8_make_valid(path, -1);
-        g_autofree char *target = awc_shell_word(valid);
+        g_autofree char *target =
+            subject->operands ? g_strdup(subject->operands) : awc_shell_path(subject->target);
         g_autofree char *type = awc_shell_word(name);
         g_string_append_printf(text, "awaitcheck adapter %s --type %s", target, type);
     }

@@ -1,5 +1,6 @@
 #include "verdict/judge.h"
 
+#include "verdict/frameworks.h"
 #include "verdict/gaps.h"
 #include "verdict/review.h"
 #include "verdict/selection.h"
@@ -26,15 +27,42 @@ static void list_unchecked(awc_results *results, const awc_subject_facts *subjec
         awc_add_undriven_gap(results->gaps, policy, subject, "It was not checked", reason);
 }
 
-static void judge_target(awc_results *results, const awc_target_facts *target,
-                         const awc_policy *policy)
+/* Most of a solution's projects have nothing to check, which matters only if all do. */
+static bool is_origin_empty(const GPtrArray *targets, const char *origin)
+{
+    for (guint i = 0; i < targets->len; i++) {
+        const awc_target_facts *target = targets->pdata[i];
+        if (g_str_equal(target->origin, origin) && (target->subjects->len || target->error))
+            return false;
+    }
+    return true;
+}
+
+static void list_unrunnable(awc_results *results, const awc_target_facts *target,
+                            const awc_policy *policy)
+{
+    const char *exclusion = awc_config_exclusion(policy->config, target->library);
+    awc_unchecked *unchecked = g_new(awc_unchecked, 1);
+    *unchecked =
+        (awc_unchecked){g_strdup(target->library),
+                        g_strdup(exclusion ? exclusion : target->obstacle), exclusion != NULL};
+    g_ptr_array_add(results->unchecked, unchecked);
+    if (!exclusion)
+        awc_add_subject_gap(results->gaps, policy, target->library, AWC_GAP_UNDRIVEN,
+                            "This framework was not checked: %s.", target->obstacle);
+}
+
+static void judge_target(awc_results *results, const GPtrArray *targets,
+                         const awc_target_facts *target, const awc_policy *policy)
 {
     if (target->error) {
         add_run_gap(results, g_utf8_make_valid(target->error->message, -1));
-    } else if (!target->subjects->len && !policy->type_globs && !policy->replay) {
+    } else if (target->obstacle) {
+        list_unrunnable(results, target, policy);
+    } else if (is_origin_empty(targets, target->origin) && !policy->type_globs && !policy->replay) {
         add_run_gap(results, g_strdup_printf("Nothing to check in %s: it has no task type, builder "
                                              "or awaitable that the kit can drive.",
-                                             target->name));
+                                             target->origin));
     }
     for (guint i = 0; i < target->subjects->len; i++) {
         const awc_subject_facts *subject = target->subjects->pdata[i];
@@ -93,8 +121,14 @@ static int exit_status(const awc_results *results, const GPtrArray *targets)
 awc_results *awc_judge(const GPtrArray *targets, const awc_policy *policy)
 {
     awc_results *results = awc_results_new();
-    for (guint i = 0; i < targets->len; i++)
-        judge_target(results, targets->pdata[i], policy);
+    for (guint i = 0; i < targets->len; i++) {
+        const awc_target_facts *target = targets->pdata[i];
+        const awc_policy own = awc_policy_for(policy, target->framework);
+        judge_target(results, targets, target, &own);
+    }
+    if (policy->takes_baseline)
+        awc_name_by_framework(results, policy->config);
+    awc_merge_frameworks(results);
     if (!policy->replay) {
         report_unmatched_globs(results, targets, policy->type_globs);
         awc_review_config(results, targets, policy);

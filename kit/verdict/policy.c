@@ -1,5 +1,12 @@
 #include "verdict/policy.h"
 
+awc_policy awc_policy_for(const awc_policy *policy, const char *framework)
+{
+    awc_policy own = *policy;
+    own.config = awc_config_for(policy->config, framework);
+    return own;
+}
+
 static bool is_claimed(const awc_policy *policy, const char *subject, const awc_rule *rule)
 {
     return awc_config_claims(policy->config, subject, rule->claim);

@@ -18,6 +18,9 @@ typedef struct awc_policy {
     const awc_token *replay;     /* or NULL */
 } awc_policy;
 
+/* With the configuration's entries for a target framework, which may be NULL. */
+awc_policy awc_policy_for(const awc_policy *policy, const char *framework);
+
 /* Why the rule is not to be run on the subject, given the facts so far; or NULL. */
 char *awc_policy_skip_reason(const awc_policy *policy, const awc_subject_facts *subject, int rule);
 

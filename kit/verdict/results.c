@@ -36,6 +36,8 @@ static void free_subject(void *data)
     awc_subject_result *subject = data;
     g_free(subject->name);
     g_free(subject->target);
+    g_free(subject->operands);
+    g_ptr_array_unref(subject->frameworks);
     g_free(subject->fire_and_forget_reason);
     g_ptr_array_unref(subject->gaps);
     g_ptr_array_unref(subject->findings);
@@ -68,6 +70,7 @@ awc_subject_result *awc_results_add_subject(awc_results *results, const char *na
     awc_subject_result *subject = g_new0(awc_subject_result, 1);
     subject->name = g_utf8_make_valid(name, -1);
     subject->target = g_utf8_make_valid(target, -1);
+    subject->frameworks = g_ptr_array_new_with_free_func(g_free);
     subject->host = host;
     subject->gaps = g_ptr_array_new_with_free_func(free_gap);
     subject->findings = g_ptr_array_new_with_free_func(free_finding);

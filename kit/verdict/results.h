@@ -70,6 +70,8 @@ extern const char *const awc_subject_verdict_names[];
 typedef struct awc_subject_result {
     char *name;
     char *target;
+    char *operands;        /* see awc_target_facts */
+    GPtrArray *frameworks; /* char *: those that gave this result; none if the target has none */
     const awc_host_profile *host;
     awc_role role;
     char *fire_and_forget_reason; /* or NULL */

@@ -108,13 +108,33 @@ static bool is_for_this_run(const awc_config_entry *entry, const GPtrArray *targ
     return is_ours || !any_baseline;
 }
 
+/* The entry of one framework of a subject, or of a framework that cannot run, is in order if that
+ * is there or if the run does not have the framework. */
+static bool is_for_a_framework(const awc_config_entry *entry, const GPtrArray *targets,
+                               const char *const *names)
+{
+    if (!g_regex_match_simple(" \\([\\w.+-]+\\)$", entry->pattern, G_REGEX_RAW, 0))
+        return false;
+    for (guint i = 0; i < targets->len; i++) {
+        const awc_target_facts *target = targets->pdata[i];
+        g_autofree char *suffix =
+            target->framework && !target->obstacle ? awc_in_framework("", target->framework) : NULL;
+        if (suffix && g_str_has_suffix(entry->pattern, suffix)) {
+            g_autofree char *bare =
+                g_strndup(entry->pattern, strlen(entry->pattern) - strlen(suffix));
+            return matches_some(&(awc_config_entry){.pattern = bare}, names);
+        }
+    }
+    return true;
+}
+
 void awc_review_config(awc_results *results, const GPtrArray *targets, const awc_policy *policy)
 {
     const awc_config *config = policy->config;
     g_autofree const char **names = awc_subject_names(targets);
     for (guint i = 0; i < config->entries->len; i++) {
         const awc_config_entry *entry = config->entries->pdata[i];
-        if (matches_some(entry, names)) {
+        if (matches_some(entry, names) || is_for_a_framework(entry, targets, names)) {
             review_entry(results, config, entry);
             continue;
         }

@@ -61,9 +61,10 @@ void awc_select_subjects(const awc_policy *policy, const GPtrArray *targets)
     unsigned dealt = 0;
     for (guint i = 0; i < targets->len; i++) {
         const awc_target_facts *target = targets->pdata[i];
+        const awc_policy own = awc_policy_for(policy, target->framework);
         for (guint s = 0; s < target->subjects->len; s++) {
             awc_subject_facts *subject = target->subjects->pdata[s];
-            subject->treatment = treatment_of(policy, &subject->about);
+            subject->treatment = treatment_of(&own, &subject->about);
             if (subject->treatment == AWC_CHECKED && policy->shard_count && !policy->replay &&
                 dealt++ % policy->shard_count + 1 != policy->shard)
                 subject->treatment = AWC_NOT_ASKED_FOR;

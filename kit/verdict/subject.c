@@ -321,6 +321,9 @@ void awc_judge_subject(awc_results *results, const awc_subject_facts *subject,
         self->obstacle = self->obstacle ? self->obstacle : awc_fact_obstacle(fact);
 
     self->report = awc_results_add_subject(results, about->name, subject->target, subject->host);
+    self->report->operands = g_strdup(subject->operands);
+    if (subject->framework)
+        g_ptr_array_add(self->report->frameworks, g_strdup(subject->framework));
     self->report->role = about->role;
     self->report->location = about->location;
     self->report->is_driven = !self->obstacle;

@@ -1,5 +1,5 @@
 add_executable(awc_cli
-  command.c command_adapter.c
+  build_options.c command.c command_adapter.c
   command_baseline.c command_explain.c command_init.c command_run.c debugger.c files.c
   main.c outputs.c progress.c selection.c
   command_pitfall.c pitfall/attempt.c pitfall/export.c pitfall/gallery.c pitfall/programs.c

@@ -49,6 +49,8 @@ static void refuse_option(const cli_syntax *syntax, const char *command, const c
     g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
     add_option_names(names, syntax->options);
     add_option_names(names, syntax->more_options);
+    g_autofree GOptionEntry *build = syntax->build ? build_options_entries(syntax->build) : NULL;
+    add_option_names(names, build);
     g_ptr_array_add(names, NULL);
     g_autofree char *name = g_strndup(word, strcspn(word, "="));
     g_autofree char *hint = awc_suggest(name, (const char *const *)names->pdata);
@@ -69,9 +71,13 @@ char **cli_parse(const cli_syntax *syntax, char **arguments, GError **error)
         g_option_group_add_entries(group, syntax->options);
     if (syntax->more_options)
         g_option_group_add_entries(group, syntax->more_options);
+    g_autofree GOptionEntry *build = syntax->build ? build_options_entries(syntax->build) : NULL;
+    if (build)
+        g_option_group_add_entries(group, build);
 
     g_auto(GStrv) rest = g_strdupv(arguments);
-    if (!g_option_context_parse_strv(context, &rest, error))
+    if (!g_option_context_parse_strv(context, &rest, error) ||
+        (build && !build_options_settle(syntax->build, error)))
         return NULL;
     for (char **word = rest + 1; *word; word++) {
         if (**word == '-') {

@@ -2,6 +2,7 @@
 #ifndef AWC_CLI_COMMAND_H
 #define AWC_CLI_COMMAND_H
 
+#include "build_options.h"
 #include "report/report.h"
 #include "system/error.h"
 
@@ -31,8 +32,9 @@ typedef struct cli_syntax {
     const char *operands;        /* for the usage line */
     const char *summary;         /* above the options in --help */
     const char *epilogue;        /* below them, or NULL */
-    const GOptionEntry *options; /* each of these two may be NULL */
+    const GOptionEntry *options; /* each of these three may be NULL */
     const GOptionEntry *more_options;
+    awc_build_options *build;
     void *data; /* for callbacks */
 } cli_syntax;
 

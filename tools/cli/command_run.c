@@ -2,15 +2,18 @@
 #include "debugger.h"
 #include "outputs.h"
 
-static const char summary[] = "Checks every task type, builder and awaitable in each target.\n\n"
-                              "Targets:\n"
-                              "  FILE.c      a plugin, compiled with the CFLAGS after \"--\"\n"
-                              "  FILE.so     a plugin that is already built\n"
-                              "  FILE.cs     C# source\n"
-                              "  FILE.dll    a .NET assembly\n"
-                              "  FILE.nupkg  a NuGet package\n"
-                              "  reference   the C runtime that comes with awaitcheck\n"
-                              "  bcl         .NET's own builders";
+static const char summary[] =
+    "Checks every task type, builder and awaitable in each target.\n\n"
+    "Targets:\n"
+    "  FILE.c      a plugin, compiled with the CFLAGS after \"--\"\n"
+    "  FILE.so     a plugin that is already built\n"
+    "  FILE.csproj a project, or the projects of a FILE.sln or FILE.slnx\n"
+    "  FOLDER      its solution or projects, or else its C# source; . by default\n"
+    "  FILE.cs     C# source; several files are one library\n"
+    "  FILE.dll    a .NET assembly\n"
+    "  FILE.nupkg  a NuGet package\n"
+    "  reference   the C runtime that comes with awaitcheck\n"
+    "  bcl         .NET's own builders";
 
 static const char epilogue[] =
     "Several reports from one run:\n"

@@ -87,15 +87,21 @@ bool selection_parse(selection *chosen, cli_syntax syntax, char **arguments, GEr
     };
     syntax.more_options = syntax.options;
     syntax.options = options;
-    syntax.operands = "TARGET... [-- CFLAGS]";
+    syntax.build = &run->build;
+    syntax.operands = "[TARGET...] [-- CFLAGS]";
     g_auto(GStrv) own = split_arguments(arguments, &run->cflags);
     run->targets = cli_parse(&syntax, own, error);
     if (!run->targets)
         return false;
+    if (!run->targets[0] && !run->cflags && awc_folder_has_project(".")) {
+        g_strfreev(run->targets);
+        run->targets = g_strdupv((char *[]){".", NULL});
+    }
     if (!run->targets[0])
         return cli_error(
             error,
-            "%s needs a target%s: FILE.c, FILE.cpp, FILE.so, FILE.cs, FILE.dll, FILE.nupkg, "
+            "%s needs a target%s: FILE.csproj, FILE.sln, a folder, FILE.c, FILE.cpp, FILE.so, "
+            "FILE.cs, FILE.dll, FILE.nupkg, "
             "reference or bcl",
             arguments[0], run->cflags ? " before the \"--\"" : "");
     return (!jobs || parse_jobs(jobs, run, error)) && (!shard || parse_shard(shard, run, error)) &&
@@ -119,6 +125,7 @@ void selection_clear(selection *chosen)
     g_strfreev(chosen->run.type_globs);
     g_strfreev(chosen->run.rule_globs);
     g_strfreev(chosen->run.cflags);
+    build_options_clear(&chosen->run.build);
     g_free(chosen->config_path);
     awc_config_free(chosen->config);
 }

@@ -121,11 +121,12 @@ function(awc_add_assembly name)
 endfunction()
 
 # The kit's managed programs run on the newest runtime there is, and start as fast as they can.
+# Asking for a prerelease lets that be a preview, which a preview SDK needs.
 function(awc_write_runtime_config path)
   file(GENERATE OUTPUT "${path}" CONTENT "{
   \"runtimeOptions\": {
     \"rollForward\": \"LatestMajor\",
-    \"framework\": { \"name\": \"Microsoft.NETCore.App\", \"version\": \"${AWC_DOTNET_MAJOR}.0.0\" },
+    \"framework\": { \"name\": \"Microsoft.NETCore.App\", \"version\": \"${AWC_DOTNET_MAJOR}.0.0-0\" },
     \"configProperties\": {
       \"System.GC.Concurrent\": false,
       \"System.Globalization.Invariant\": true,

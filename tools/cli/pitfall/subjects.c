@@ -150,7 +150,9 @@ bool run_subjects(const GPtrArray *attempts, GError **error)
     const awc_target_options options = {.cflags = (char **)flags->pdata, .config = &config};
     if (!target)
         return false;
-    awc_open_target *open = awc_inventory_open(target, &options);
+    g_autoptr(GPtrArray) opened = g_ptr_array_new();
+    awc_inventory_open(target, &options, opened);
+    awc_open_target *open = opened->pdata[0];
     if (open->facts->error) {
         g_propagate_error(error, g_steal_pointer(&open->facts->error));
         awc_inventory_close(open);

@@ -8,4 +8,5 @@ awc_add_assembly(Awaitcheck.Generator PROGRAM SOURCES ${generator} driver/Vocabu
 
 awc_ship_files(${AWC_LIBEXEC}/dotnet BclAdapter.cs)
 
+add_subdirectory(resolver)
 add_subdirectory(rewriter)

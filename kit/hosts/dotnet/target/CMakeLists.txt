@@ -1,7 +1,5 @@
-pkg_check_modules(AWC_ARCHIVE REQUIRED IMPORTED_TARGET GLOBAL libarchive)
-
-target_sources(awc_hosts PRIVATE nuget.c package.c rewrite.c sdk.c target.c)
-target_link_libraries(awc_hosts PRIVATE PkgConfig::AWC_ARCHIVE PkgConfig::AWC_JANSSON)
+target_sources(awc_hosts PRIVATE builds.c files.c generate.c rewrite.c sdk.c target.c)
+target_link_libraries(awc_hosts PRIVATE PkgConfig::AWC_JANSSON)
 # The kit's assemblies need a runtime as new as the SDK that built them.
 target_compile_definitions(awc_hosts PRIVATE
   AWC_DOTNET_MAJOR=$<IF:$<BOOL:${AWC_DOTNET_FOUND}>,${AWC_DOTNET_MAJOR},10>)

@@ -1,6 +1,6 @@
 #include "hosts/dotnet/target/rewrite.h"
 
-#include "hosts/dotnet/target/nuget.h"
+#include "hosts/dotnet/target/files.h"
 
 #include <gio/gio.h>
 #include <string.h>
@@ -68,8 +68,7 @@ bool awc_dotnet_rewrite(const awc_dotnet_sdk *sdk, awc_launch *launch, GError **
 {
     char **plain = launch->arguments;
     g_autofree char *hooks = awc_dotnet_kit_file(HOOKS);
-    g_autoptr(GPtrArray) assemblies = g_ptr_array_new_with_free_func(g_free);
-    awc_add_assemblies_in(plain[0], assemblies);
+    g_autoptr(GPtrArray) assemblies = awc_files_in(plain[0], AWC_ASSEMBLIES);
     rewriting job = {sdk, plain[0], hooks, assemblies};
 
     g_autoptr(GError) problem = NULL;

@@ -90,6 +90,20 @@ void assert_refused(cli_result run, const char *words)
     cr_assert_str_eq(strchr(run.err, '\n'), "\n", "more than one line: %s", run.err);
 }
 
+char *frameworks_by_verdict(cli_result run)
+{
+    GString *out = g_string_new(NULL);
+    json_t *subjects = json_object_get(run.json, "subjects");
+    for (size_t i = 0; i < json_array_size(subjects); i++) {
+        json_t *frameworks = json_object_get(json_array_get(subjects, i), "frameworks");
+        g_string_append_printf(out, "%s:", member_text(json_array_get(subjects, i), "verdict"));
+        for (size_t j = 0; j < json_array_size(frameworks); j++)
+            g_string_append_printf(out, " %s", json_string_value(json_array_get(frameworks, j)));
+        g_string_append(out, "; ");
+    }
+    return g_string_free(out, FALSE);
+}
+
 bool is_listed_as_unchecked(cli_result run, const char *name)
 {
     json_t *list = json_object_get(run.json, "unchecked");

@@ -33,6 +33,10 @@ void adapt(const char *pattern, const char *hooks);
 #define LOSES_ITS_TASK                                                                             \
     "new() { state = new() }", "new()", "Task => new(state)", "Task => new(state ?\?= new())",     \
         "=> state.Source.Set", "=> (state ?\?= new()).Source.Set"
+#define NEEDS_HELPER                                                                               \
+    "=> state.Source.SetResult(result)", "=> state.Source.SetResult(Helper.Pass(result))"
+#define HELPER(result)                                                                             \
+    "public static class Helper { public static T Pass<T>(T value) => " result "; }"
 
 /* Compiles a library into the test's folder, and returns its path. `option` may be NULL. */
 char *build_library(const char *path, const char *source, const char *option);
@@ -51,6 +55,8 @@ json_t *assert_one_failure(cli_result run, const char *subject, const char *rule
 void assert_incomplete(cli_result run, const char *subject, const char *words);
 /* Exit status 2, and one line that contains `words`. */
 void assert_refused(cli_result run, const char *words);
+/* Of each subject: "pass: net48 net8.0; fail: netstandard2.0; ". */
+char *frameworks_by_verdict(cli_result run);
 bool is_listed_as_unchecked(cli_result run, const char *name);
 
 #endif

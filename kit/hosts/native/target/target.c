@@ -78,7 +78,8 @@ static bool check_content(const char *name, const char *(*find_problem)(const ch
     return !problem;
 }
 
-static awc_target *open_target(const char *name, const awc_target_options *options, GError **error)
+static bool open_target(const char *name, const awc_target_options *options, GPtrArray *targets,
+                        GError **error)
 {
     bool is_source = awc_has_extension(name, ".c") || awc_is_cxx_source(name);
     char *plugin = NULL;
@@ -89,7 +90,7 @@ static awc_target *open_target(const char *name, const awc_target_options *optio
     else if (!is_source && check_content(name, shared_object_problem, error))
         plugin = g_canonicalize_filename(name, NULL);
     if (!plugin)
-        return NULL;
+        return false;
 
     g_autofree char *instrumented =
         g_str_equal(name, "reference")
@@ -100,7 +101,8 @@ static awc_target *open_target(const char *name, const awc_target_options *optio
         {.name = g_strdup(name), .launch = launch, .annotate = annotate, .free = free_target},
         plugin,
         awc_checkers_new(instrumented, is_source ? name : NULL, options->cflags)};
-    return &self->base;
+    g_ptr_array_add(targets, self);
+    return true;
 }
 
 const awc_host_table awc_native_host = {

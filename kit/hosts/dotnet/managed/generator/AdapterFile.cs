@@ -46,7 +46,7 @@ internal sealed class AdapterFile(Image image, CSharpCompilation compilation, Li
     [
         .. entries.Where(entry => candidates.Any(candidate => entry.Matches(candidate.Name))).GroupBy(entry => entry.Path).Select((group, index) =>
         {
-            (CSharpCompilation compilation, byte[] bytes) = UserCode.Compile($"{AssemblyPrefix}Adapter{index}", group.Key, group.Key, target.Opened, target.Images);
+            (CSharpCompilation compilation, byte[] bytes) = UserCode.Compile($"{AssemblyPrefix}Adapter{index}", [group.Key], target.Request.Defines, target.Opened, target.Images);
             var image = new Image(bytes, group.Key, group.Key);
             image.CopyTo(target.Request.Output);
             return new AdapterFile(image, compilation, [.. group]);

@@ -30,7 +30,13 @@ internal sealed class Request
     /// <summary>The target as the user typed it.</summary>
     public string Name { get; private set; } = "";
 
-    public string? Source { get; private set; }
+    /// <summary>The files of one library.</summary>
+    public List<string> Sources { get; } = [];
+
+    /// <summary>Assemblies and conditional symbols that the sources and the adapters are compiled with.</summary>
+    public List<string> References { get; } = [];
+
+    public List<string> Defines { get; } = [];
 
     /// <summary>With none of these and no source, the target is the framework itself.</summary>
     public List<string> Assemblies { get; } = [];
@@ -41,9 +47,6 @@ internal sealed class Request
     /// <summary>The assemblies of the run's other targets, which may extend this one's types.</summary>
     public List<string> Siblings { get; } = [];
 
-    /// <summary>If set, a missing dependency is an error, and this is where it was looked for.</summary>
-    public string? PackageCache { get; private set; }
-
     public List<AdapterEntry> Adapters { get; } = [];
 
     public List<Declaration> Declarations { get; } = [];
@@ -51,7 +54,7 @@ internal sealed class Request
     /// <summary>The type to write an adapter for, in place of the code that checks the target.</summary>
     public string? AdapterFor { get; private set; }
 
-    public bool IsFramework => Source is null && Assemblies.Count == 0;
+    public bool IsFramework => Sources.Count == 0 && Assemblies.Count == 0;
 
     /// <summary>A later entry wins.</summary>
     public Declaration? DeclarationOf(string subject) => Declarations.FindLast(declaration => declaration.Matches(subject));
@@ -68,11 +71,12 @@ internal sealed class Request
                 case "--sdk": request.Sdk = value; break;
                 case "--output": request.Output = value; break;
                 case "--name": request.Name = value; break;
-                case "--source": request.Source = value; break;
+                case "--source": request.Sources.Add(value); break;
+                case "--reference": request.References.Add(value); break;
+                case "--define": request.Defines.Add(value); break;
                 case "--assembly": request.Assemblies.Add(value); break;
                 case "--candidate": request.Candidates.Add(value); break;
                 case "--sibling": request.Siblings.Add(value); break;
-                case "--package-cache": request.PackageCache = value; break;
                 case "--pattern": pattern = value; break;
                 case "--adapter": request.Adapters.Add(new AdapterEntry(pattern, value)); break;
                 case "--place": place = value; break;

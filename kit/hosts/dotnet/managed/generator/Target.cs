@@ -33,14 +33,14 @@ internal sealed class Target
     public static Target Open(Request request)
     {
         var target = new Target(request);
-        if (request.Source is { } path)
+        if (request.Sources.Count > 0)
         {
-            (target.source, byte[] bytes) = UserCode.Compile("Awaitcheck.Subject", path, request.Name, target.framework.Values, []);
-            target.Images.Add(new Image(bytes, path, request.Name));
+            (target.source, byte[] bytes) = UserCode.Compile("Awaitcheck.Subject", request.Sources, request.Defines, [.. target.framework.Values, .. target.ExtraReferences()], []);
+            target.Images.Add(new Image(bytes, request.Sources[0], request.Name));
         }
         foreach (string assembly in request.Assemblies)
         {
-            string label = request.PackageCache is null ? request.Name : $"{request.Name}: {Path.GetFileName(assembly)}";
+            string label = Path.GetFileName(request.Name) == Path.GetFileName(assembly) ? request.Name : $"{request.Name}: {Path.GetFileName(assembly)}";
             target.Images.Add(Image.Load(assembly, label));
         }
         target.FindSiblings();
@@ -66,9 +66,14 @@ internal sealed class Target
             return ImageOf(type)?.FirstLineOf(type);
         }
         return source.Assembly.GetTypeByMetadataName(type.FullMetadataName())?.Locations[0].GetLineSpan() is { } span
-            ? (Request.Source!, span.StartLinePosition.Line + 1)
+            ? (span.Path, span.StartLinePosition.Line + 1)
             : null;
     }
+
+    /// <summary>An engine's folder also has native libraries, and its own copy of the framework.</summary>
+    private IEnumerable<MetadataReference> ExtraReferences() => Request.References
+        .DistinctBy(Path.GetFileName).Where(path => !framework.ContainsKey(Path.GetFileNameWithoutExtension(path)))
+        .Select(path => MetadataReference.CreateFromFile(path)).Where(reference => reference.HasMetadata());
 
     private void FindSiblings()
     {
@@ -111,8 +116,7 @@ internal sealed class Target
 
     private Image? FindDependency(Image user, string name, Version version)
     {
-        Version? builtIn = Framework.VersionOf(name);
-        if (builtIn >= version)
+        if (Framework.VersionOf(name) >= version)
         {
             return null;
         }
@@ -120,15 +124,9 @@ internal sealed class Target
         {
             throw new InputException($"{Request.Name}: {user.Name} needs .NET {version.Major}, and the newest runtime here is {Environment.Version}");
         }
-        string? path = Request.Candidates.Concat(Request.Siblings).Concat(Framework.WebAssemblies())
+        string? path = Request.References.Concat(Request.Candidates).Concat(Request.Siblings).Concat(Framework.WebAssemblies())
             .FirstOrDefault(candidate => Path.GetFileNameWithoutExtension(candidate).Equals(name, StringComparison.OrdinalIgnoreCase));
-        if (path is not null)
-        {
-            return Image.Load(path, path);
-        }
-        // Elsewhere a missing assembly matters only if a task type turns out to need it.
-        return builtIn is null && Request.PackageCache is { } cache && Images.Contains(user)
-            ? throw new InputException($"{Request.Name}: needs {name} {version}, which is not in the NuGet cache {cache}; restore a project that references the package")
-            : null;
+        // A missing assembly matters only if a task type turns out to need it.
+        return path is null ? null : Image.Load(path, path);
     }
 }

@@ -4,6 +4,7 @@ using System.Globalization;
 using System.IO;
 using System.Linq;
 using System.Text;
+using System.Text.Unicode;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
 using Microsoft.CodeAnalysis.CSharp.Syntax;
@@ -12,7 +13,7 @@ using Microsoft.CodeAnalysis.Text;
 
 namespace Awaitcheck.Generator;
 
-/// <summary>Compiles a user's file as the Release build of a new project would.</summary>
+/// <summary>Compiles a user's files as the Release build of a new project would.</summary>
 internal static class UserCode
 {
     private const string ImplicitUsings = """
@@ -34,14 +35,15 @@ internal static class UserCode
 
     /// <param name="opened">The assemblies whose internals the code may use.</param>
     public static (CSharpCompilation Compilation, byte[] Bytes) Compile(
-        string name, string path, string label, IEnumerable<MetadataReference> references, IEnumerable<Image> opened)
+        string name, IEnumerable<string> paths, IEnumerable<string> defines, IEnumerable<MetadataReference> references, IEnumerable<Image> opened)
     {
-        SyntaxTree tree = CSharpSyntaxTree.ParseText(Read(path, label), Syntax, path);
-        bool isProgram = tree.GetCompilationUnitRoot().Members.Any(member => member is GlobalStatementSyntax);
+        CSharpParseOptions syntax = Syntax.WithPreprocessorSymbols(Syntax.PreprocessorSymbolNames.Concat(defines));
+        SyntaxTree[] trees = [.. paths.Select(path => CSharpSyntaxTree.ParseText(Read(path), syntax, path))];
+        bool isProgram = trees.Any(tree => tree.GetCompilationUnitRoot().Members.Any(member => member is GlobalStatementSyntax));
         var options = new CSharpCompilationOptions(
             isProgram ? OutputKind.ConsoleApplication : OutputKind.DynamicallyLinkedLibrary,
             optimizationLevel: OptimizationLevel.Release, allowUnsafe: true, deterministic: true, warningLevel: 0);
-        var plain = CSharpCompilation.Create(name, [tree, Parse(AccessChecksIgnored(opened))], references, options);
+        var plain = CSharpCompilation.Create(name, [.. trees, Parse(AccessChecksIgnored(opened))], references, options);
 
         // Implicit usings can also make a name ambiguous, in a file that was written without them.
         Diagnostic? firstError = null;
@@ -53,9 +55,23 @@ internal static class UserCode
             {
                 return (compilation, output.ToArray());
             }
-            firstError ??= result.Diagnostics.Errors().OrderBy(error => error.Location.SourceSpan.Start).First();
+            firstError ??= result.Diagnostics.Errors().MinBy(error => (!IsClash(error), Array.IndexOf(trees, error.Location.SourceTree), error.Location.SourceSpan.Start));
         }
-        throw new InputException($"{label}:{firstError!.Location.GetLineSpan().StartLinePosition.Line + 1}: {firstError.InWords()}");
+        FileLinePositionSpan place = firstError!.Location.GetLineSpan();
+        string file = string.IsNullOrEmpty(place.Path) ? trees[0].FilePath : place.Path;
+        throw new InputException($"{Label(file)}:{place.StartLinePosition.Line + 1}: {firstError.InWords()}{EncodingAdvice(file)}");
+    }
+
+    public static bool HasMetadata(this PortableExecutableReference reference)
+    {
+        try
+        {
+            return reference.GetMetadata() is AssemblyMetadata assembly && assembly.GetModules().Length > 0;
+        }
+        catch (BadImageFormatException)
+        {
+            return false;
+        }
     }
 
     /// <summary>The runtime knows this attribute by name, and lets its assembly into the others.</summary>
@@ -75,7 +91,19 @@ internal static class UserCode
 
     private static SyntaxTree Parse(string code) => CSharpSyntaxTree.ParseText(code, Syntax, encoding: Encoding.UTF8);
 
-    private static SourceText Read(string path, string label)
+    /// <summary>Two files declare one type, or both are programs. target.c looks for these ids.</summary>
+    private static bool IsClash(Diagnostic error) => error.Id is "CS0101" or "CS8802";
+
+    private static string Label(string path) =>
+        Path.GetRelativePath(".", path) is var relative && !relative.StartsWith("../", StringComparison.Ordinal) ? relative : path;
+
+    /// <summary>As in the compiler, a stray byte in a comment or a string does no harm.</summary>
+    private static string EncodingAdvice(string path) =>
+        File.ReadAllBytes(path) is not ([0xFF, 0xFE, ..] or [0xFE, 0xFF, ..]) and var bytes && (!Utf8.IsValid(bytes) || bytes.Contains((byte)0))
+            ? " (the file is not UTF-8: save it as UTF-8, or as UTF-16 with a byte order mark)"
+            : "";
+
+    private static SourceText Read(string path)
     {
         using FileStream file = File.OpenRead(path);
         try
@@ -84,7 +112,7 @@ internal static class UserCode
         }
         catch (InvalidDataException)
         {
-            throw new InputException($"{label}: not C# source, but a binary file");
+            throw new InputException($"{Label(path)}: not C# source, but a binary file or text that is not UTF-8");
         }
     }
 }

@@ -58,8 +58,8 @@ internal sealed class World
         .Where(method => method is { IsStatic: true, MethodKind: MethodKind.Ordinary, Parameters.Length: <= 3, ReturnsVoid: false } && method.IsReachable())
         .ToLookup<IMethodSymbol, ISymbol>(method => method.ReturnType.OriginalDefinition, SymbolEqualityComparer.Default);
 
-    /// <summary>Whether users see the type. A source file has no outside, so there they see all.</summary>
-    public bool IsOutward(INamedTypeSymbol type) => type.OriginalDefinition.IsPublic() || Target.Request.Source is not null;
+    /// <summary>Whether users see the type. Source has no outside, so there they see all.</summary>
+    public bool IsOutward(INamedTypeSymbol type) => type.OriginalDefinition.IsPublic() || Target.Request.Sources.Count > 0;
 
     /// <summary>A type of the framework, whatever copies of it the target has.</summary>
     public INamedTypeSymbol Core(string name) => Compilation.ObjectType.ContainingAssembly.GetTypeByMetadataName(name)!;

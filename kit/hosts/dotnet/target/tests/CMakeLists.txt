@@ -1,2 +1,2 @@
-awc_add_test(dotnet_targets SOURCES files_test.c packages_test.c
-  LIBRARIES awc_dotnet_testing awc_run PkgConfig::AWC_ARCHIVE LABELS dotnet)
+awc_add_test(dotnet_targets SOURCES files_test.c packages_test.c projects_test.c
+  LIBRARIES awc_dotnet_testing awc_run LABELS dotnet)

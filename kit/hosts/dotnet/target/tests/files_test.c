@@ -3,11 +3,6 @@
 
 #include <glib/gstdio.h>
 
-#define NEEDS_HELPER                                                                               \
-    "=> state.Source.SetResult(result)", "=> state.Source.SetResult(Helper.Pass(result))"
-#define HELPER(result)                                                                             \
-    "public static class Helper { public static T Pass<T>(T value) => " result "; }"
-
 TestSuite(files, .init = require_dotnet);
 
 static char *binary_file(const char *name, const char *bytes, gsize length)
@@ -51,6 +46,7 @@ Test(files, bad_files_are_refused_in_one_line)
 
     assert_refused(SMOKE(test_file("Typo.cs", "class A\n{\n    int x = y;\n}\n")),
                    "Typo.cs:3: error CS0103");
+    assert_refused(SMOKE(test_file("Latin.cs", "class Caf\xE9;")), "the file is not UTF-8");
     assert_refused(SMOKE(binary_file("Binary.cs", bytes, length)), "Binary.cs: not C# source");
     assert_refused(SMOKE(test_file("Text.dll", "class A;")), "Text.dll: not a .NET assembly");
     assert_refused(SMOKE("Reference.dll"), "a reference assembly");
@@ -83,18 +79,23 @@ Test(files, a_dependency_is_found_beside_the_target_and_a_change_in_it_is_seen)
     assert_incomplete(SMOKE(library), "Acme.Job<T>", "the assembly Helper");
 }
 
-Test(files, a_dependency_is_found_through_deps_json)
+Test(files, a_dependency_is_found_through_deps_json_and_the_settings_of_nuget)
 {
-    build_library("packages/helper/1.0.0/lib/net8.0/Helper.dll", HELPER("value"), NULL);
-    char *library = build_library("Acme.dll", JOB("Acme", NEEDS_HELPER),
-                                  "-r:packages/helper/1.0.0/lib/net8.0/Helper.dll");
-    test_file("Acme.deps.json", "{\"runtimeTarget\": {\"name\": \"t\"}, \"libraries\": "
-                                "{\"Helper/1.0.0\": {\"path\": \"helper/1.0.0\"}},"
-                                " \"targets\": {\"t\": {\"Helper/1.0.0\": {\"runtime\": "
-                                "{\"lib/net8.0/Helper.dll\": {}}}}}}");
-    g_setenv("NUGET_PACKAGES", "packages", TRUE);
-
+    build_library("packages/helper/1.0.0/lib/net48/Helper.dll", HELPER("value"), NULL);
+    test_file("packages/helper/1.0.0/lib/net35/Helper.dll", "too old");
+    char *library = build_library("bin/Acme.dll", JOB("Acme", NEEDS_HELPER),
+                                  "-r:packages/helper/1.0.0/lib/net48/Helper.dll");
+    test_file("bin/Acme.deps.json",
+              "{\"runtimeTarget\": {\"name\": \"t\"}, \"targets\": {\"t\": {\"Helper/1.0.0\": "
+              "{\"runtimeTargets\": {\"runtimes/unix/lib/net8.0/Helper.dll\": {}}}}}}");
+    test_file("NuGet.Config", "<configuration><config><add key='globalPackagesFolder' "
+                              "value='packages'/></config></configuration>");
+    g_unsetenv("NUGET_PACKAGES");
     assert_status(SMOKE(library), 0);
+
+    PROGRAM("mv", "packages/helper/1.0.0/lib/net48/Helper.dll", "bin");
+    build_library("bin/runtimes/unix/lib/net8.0/Helper.dll", HELPER("default"), NULL);
+    assert_status(SMOKE(library), 1);
 }
 
 Test(files, the_cache_is_used_until_the_source_changes)
@@ -121,4 +122,21 @@ Test(files, the_sdk_is_found_through_dotnet_root_and_its_absence_is_explained)
     cli_result run = SMOKE("bcl");
     assert_status(run, 3);
     cr_assert_not_null(strstr(run.err, "DOTNET_ROOT"));
+}
+
+Test(files, a_preview_of_the_sdk_and_its_runtime_will_do)
+{
+    cli_result copy = PROGRAM(
+        "sh", "-ec",
+        "mkdir -p preview/sdk preview/shared/Microsoft.NETCore.App; cd preview; root=${0%/*}\n"
+        "cp \"$0\" .; ln -s \"$root/host\" \"$root/packs\" .; major=${1##*/}; major=${major%%.*}\n"
+        "ln -s \"$1\" sdk/$major.0.100-rc.1.2\n"
+        "ln -s \"$(ls -d \"$root\"/shared/Microsoft.NETCore.App/$major.* | tail -n 1)\" "
+        "shared/Microsoft.NETCore.App/$major.0.0-rc.1.2",
+        AWC_DOTNET, AWC_DOTNET_SDK);
+    cr_assert_eq(copy.status, 0, "%s", copy.err);
+    g_setenv("PATH", test_folder(), TRUE);
+    g_setenv("DOTNET_ROOT", g_build_filename(test_folder(), "preview", NULL), TRUE);
+
+    assert_status(SMOKE(test_file("Job.cs", SOUND_JOB("Acme"))), 0);
 }
