@@ -18,6 +18,8 @@ typedef void awc_report_fn(GString *out, const awc_results *results, const awc_r
 awc_report_fn awc_report_text, awc_report_json, awc_report_junit, awc_report_sarif, awc_report_html;
 /* A line for each verdict, which check.h reads. */
 awc_report_fn awc_report_tsv;
+/* A line for each failure, gap, deviation and warning. */
+awc_report_fn awc_report_msbuild;
 /* Workflow commands, and the Markdown of a step summary. */
 awc_report_fn awc_report_github_annotations, awc_report_github_summary;
 

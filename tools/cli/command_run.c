@@ -32,7 +32,7 @@ int command_run(char **arguments)
     const GOptionEntry options[] = {
         {"strict", 0, 0, G_OPTION_ARG_NONE, &strict, "Fail on deviations from should rules too"},
         {"format", 0, G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, outputs_add_format,
-         "text (default), json, junit, sarif, html or tsv; may be repeated", "NAME"},
+         "text (default), json, junit, sarif, html, tsv or msbuild; may be repeated", "NAME"},
         {"output", 'o', G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, outputs_add_path,
          "Write the --format before it, or the format of its extension, here", "FILE"},
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Show every verdict, and whole traces"},

@@ -11,7 +11,7 @@ _awaitcheck_words() {
     elif [[ $previous == --rule || $command == explain ]]; then
         "$program" rules | cut -d ' ' -f 1
     elif [[ $previous == --format ]]; then
-        echo text json junit sarif html tsv
+        echo text json junit sarif html tsv msbuild
     elif [[ $previous == --checkers ]]; then
         echo rules explore tsan valgrind
     elif [[ $command == pitfall ]]; then
@@ -35,7 +35,7 @@ _awaitcheck() {
         if [[ $previous == --config || $previous == --output || $previous == -o ]]; then
             compgen -f -- "$current"
         elif [[ ${COMP_WORDS[1]} != init ]]; then
-            compgen -f -- "$current" | grep -E '\.(c|so|cs|dll|nupkg)$'
+            compgen -f -- "$current" | grep -E '\.(c|so|cs|csproj|slnx?|dll|nupkg)$'
             compgen -W 'reference bcl' -- "$current"
         fi
     )

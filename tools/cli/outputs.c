@@ -7,9 +7,10 @@ static const struct format {
     const char *extension;
     awc_report_fn *write;
 } formats[] = {
-    {"text", ".txt", awc_report_text},   {"json", ".json", awc_report_json},
-    {"junit", ".xml", awc_report_junit}, {"sarif", ".sarif", awc_report_sarif},
-    {"html", ".html", awc_report_html},  {"tsv", ".tsv", awc_report_tsv},
+    {"text", ".txt", awc_report_text},           {"json", ".json", awc_report_json},
+    {"junit", ".xml", awc_report_junit},         {"sarif", ".sarif", awc_report_sarif},
+    {"html", ".html", awc_report_html},          {"tsv", ".tsv", awc_report_tsv},
+    {"msbuild", ".msbuild", awc_report_msbuild},
 };
 static const struct format *const text_format = &formats[0];
 

@@ -31,7 +31,7 @@ Test(targets, missing_empty_or_of_the_wrong_kind)
     expect_refusal(CLI("run", test_file("empty.c", "")), "the file is empty");
     expect_refusal(CLI("run", test_file("empty.dll", "")), "the file is empty");
     expect_refusal(CLI("run", test_file("notes.txt", "hello")), "a target is a .c");
-    expect_refusal(CLI("run", test_folder()), "it is a folder");
+    expect_refusal(CLI("run", test_folder()), "the folder has no");
     expect_refusal(CLI("run", test_file("text.so", "hello")), "is not a shared object");
     expect_refusal(CLI("run", binary_file("wide.c", "\xff\xfei\0n\0t\0", 8)), "UTF-16");
 }
