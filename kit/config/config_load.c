@@ -221,8 +221,10 @@ static bool read_adapter(reader *in, const yaml_node_t *node)
 
 static bool read_role(reader *in, const yaml_node_t *node)
 {
-    /* The others follow from a builder. */
-    const char *const *roles = awc_role_names + AWC_ROLE_SOURCE;
+    /* The others follow from a builder, or from being a test. */
+    const char *roles[AWC_ROLE_COUNT] = {0};
+    for (int role = AWC_ROLE_SOURCE; role < AWC_ROLE_SCENARIO; role++)
+        roles[role - AWC_ROLE_SOURCE] = awc_role_names[role];
     int index = choose(in, node, "role", roles);
     in->entry->role = index < 0 ? NULL : roles[index];
     return index >= 0;

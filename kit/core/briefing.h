@@ -31,6 +31,7 @@ typedef struct awc_briefing {
     bool starts_cold;          /* its methods do not start until they are awaited */
     uint32_t narrowing_claims; /* a bit for each of the rule's `narrowed_by` that is made */
     bool has_scheduler;        /* which can take over a case that would wait for timers */
+    unsigned extra_effort;     /* how many times its usual work a search may do besides */
     /* A method whose script takes broken paths is not called. */
     awc_broken_paths broken[AWC_FORM_COUNT];
     /* A bit for each awc_symptom that a search has found already, and is to go on past. */

@@ -15,10 +15,22 @@ typedef enum awc_role {
     AWC_ROLE_QUEUE,
     AWC_ROLE_COMBINATOR,
     AWC_ROLE_SEQUENCE,
+    AWC_ROLE_SCENARIO, /* a test of the user's own */
     AWC_ROLE_COUNT,
 } awc_role;
 
 extern const char *const awc_role_names[AWC_ROLE_COUNT + 1];
+
+/* A run takes subjects of one kind, and the rules that are for that kind. */
+typedef enum awc_subject_kind {
+    AWC_TYPES,
+    AWC_SCENARIOS,
+} awc_subject_kind;
+
+static inline awc_subject_kind awc_kind_of(awc_role role)
+{
+    return role == AWC_ROLE_SCENARIO ? AWC_SCENARIOS : AWC_TYPES;
+}
 
 /* A member gives 0 for "no", such as false or no item; and otherwise 1, an item or no value. */
 typedef enum awc_member {

@@ -3,6 +3,7 @@
 #define AWC_CORE_RULE_H
 
 #include "core/breach.h"
+#include "core/role.h"
 #include "rule_ids.h"
 
 #include <stdbool.h>
@@ -27,6 +28,7 @@ typedef struct awc_rule {
     const char *group;
     awc_level level;
     awc_checker checker;
+    unsigned kinds; /* a bit for each awc_subject_kind that it is for */
     const char *statement;
     const char *symptom;
     const char *fix;

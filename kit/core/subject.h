@@ -81,6 +81,7 @@ typedef enum awc_standing {
     AWC_UNDRIVABLE,   /* a builder that cannot be driven */
     AWC_NEEDS_SOURCE, /* an awaitable that the kit cannot make */
     AWC_INTERNAL,     /* checked only when --type names it */
+    AWC_SWITCHED_OFF, /* a scenario that its author has marked to be skipped */
 } awc_standing;
 
 typedef enum awc_subscription {
@@ -109,6 +110,11 @@ typedef struct awc_subject_ops {
     /* Brackets each run of a case. Errors and objects that the host made end with it. */
     void (*begin)(awc_test *t);
     void (*end)(awc_test *t);
+
+    /* All that a scenario has besides those four. Runs t->variant of it on the case's own thread,
+     * and returns when it has ended. It fails by failing the case, or the schedule, from any
+     * thread. */
+    void (*run_scenario)(awc_test *t);
 
     /* Calls the async method that `call` names and keeps its task in its handle. */
     void (*call)(awc_call *call);
@@ -178,6 +184,7 @@ struct awc_subject {
     awc_role role;
     const awc_overload *overloads;
     size_t overload_count;
+    unsigned extra_variants; /* of a scenario: how many more sets of arguments it may have */
     uint32_t features;
     uint32_t result_types; /* a bit for each awc_result_type that it can carry */
     /* NULL, or a sentence that names the member. */

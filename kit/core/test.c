@@ -11,6 +11,8 @@ const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *
 {
 #define REASON(name, reason) reason,
     static const char *const reasons[] = {AWC_FEATURES(REASON)};
+    if (!(awc_rules[definition->rule].kinds & 1U << awc_kind_of(subject->role)))
+        return "the rule is for another kind of subject";
     uint32_t missing = definition->needs & ~subject->features;
     if (missing)
         return reasons[__builtin_ctz(missing)];
@@ -25,6 +27,8 @@ unsigned awc_case_variants(const awc_case *definition, const awc_subject *subjec
         return 0;
     if (definition->count_variants)
         return form == AWC_FORM_SOURCE ? definition->count_variants(subject) : 0;
+    if (subject->role == AWC_ROLE_SCENARIO)
+        return form == AWC_FORM_SOURCE;
     uint32_t maker = form == AWC_FORM_SOURCE ? AWC_SOURCE : AWC_BUILDER;
     if (!(subject->features & maker) || definition->needs & (AWC_SOURCE | AWC_BUILDER) & ~maker)
         return 0;

@@ -2,6 +2,7 @@
  * shorten a failure; and a replay of the failure with the trace on. */
 #include "explore/explore.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -19,7 +20,7 @@ typedef struct exploration {
     awc_search *search;
     uint64_t work_on_known_failures;
     unsigned pump_turns;
-    uint64_t schedules, work_left;
+    uint64_t schedules, random_schedules, work_left;
     const char *caveat;
     const char *obstacle;
     char failure[AWC_MAX_SCHEDULE]; /* the token of the cheapest so far */
@@ -37,10 +38,20 @@ typedef enum pass_end {
 
 static const char diverges[] = "it behaves differently when a schedule is run again";
 
-static void run_case(void *test)
+static bool is_scenario(const awc_test *t)
 {
-    awc_sched_set_calm(true);
-    awc_test_run(test);
+    return t->subject->role == AWC_ROLE_SCENARIO;
+}
+
+static void run_case(void *argument)
+{
+    const exploration *e = argument;
+    /* A checker that judges a schedule has to be told of every step. */
+    if (is_scenario(e->test))
+        awc_sched_begin_scenario(!e->explorer->judge);
+    else
+        awc_sched_set_calm(true);
+    awc_test_run(e->test);
     awc_sched_drain();
 }
 
@@ -53,8 +64,8 @@ static void add_diagnosis(exploration *e, const awc_run_report *report)
         observation->breach == AWC_BREACH_GENERAL)
         snprintf(observation->summary, sizeof observation->summary, "%s", report->text);
     else if (observation->conclusion == AWC_BROKEN)
-        snprintf(observation->summary + length, sizeof observation->summary - length, " %s",
-                 report->text);
+        snprintf(observation->summary + length, sizeof observation->summary - length, "%s%s",
+                 report->text[0] ? " " : "", report->text);
     else
         awc_observation_fail(observation, AWC_BREACH_GENERAL,
                              report->end == AWC_RUN_STUCK ? AWC_SYMPTOM_HANG : AWC_SYMPTOM_CRASH,
@@ -80,7 +91,7 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
     e->pump_turns = 0;
     t->tracing = tracing != NULL;
     const awc_run_report *report =
-        awc_sched_run(e->explorer->backend, e->search, (awc_continuation){run_case, t}, tracing);
+        awc_sched_run(e->explorer->backend, e->search, (awc_continuation){run_case, e}, tracing);
     atomic_fetch_add_explicit(&t->observation->heartbeat, 1, memory_order_relaxed);
 
     uint64_t work = awc_search_work(e->search) - work_before + WORK_PER_SCHEDULE +
@@ -93,6 +104,9 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
         e->obstacle = report->text;
         return PASS_GIVEN_UP;
     }
+    if (report->halted && report->end == AWC_RUN_COMPLETE &&
+        t->observation->conclusion == AWC_UNCONCLUDED)
+        t->observation->conclusion = AWC_HELD;
     if (e->explorer->judge)
         e->explorer->judge(t);
     if (report->end != AWC_RUN_COMPLETE ||
@@ -106,6 +120,12 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
     return t->observation->conclusion == AWC_BROKEN ? PASS_FAILED : PASS_SKIPPED;
 }
 
+static void keep_failure(exploration *e)
+{
+    memcpy(e->failure, e->test->observation->schedule, sizeof e->failure);
+    e->failure_cost = awc_search_cost(e->search);
+}
+
 static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
 {
     awc_observation_reset(e->test->observation);
@@ -114,10 +134,8 @@ static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
         if (e->work_left == 0 || e->work_on_known_failures >= MAX_WORK_ON_KNOWN_FAILURES)
             return PASS_OUT_OF_WORK;
         pass_end end = run_schedule(e, NULL);
-        if (end == PASS_FAILED) {
-            memcpy(e->failure, e->test->observation->schedule, sizeof e->failure);
-            e->failure_cost = awc_search_cost(e->search);
-        }
+        if (end == PASS_FAILED)
+            keep_failure(e);
         if (end != PASS_FINISHED)
             return end;
     } while (awc_search_advance(e->search));
@@ -130,7 +148,7 @@ static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
 static uint64_t share_of(const exploration *e, uint64_t work)
 {
     unsigned divisor = e->test->definition->work_divisor;
-    return divisor ? work / divisor : work;
+    return (1 + e->test->briefing->extra_effort) * (divisor ? work / divisor : work);
 }
 
 /* Runs the passes with bounds below `limit`, and counts those that finish. */
@@ -143,6 +161,28 @@ static pass_end run_bounded_passes(exploration *e, awc_search_mode mode, unsigne
             return end;
     }
     return PASS_FINISHED;
+}
+
+/* The first failure may have preemptions that it does not need, so a little more work goes into
+ * finding one with fewer. */
+static pass_end run_random_pass(exploration *e)
+{
+    uint64_t before = e->schedules, allowance = share_of(e, e->explorer->bounded_work);
+    e->work_left = allowance;
+    pass_end end = run_pass(e, AWC_SEARCH_RANDOM, 0);
+    e->random_schedules = e->schedules - before;
+    if (end != PASS_FAILED)
+        return end;
+    e->work_left = allowance / 4;
+    while (e->work_left && e->failure_cost > 1 && awc_search_advance(e->search)) {
+        awc_observation_reset(e->test->observation);
+        end = run_schedule(e, NULL);
+        if (end == PASS_GIVEN_UP)
+            break;
+        if (end == PASS_FAILED && awc_search_cost(e->search) < e->failure_cost)
+            keep_failure(e);
+    }
+    return PASS_FAILED;
 }
 
 /* A token begins with a capital letter for each part of the race that is left out. */
@@ -186,7 +226,7 @@ static void state_evidence(exploration *e, bool exhausted)
 {
     unsigned bounded = e->passes_finished[AWC_SEARCH_BOUNDED];
     unsigned out_of_turn = e->passes_finished[AWC_SEARCH_OUT_OF_TURN];
-    char reach[48] = "", further[48] = "";
+    char reach[48] = "", further[48] = "", drawn[48] = "";
     exhausted &= !e->caveat;
     if (bounded)
         snprintf(reach, sizeof reach, "up to %u preemption%s; ", bounded - 1,
@@ -194,6 +234,8 @@ static void state_evidence(exploration *e, bool exhausted)
     if (out_of_turn > bounded && out_of_turn > 1)
         snprintf(further, sizeof further, "up to %u switch%s out of turn; ", out_of_turn - 1,
                  out_of_turn == 2 ? "" : "es");
+    if (e->random_schedules)
+        snprintf(drawn, sizeof drawn, "%" PRIu64 " at random; ", e->random_schedules);
     if (!exhausted && !reach[0] && !further[0])
         snprintf(reach, sizeof reach, "stopped at the work limit; ");
 
@@ -201,7 +243,7 @@ static void state_evidence(exploration *e, bool exhausted)
     evidence->schedules = e->schedules;
     evidence->depth = bounded * (PREEMPTION_BOUND + 2) + out_of_turn;
     evidence->coverage = exhausted ? AWC_EXHAUSTED : AWC_BOUNDED;
-    snprintf(evidence->note, sizeof evidence->note, "%s%s%s%s%s", reach, further,
+    snprintf(evidence->note, sizeof evidence->note, "%s%s%s%s%s%s", reach, further, drawn,
              e->explorer->memory_model, e->caveat ? "; " : "", e->caveat ? e->caveat : "");
 }
 
@@ -216,6 +258,8 @@ static pass_end find_failure(exploration *e, bool *exhausted)
         run_bounded_passes(e, AWC_SEARCH_BOUNDED, e->failure_cost);
     if (end == PASS_OUT_OF_WORK)
         end = run_bounded_passes(e, AWC_SEARCH_OUT_OF_TURN, PREEMPTION_BOUND + 1);
+    if (is_scenario(e->test) && !*exhausted && (end == PASS_FINISHED || end == PASS_OUT_OF_WORK))
+        end = run_random_pass(e);
     return end;
 }
 
@@ -293,7 +337,7 @@ const char *awc_schedule_case(awc_test *t, const awc_backend *backend)
     awc_search_start(e.search, AWC_SEARCH_NONE, 0);
 
     const awc_run_report *report =
-        awc_sched_run(backend, e.search, (awc_continuation){run_case, t}, NULL);
+        awc_sched_run(backend, e.search, (awc_continuation){run_case, &e}, NULL);
 
     t->env = env;
     t->env_data = NULL;
@@ -317,6 +361,7 @@ const char *awc_explore_case(awc_test *t, const char *schedule, const awc_explor
     bool tracing = t->tracing;
     t->env = &awc_scheduled_env;
     t->env_data = &e.pump_turns;
+    awc_search_set_origins(e.search, explorer->origin);
     awc_search_keep_token(e.search, t->observation->schedule, sizeof t->observation->schedule);
 
     schedule = read_left_out(t, schedule);

@@ -37,6 +37,7 @@ const awc_run_report *awc_sched_run(const awc_backend *backend, awc_search *sear
     awc_sched.runnable = awc_sched.unjoined = awc_sched.polling = awc_sched.yielding = 0;
     awc_sched.reusable = 0;
     awc_sched.alone = true;
+    awc_sched.is_scenario = false;
     awc_sched.searching = awc_search_is_recording(search);
     awc_sched.calm = !awc_sched.searching;
     awc_sched.step_open = awc_sched.step_was_stale = awc_sched.skipped_update = false;
@@ -222,6 +223,8 @@ static void end_quiescence(void)
 
 static int next_thread(void)
 {
+    if (awc_sched.is_scenario && !awc_scenario_goes_on())
+        halt(AWC_RUN_COMPLETE);
     if (!awc_sched.runnable)
         end_quiescence();
 
@@ -280,9 +283,19 @@ bool awc_sched_block(awc_access access, awc_thread_state state, const void *obje
     return !self->gave_up;
 }
 
+bool awc_sched_has_room_for_thread(void)
+{
+    return awc_sched.thread_count < AWC_MAX_THREADS || awc_sched.reusable;
+}
+
+bool awc_sched_has_rival(void)
+{
+    return (awc_sched.runnable | awc_sched.yielding) & ~AWC_THREAD_BIT(awc_sched.current);
+}
+
 int awc_sched_spawn(awc_continuation body, bool daemon)
 {
-    if (awc_sched.thread_count == AWC_MAX_THREADS && !awc_sched.reusable)
+    if (!awc_sched_has_room_for_thread())
         awc_sched_give_up("one schedule needs too many threads");
     awc_sched_end_step();
     int number = add_thread(body, daemon);

@@ -131,6 +131,12 @@ bool awc_sched_sleep_until(int64_t deadline, uintptr_t site);
 bool awc_sched_sleep_or_time_out(int64_t deadline, uintptr_t site);
 /* `fire` runs on a new daemon thread. Returns an id, which is never 0. */
 int64_t awc_sched_set_timer(int64_t deadline, awc_continuation fire);
+/* The same for a scenario's timer that fires only when nothing else can run. */
+int64_t awc_sched_set_guard(int64_t deadline, awc_continuation fire);
+/* The same for work that starts no sooner, and is not cancelled. It needs no thread until then. */
+void awc_sched_put_off(int64_t deadline, awc_continuation work);
+/* As awc_sched_sleep_until, for a wait that is meant to outlast all other work. */
+bool awc_sched_sleep_guarded(int64_t deadline, uintptr_t site);
 /* Does nothing if the timer has fired. */
 void awc_sched_cancel_timer(int64_t id);
 
@@ -147,6 +153,13 @@ typedef enum awc_patience {
 /* Returns the new thread. A daemon may be asleep at the end without that being a deadlock. Its
  * number is used again once it has ended. */
 int awc_sched_spawn(awc_continuation body, bool daemon);
+bool awc_sched_has_room_for_thread(void);
+/* True if a thread other than the running one could take a step. */
+bool awc_sched_has_rival(void);
+/* Makes this run one of a scenario, which thread 0 ends by settling. Its time is exact, and its
+ * timers may fire any number of times. If it `may_outrun_search`, it goes on in the usual order
+ * past the steps that a search can hold. */
+void awc_sched_begin_scenario(bool may_outrun_search);
 /* While calm, which a run does not start as, threads take their turns in the usual order only. It
  * keeps what comes before and after a race from multiplying its schedules. */
 void awc_sched_set_calm(bool calm);

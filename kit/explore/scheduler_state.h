@@ -63,6 +63,7 @@ typedef struct awc_scheduler {
     bool alone;           /* thread 0 has no company, so its accesses need not be steps */
     bool calm;
     bool searching; /* otherwise it is always calm */
+    bool is_scenario;
     bool step_open; /* the current thread's pending step is under way */
     bool step_was_stale;
     bool skipped_update; /* an update was taken for an idle poll, and has yet to prove one */
@@ -134,6 +135,22 @@ bool awc_time_sleep_until(int64_t deadline, uintptr_t site);
 int awc_time_out_before(int waiter);
 void awc_time_note_progress(void);
 void awc_time_begin_race(void);
+
+/* Starts the timers and ends the sleeps that are due, whatever else can run. Returns one of those
+ * threads, or AWC_NO_THREAD. */
+int awc_time_start_due(void);
+
+/* scheduler_backlog.c: timers and work that have no thread yet. */
+void awc_backlog_reset(void);
+void awc_backlog_add(int64_t id, int64_t deadline, awc_continuation body);
+void awc_backlog_remove(int64_t id);
+int64_t awc_backlog_earliest(void);
+/* Gives a thread to each that is due by `time`, as far as there is room, and returns those. */
+awc_threads awc_backlog_start(int64_t time);
+
+/* scheduler_scenario.c */
+/* Called before each step is picked. False if the run is to end here, with nothing wrong. */
+bool awc_scenario_goes_on(void);
 
 /* scheduler_trace.c */
 void awc_sched_trace_switch(int from, int to);

@@ -12,10 +12,13 @@ static void begin_schedule(awc_search *search)
 {
     search->position = 0;
     search->cost = 0;
+    search->recording = search->mode != AWC_SEARCH_NONE;
     search->redundant = false;
     search->seen = search->asleep = search->reading = 0;
     search->next_departure = 0;
     awc_token_restart(search);
+    if (search->mode == AWC_SEARCH_RANDOM)
+        awc_random_begin_schedule(search);
 }
 
 void awc_search_start(awc_search *search, awc_search_mode mode, unsigned bound)
@@ -26,6 +29,8 @@ void awc_search_start(awc_search *search, awc_search_mode mode, unsigned bound)
     search->work = 0;
     search->length = search->branch = search->step = 0;
     search->departure_count = 0;
+    if (mode == AWC_SEARCH_RANDOM)
+        awc_random_start(search);
     begin_schedule(search);
 }
 
@@ -33,6 +38,16 @@ bool awc_search_start_replay(awc_search *search, const char *token)
 {
     awc_search_start(search, AWC_SEARCH_REPLAY, 0);
     return awc_token_parse(search, token);
+}
+
+void awc_search_set_origins(awc_search *search, awc_origin_fn *origin)
+{
+    search->origin = origin;
+}
+
+void awc_search_stop_recording(awc_search *search)
+{
+    search->recording = false;
 }
 
 bool awc_search_advance(awc_search *search)
@@ -44,6 +59,11 @@ bool awc_search_advance(awc_search *search)
     if (search->fault)
         return false;
 
+    if (search->mode == AWC_SEARCH_RANDOM) {
+        search->length = 0;
+        begin_schedule(search);
+        return true;
+    }
     for (int i = search->length - 1; i >= 0; i--) {
         awc_decision *decision = &search->decisions[i];
         decision->tried |= AWC_THREAD_BIT(decision->taken);
@@ -125,6 +145,8 @@ static awc_decision *add_decision(awc_search *search, bool is_step, awc_threads 
 
     if (search->mode == AWC_SEARCH_REPLAY)
         decision->taken = (int8_t)replayed(search, decision->usual);
+    else if (search->mode == AWC_SEARCH_RANDOM)
+        decision->taken = search->drawn == AWC_NO_THREAD ? decision->usual : search->drawn;
     else if (decision->asleep & AWC_THREAD_BIT(decision->usual))
         decision->taken = (int8_t)__builtin_ctz(options & ~decision->asleep);
     else
@@ -158,8 +180,10 @@ static inline awc_decision *decide(awc_search *search, bool is_step, awc_threads
 
 int awc_search_pick(awc_search *search, awc_threads enabled, int running, const awc_access *pending)
 {
-    if (search->mode == AWC_SEARCH_NONE)
+    if (!search->recording)
         return enabled & AWC_THREAD_BIT(running) ? running : __builtin_ctz(enabled);
+    if (search->mode == AWC_SEARCH_RANDOM)
+        awc_random_thread(search, enabled, running, pending);
     if (search->position >= search->length && !(enabled & ~search->asleep))
         cut_short(search, enabled, pending);
 
@@ -175,18 +199,27 @@ int awc_search_pick(awc_search *search, awc_threads enabled, int running, const 
     return step->taken;
 }
 
-unsigned awc_search_choose(awc_search *search, unsigned count)
+static unsigned choose(awc_search *search, unsigned count)
 {
-    if (count < 2 || search->mode == AWC_SEARCH_NONE)
+    if (count < 2 || !search->recording)
         return 0;
     const awc_decision *choice = decide(search, false, AWC_THREAD_BIT(count) - 1, 0);
     return choice ? (unsigned)choice->taken : 0;
 }
 
+unsigned awc_search_choose(awc_search *search, unsigned count)
+{
+    if (search->mode == AWC_SEARCH_RANDOM && count > 1)
+        awc_random_choice(search, count);
+    return choose(search, count);
+}
+
 unsigned awc_search_choose_on_demand(awc_search *search)
 {
     int length = search->length;
-    unsigned taken = awc_search_choose(search, 2);
+    if (search->mode == AWC_SEARCH_RANDOM)
+        awc_random_age(search, 2);
+    unsigned taken = choose(search, 2);
     if (search->length > length && search->mode != AWC_SEARCH_FULL)
         search->decisions[length].wanted = 0;
     return taken;
@@ -195,8 +228,10 @@ unsigned awc_search_choose_on_demand(awc_search *search)
 unsigned awc_search_choose_value(awc_search *search, awc_values values)
 {
     bool is_new = search->position >= search->length;
-    unsigned taken = awc_search_choose(search, values.count);
-    if (!is_new || values.count < 2 || search->fault)
+    if (search->mode == AWC_SEARCH_RANDOM)
+        awc_random_age(search, values.searched);
+    unsigned taken = choose(search, values.count);
+    if (!is_new || !search->recording || values.count < 2 || search->fault)
         return taken;
     awc_threads *wanted = &search->decisions[search->position - 1].wanted;
     *wanted &= AWC_THREAD_BIT(values.searched) - 1;
@@ -229,6 +264,8 @@ static void pass_on_sleepers(awc_search *search, awc_decision *step, const awc_a
 
 void awc_search_record(awc_search *search, const awc_access *pending)
 {
+    if (!search->recording)
+        return;
     awc_decision *step = &search->decisions[search->step];
     int thread = step->taken;
     step->access.effect = pending[thread].effect;
@@ -262,7 +299,7 @@ awc_search_fault awc_search_fault_of(const awc_search *search)
 
 bool awc_search_is_recording(const awc_search *search)
 {
-    return search->mode != AWC_SEARCH_NONE;
+    return search->recording;
 }
 
 uint64_t awc_search_work(const awc_search *search)

@@ -55,6 +55,8 @@ typedef enum awc_search_mode {
     /* The same, but every thread that goes out of its usual turn costs 1. With many threads this
      * gets to schedules with preemptions long before the other does. */
     AWC_SEARCH_OUT_OF_TURN,
+    /* Schedules drawn from a fixed seed, without end. */
+    AWC_SEARCH_RANDOM,
     AWC_SEARCH_FULL, /* every schedule; the yardstick of the others */
     AWC_SEARCH_REPLAY,
     /* No search: the usual decision each time, and none is recorded, so a run can be of any length.
@@ -81,6 +83,13 @@ typedef struct awc_search awc_search;
 awc_search *awc_search_new(void);
 
 void awc_search_start(awc_search *search, awc_search_mode mode, unsigned bound);
+/* The site in the subject's own code that has led a thread to a step at `site`, which may be in a
+ * library that it calls. A random search preempts mostly where that changes. */
+typedef uintptr_t awc_origin_fn(int thread, uintptr_t site);
+/* Without this, each site is its own origin. */
+void awc_search_set_origins(awc_search *search, awc_origin_fn *origin);
+/* The rest of this schedule is as under AWC_SEARCH_NONE. */
+void awc_search_stop_recording(awc_search *search);
 /* Starts a search of the one schedule that `token` names. False if it is malformed. */
 bool awc_search_start_replay(awc_search *search, const char *token);
 /* Ends a schedule and prepares the next. False if none is left, or after a fault. */

@@ -107,6 +107,8 @@ awc_clock awc_search_reverse_races(awc_search *search, int thread, const awc_acc
         int index = last_conflict(search, other, before, access);
         if (index >= 0) {
             conflicts[count++] = index;
+            if (search->mode == AWC_SEARCH_RANDOM)
+                awc_random_note_race(search, index);
             awc_clock_join(&after, &search->decisions[index].clock);
         }
     }

@@ -29,6 +29,36 @@ typedef struct awc_departure {
     int taken;
 } awc_departure;
 
+enum {
+    AWC_RACY_SLOTS = 4096
+};
+
+/* Whether the preemptions of a random schedule fall between the subject's own steps and calls, or
+ * between any two steps. */
+typedef enum awc_grain {
+    AWC_COARSE,
+    AWC_FINE,
+    AWC_GRAIN_COUNT
+} awc_grain;
+
+typedef struct awc_random_walk {
+    uint64_t state;
+    uintptr_t racy[AWC_GRAIN_COUNT][AWC_RACY_SLOTS]; /* hash sets of origins, and of sites */
+    unsigned racy_count[AWC_GRAIN_COUNT];
+    unsigned candidates[AWC_GRAIN_COUNT], earlier_candidates[AWC_GRAIN_COUNT];
+
+    /* Drawn for each schedule. */
+    awc_grain grain;
+    unsigned depth;     /* how many preemptions to aim at */
+    bool is_eager;      /* a thread that becomes able to run may take over at once */
+    unsigned staleness; /* in how many reads of 16 to try an older value */
+
+    awc_threads ranked;
+    int32_t priorities[AWC_MAX_THREADS], lowest;
+    unsigned departures;
+    uintptr_t latest_origins[AWC_MAX_THREADS], origins[AWC_MAX_DECISIONS];
+} awc_random_walk;
+
 struct awc_search {
     awc_search_mode mode;
     unsigned bound;
@@ -40,6 +70,7 @@ struct awc_search {
     int position; /* the next decision */
     int step;     /* the step that was picked last */
     unsigned cost;
+    bool recording;
     bool redundant; /* the rest of this schedule can show nothing new */
     awc_threads seen, asleep, reading;
     int16_t latest[AWC_MAX_THREADS];
@@ -52,6 +83,10 @@ struct awc_search {
     awc_departure departures[AWC_MAX_DEPARTURES];
 
     awc_decision decisions[AWC_MAX_DECISIONS];
+
+    awc_origin_fn *origin;
+    int8_t drawn; /* for the next decision of a random search; AWC_NO_THREAD for the usual */
+    awc_random_walk walk;
 };
 
 static inline bool awc_accesses_conflict(const awc_access *a, const awc_access *b)
@@ -76,6 +111,16 @@ static inline bool awc_accesses_conflict(const awc_access *a, const awc_access *
 /* Finds the steps that race with one that `thread` takes now, and marks the decisions that reverse
  * them. Returns the step's clock, without the step itself. */
 awc_clock awc_search_reverse_races(awc_search *search, int thread, const awc_access *access);
+
+void awc_random_start(awc_search *search);
+void awc_random_begin_schedule(awc_search *search);
+/* Each of these three sets `drawn`. */
+void awc_random_thread(awc_search *search, awc_threads enabled, int running,
+                       const awc_access *pending);
+void awc_random_choice(awc_search *search, unsigned count);
+void awc_random_age(awc_search *search, unsigned count);
+/* The step that is being recorded conflicts with this earlier one of another thread. */
+void awc_random_note_race(awc_search *search, int earlier);
 
 void awc_token_restart(awc_search *search);
 void awc_token_add_departure(awc_search *search, int taken);

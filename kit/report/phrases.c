@@ -43,8 +43,9 @@ char *awc_phrase_replay(const awc_results *results, const awc_subject_result *su
     g_autofree char *token = awc_shell_word(finding->replay);
     const char *suffix = results->replay_suffix ? results->replay_suffix : "";
     suffix += strspn(suffix, " ");
-    return g_strdup_printf("awaitcheck run %s --replay %s%s%s", target, token, *suffix ? " " : "",
-                           suffix);
+    return g_strdup_printf("awaitcheck %s %s --replay %s%s%s",
+                           subject->role == AWC_ROLE_SCENARIO ? "explore" : "run", target, token,
+                           *suffix ? " " : "", suffix);
 }
 
 const char *awc_coverage_name(awc_coverage coverage)

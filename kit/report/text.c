@@ -34,6 +34,11 @@ static void put_heading(GString *out, const awc_subject_result *subject, const a
     g_string_append_c(out, '\n');
 }
 
+static const char *baseline_command(awc_subject_kind kind)
+{
+    return kind == AWC_SCENARIOS ? "awaitcheck baseline --explore" : "awaitcheck baseline";
+}
+
 static void put_ways_out(GString *out, const awc_subject_result *subject, const awc_rule *rule)
 {
     g_autofree char *name = awc_yaml_quote(subject->name);
@@ -43,7 +48,8 @@ static void put_ways_out(GString *out, const awc_subject_result *subject, const 
                                ":\n    subjects: {%s: {claims: [%s]}}\n",
                                rule->lifted_by, name, rule->lifted_by);
     if (subject->has_baseline) {
-        g_string_append(out, "  To accept it, run `awaitcheck baseline` again.\n");
+        g_string_append_printf(out, "  To accept it, run `%s` again.\n",
+                               baseline_command(awc_kind_of(subject->role)));
         return;
     }
     g_string_append_printf(out,
@@ -202,8 +208,9 @@ static void put_gaps(GString *out, const awc_results *results, bool accepted,
         can_be_accepted |= gap && gap->subject && !accepted;
     }
     if (can_be_accepted)
-        g_string_append(out, "To accept a subject's gaps in " AWC_CONFIG_NAME
-                             ", run `awaitcheck baseline`.\n\n");
+        g_string_append_printf(out,
+                               "To accept a subject's gaps in " AWC_CONFIG_NAME ", run `%s`.\n\n",
+                               baseline_command(results->kind));
 }
 
 static void put_notes(GString *out, const awc_results *results, const awc_report_style *style)

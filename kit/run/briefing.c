@@ -28,7 +28,8 @@ static bool closes_its_paths(const awc_subject_facts *subject, const awc_fact *f
 void awc_brief(awc_briefing *briefing, const awc_subject_facts *subject, const awc_policy *policy,
                int rule, awc_form form)
 {
-    *briefing = (awc_briefing){.starts_cold = briefing->starts_cold};
+    *briefing =
+        (awc_briefing){.starts_cold = briefing->starts_cold, .extra_effort = policy->extra_effort};
     for (unsigned i = 0; awc_rules[rule].narrowed_by[i]; i++) {
         if (awc_config_claims(policy->config, subject->about.name, awc_rules[rule].narrowed_by[i]))
             briefing->narrowing_claims |= 1U << i;
@@ -53,6 +54,9 @@ bool awc_brief_past(awc_briefing *briefing, const awc_fact *failure)
     const awc_rule *rule = &awc_rules[failure->rule];
     if (!awc_fact_is_failure(failure) || !failure->schedule || failure->timed_out ||
         rule->level != AWC_MUST)
+        return false;
+    /* A test passes or fails as a whole. */
+    if (!(rule->kinds & 1U << AWC_TYPES))
         return false;
     if (rule->checker == AWC_CHECKER_RULES)
         return add_broken_paths(briefing, failure);

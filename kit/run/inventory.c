@@ -13,22 +13,23 @@ const awc_launch *awc_inventory_launch(awc_open_target *open, awc_checker checke
     return *launch;
 }
 
-static void list_subjects(awc_open_target *open, const awc_launch *launch)
+static void list_subjects(awc_open_target *open, const awc_launch *launch, awc_subject_kind kind)
 {
     /* It runs no case, so the first subject can have it. */
     open->spare_worker = awc_worker_new(launch);
     awc_target_facts *facts = open->facts;
-    for (;;) {
+    for (uint32_t index = 0;; index++) {
         const awc_description *about =
-            awc_worker_describe(open->spare_worker, facts->subjects->len);
+            awc_worker_describe(open->spare_worker, index);
         if (about->error[0]) {
             g_set_error(&facts->error, AWC_ERROR, AWC_ERROR_INPUT, "%s: %s", facts->name,
                         about->error);
             g_ptr_array_set_size(facts->subjects, 0);
         }
-        if (about->error[0] || facts->subjects->len >= about->subject_count)
+        if (about->error[0] || index >= about->subject_count)
             return;
-        awc_target_facts_add(facts, open->target->host, about);
+        if (awc_kind_of(about->role) == kind)
+ awc_target_facts_add(facts, open->target->host, about)->index = index;
     }
 }
 
@@ -83,7 +84,7 @@ static awc_open_target *open_one(awc_target *target, const char *origin,
     }
     const awc_launch *launch = awc_inventory_launch(open, AWC_CHECKER_RULES, &facts->error);
     if (launch)
-        list_subjects(open, launch);
+        list_subjects(open, launch, options->kind);
     for (guint i = 0; i < facts->subjects->len; i++)
         find_own_file(target, facts->subjects->pdata[i]);
     return open;

@@ -156,7 +156,7 @@ static gint64 resident_mebibytes(GPid id)
 }
 
 typedef struct limit_watch {
-    unsigned least_seconds;
+    unsigned least_seconds, effort;
     unsigned heartbeat;
     gint64 began, last_check, last_beat;
     double processor_at_beat;
@@ -185,16 +185,19 @@ static char *find_passed_limit(const awc_process *process, limit_watch *watch)
     if (now - watch->last_beat > G_TIME_SPAN_SECOND * still_seconds &&
         !awc_has_runnable_thread(process->id))
         return g_strdup_printf("blocked (%u s with no progress)", still_seconds);
-    if (now - watch->began > G_TIME_SPAN_SECOND * CASE_SECONDS * factor)
-        return g_strdup_printf("was still busy after %u s", CASE_SECONDS * factor);
+    unsigned case_factor = factor * watch->effort;
+    if (now - watch->began > G_TIME_SPAN_SECOND * CASE_SECONDS * case_factor)
+        return g_strdup_printf("was still busy after %u s", CASE_SECONDS * case_factor);
     return NULL;
 }
 
 char *awc_process_exchange(awc_process *process, bool allows_set_up)
 {
     g_string_truncate(process->output, 0);
+    unsigned effort = 1 + process->page->briefing.extra_effort;
     send(process->socket, "", 1, MSG_NOSIGNAL);
     limit_watch watch = {.least_seconds = allows_set_up ? SET_UP_SECONDS : 0,
+                         .effort = effort,
                          .began = g_get_monotonic_time()};
     watch.last_check = watch.began;
     struct pollfd ends[] = {{process->socket, POLLIN}, {process->output_pipe, POLLIN}};

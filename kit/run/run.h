@@ -7,6 +7,7 @@
 
 typedef struct awc_run_options {
     char **targets;
+    awc_subject_kind kind;
     char **type_globs; /* each of these three may be NULL */
     char **rule_globs;
     char **cflags;
@@ -17,6 +18,7 @@ typedef struct awc_run_options {
     unsigned checkers;           /* a bit for each awc_checker; 0 for all that apply */
     unsigned shard, shard_count; /* from 1; 0 for no sharding */
     unsigned jobs;               /* 0 for one a processor */
+    unsigned effort;             /* multiplies the work of each search; 0 is 1 */
     const char *replay;          /* a token, or NULL */
     /* Optional. Called on any thread, but on one at a time. */
     void (*progress)(const char *activity, unsigned done, unsigned total, void *data);

@@ -73,7 +73,7 @@ void awc_description_make_safe(awc_description *description)
     MAKE_TEXT(description->location.file);
     MAKE_TEXT(description->standing_reason);
     MAKE_TEXT(description->fire_and_forget_reason);
-    if (description->standing < AWC_CHECKABLE || description->standing > AWC_INTERNAL)
+    if (description->standing < AWC_CHECKABLE || description->standing > AWC_SWITCHED_OFF)
         description->standing = AWC_UNDRIVABLE;
     if (description->role < 0 || description->role >= AWC_ROLE_COUNT)
         description->role = AWC_ROLE_TASK_TYPE;

@@ -104,7 +104,7 @@ static void want_gaps(recording *self, const char *subject, const char *name)
 static void want_subject(recording *self, const awc_subject_result *subject)
 {
     const char *recorded = awc_config_baseline(self->config, subject->name);
-    g_autofree char *target = awc_baseline_target_name(subject->target);
+    g_autofree char *target = awc_baseline_target_name(subject->target, awc_kind_of(subject->role));
     if (g_strcmp0(recorded, target) != 0)
         want(entry_of(self, subject->name), "baseline", target);
     want_waivers(self, subject);

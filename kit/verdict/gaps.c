@@ -23,9 +23,11 @@ void awc_add_undriven_gap(GPtrArray *gaps, const awc_policy *policy,
     const char *name = subject->about.name;
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%s: %s%s", lead, reason, g_str_has_suffix(reason, ".") ? "" : ".");
-    if (subject->host->remedy)
+    bool is_type = awc_kind_of(subject->about.role) == AWC_TYPES;
+    if (subject->host->remedy && is_type)
         g_string_append_printf(text, " %s", subject->host->remedy);
-    bool has_command = subject->host->has_adapters && subject->about.standing != AWC_INTERNAL;
+    bool has_command =
+        subject->host->has_adapters && subject->about.standing != AWC_INTERNAL && is_type;
     g_string_append(text, has_command ? " To start an adapter: " : "");
     size_t command_start = text->len;
     if (has_command) {

@@ -16,6 +16,8 @@ typedef struct awc_policy {
     char **type_globs;           /* or NULL */
     unsigned shard, shard_count; /* from 1; 0 for no sharding */
     const awc_token *replay;     /* or NULL */
+    awc_subject_kind kind;
+    unsigned extra_effort; /* see awc_briefing */
 } awc_policy;
 
 /* With the configuration's entries for a target framework, which may be NULL. */

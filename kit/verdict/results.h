@@ -99,6 +99,7 @@ typedef struct awc_results {
     GPtrArray *unchecked; /* awc_unchecked * */
     GPtrArray *gaps;      /* awc_gap *: those that belong to none of `subjects` */
     GPtrArray *warnings;  /* char *: such as a stale waiver */
+    awc_subject_kind kind;
     int exit_status;
     char *replay_suffix; /* shell words that a replay command needs after its token, or "" */
 } awc_results;

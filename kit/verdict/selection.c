@@ -32,6 +32,7 @@ bool awc_select_rules(awc_policy *policy, char **globs, GError **error)
         policy->selected[rule] = policy->replay
                                      ? rule == policy->replay->request.rule
                                      : (policy->checkers & 1U << awc_rules[rule].checker) &&
+                                           (awc_rules[rule].kinds & 1U << policy->kind) &&
                                            (!globs || matches_any(globs, awc_rules[rule].id));
     }
     return true;
@@ -48,7 +49,8 @@ static awc_treatment treatment_of(const awc_policy *policy, const awc_descriptio
 {
     if (!awc_is_asked_for(policy, about->name))
         return AWC_NOT_ASKED_FOR;
-    if (!policy->replay && awc_config_exclusion(policy->config, about->name))
+    if (about->standing == AWC_SWITCHED_OFF ||
+        (!policy->replay && awc_config_exclusion(policy->config, about->name)))
         return AWC_EXCLUDED;
     bool is_named = policy->replay || policy->type_globs;
     return about->standing == AWC_NEEDS_SOURCE || (about->standing == AWC_INTERNAL && !is_named)

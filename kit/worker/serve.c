@@ -44,8 +44,8 @@ static char **command_line;
 static void plan_case(const awc_case *definition, const awc_subject *subject, awc_plan *plan)
 {
     const char *reason = definition ? awc_case_skip_reason(definition, subject) : NULL;
-    if (!reason || (subject->role > AWC_ROLE_SWITCH && !(subject->features & AWC_SOURCE) &&
-                    !definition->count_variants))
+    if (!reason || (subject->role > AWC_ROLE_SWITCH && subject->role != AWC_ROLE_SCENARIO &&
+                    !(subject->features & AWC_SOURCE) && !definition->count_variants))
         reason = "it has no builder or awaiter of its own";
     COPY_TEXT(plan->skip_reason, reason);
     plan->prefers_scheduler = definition && definition->prefers_scheduler;

@@ -16,8 +16,8 @@ enum {
 /* `arguments` starts with the command's name and ends at NULL. Returns the exit status. */
 typedef int command_fn(char **arguments);
 
-command_fn command_adapter, command_run, command_baseline, command_explain, command_rules,
-    command_init, command_pitfall;
+command_fn command_adapter, command_run, command_explore, command_baseline, command_explain,
+    command_rules, command_init, command_pitfall;
 
 /* Prints the error as one line, frees it, and returns its exit status. */
 int cli_fail(GError *error);

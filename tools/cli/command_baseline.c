@@ -46,7 +46,13 @@ static int report(const awc_results *results, const char *path, awc_baseline_cou
 int command_baseline(char **arguments)
 {
     g_auto(selection) chosen = {0};
+    gboolean explores = FALSE;
+    const GOptionEntry options[] = {
+        {"explore", 0, 0, G_OPTION_ARG_NONE, &explores, "Record what `explore` finds instead"},
+        {0},
+    };
     const cli_syntax syntax = {
+        .options = options,
         .summary = "Checks the targets as `run` does. Then it waives each finding, records each "
                    "trait and\naccepts each gap in " AWC_CONFIG_NAME ", so that only changes fail "
                    "from now on."};
@@ -58,6 +64,7 @@ int command_baseline(char **arguments)
     if (!chosen.config || !file_check_writable(path, &error))
         return cli_fail(error);
     chosen.run.takes_baseline = true;
+    chosen.run.kind = explores ? AWC_SCENARIOS : AWC_TYPES;
     g_autoptr(awc_results) results = selection_check(&chosen, &error);
     if (!results)
         return cli_fail(error);

@@ -1,8 +1,8 @@
-/* `awaitcheck run`. */
+/* `awaitcheck run` and `awaitcheck explore`. */
 #include "debugger.h"
 #include "outputs.h"
 
-static const char summary[] =
+static const char run_summary[] =
     "Checks every task type, builder and awaitable in each target.\n\n"
     "Targets:\n"
     "  FILE.c      a plugin, compiled with the CFLAGS after \"--\"\n"
@@ -15,15 +15,21 @@ static const char summary[] =
     "  reference   the C runtime that comes with awaitcheck\n"
     "  bcl         .NET's own builders";
 
+static const char explore_summary[] =
+    "Runs your own tests under every schedule of their threads and timers.\n\n"
+    "The targets are those of `run`. In .NET a test is one of xunit, NUnit or MSTest, or a\n"
+    "public static method of a class whose name ends in Scenarios. In C and C++ it is an\n"
+    "AWC_SCENARIO.";
+
 static const char epilogue[] =
     "Several reports from one run:\n"
     "  awaitcheck run Acme.dll --format junit --output junit.xml --output report.html\n\n"
     "Exit status: 0 all was checked; 1 something failed; 2 bad usage, input or configuration;\n"
     "3 nothing failed, but something could not be checked.";
 
-int command_run(char **arguments)
+static int check(char **arguments, awc_subject_kind kind, const char *summary)
 {
-    g_auto(selection) chosen = {0};
+ g_auto(selection) chosen = {.run.kind = kind};
     g_autoptr(GArray) outputs = outputs_new();
     g_autofree char *replay = NULL;
     g_autofree char *debugger = NULL;
@@ -59,4 +65,14 @@ int command_run(char **arguments)
         return debugger_run(debugger, &chosen.run);
     g_autoptr(awc_results) results = selection_check(&chosen, &error);
     return results ? outputs_write(outputs, results, verbose) : cli_fail(error);
+}
+
+int command_run(char **arguments)
+{
+    return check(arguments, AWC_TYPES, run_summary);
+}
+
+int command_explore(char **arguments)
+{
+    return check(arguments, AWC_SCENARIOS, explore_summary);
 }

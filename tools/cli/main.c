@@ -13,6 +13,8 @@ static const struct command {
 } commands[] = {
     {"run", "TARGET...", "check the task types, builders and awaitables in each target",
      command_run},
+    {"explore", "TARGET...", "run your own tests under every schedule of their threads",
+     command_explore},
     {"explain", "RULE", "show a rule: what it asks, the symptom and the fix", command_explain},
     {"rules", "[GLOB]", "list the rules", command_rules},
     {"pitfall", "[NAME...]", "list the documented pitfalls, or run some, broken and fixed",
@@ -38,6 +40,7 @@ static int print_usage(void)
                     "\nExamples:\n"
                     "  awaitcheck run bin/Release/net8.0/Acme.dll\n"
                     "  awaitcheck run plugin.c -- -Iinclude\n"
+                    "  awaitcheck explore Acme.Tests.dll --test '*Race*'\n"
                     "  awaitcheck run bcl --strict\n\n"
                     "Exit status: 0 nothing failed; 1 something failed; 2 bad usage or input;\n"
                     "3 nothing failed, but something could not be checked.\n\n"

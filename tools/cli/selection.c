@@ -5,6 +5,7 @@
 
 enum {
     MAX_JOBS = 1024,
+    MAX_EFFORT = 10000,
     MAX_SHARDS = 100000,
 };
 
@@ -20,6 +21,12 @@ static bool parse_jobs(const char *text, awc_run_options *run, GError **error)
 {
     return parse_count(text, MAX_JOBS, &run->jobs) ||
            cli_error(error, "-j takes a number from 1 to %d, not \"%s\"", MAX_JOBS, text);
+}
+
+static bool parse_effort(const char *text, awc_run_options *run, GError **error)
+{
+    return parse_count(text, MAX_EFFORT, &run->effort) ||
+           cli_error(error, "--effort takes a number from 1 to %d, not \"%s\"", MAX_EFFORT, text);
 }
 
 static bool parse_shard(const char *text, awc_run_options *run, GError **error)
@@ -69,11 +76,15 @@ bool selection_parse(selection *chosen, cli_syntax syntax, char **arguments, GEr
     awc_run_options *run = &chosen->run;
     g_autofree char *jobs = NULL;
     g_autofree char *shard = NULL;
+    g_autofree char *effort = NULL;
+    bool explores = run->kind == AWC_SCENARIOS;
     g_auto(GStrv) checkers = NULL;
     /* As file names, because GLib takes those as they are. */
     const GOptionEntry options[] = {
-        {"type", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &run->type_globs,
-         "Check only the subjects that match; may be repeated", "GLOB"},
+        {"type", 0, explores ? G_OPTION_FLAG_HIDDEN : 0, G_OPTION_ARG_FILENAME_ARRAY,
+         &run->type_globs, "Check only the subjects that match; may be repeated", "GLOB"},
+        {"test", 0, explores ? 0 : G_OPTION_FLAG_HIDDEN, G_OPTION_ARG_FILENAME_ARRAY,
+         &run->type_globs, "Explore only the tests that match; may be repeated", "GLOB"},
         {"rule", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &run->rule_globs,
          "Check only the rules that match; may be repeated", "GLOB"},
         {"checkers", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &checkers,
@@ -81,6 +92,8 @@ bool selection_parse(selection *chosen, cli_syntax syntax, char **arguments, GEr
         {"config", 0, 0, G_OPTION_ARG_FILENAME, &chosen->config_path,
          "Use this file instead of ./" AWC_CONFIG_NAME, "FILE"},
         {"shard", 0, 0, G_OPTION_ARG_FILENAME, &shard, "Check part K of N of the subjects", "K/N"},
+        {"effort", 0, 0, G_OPTION_ARG_FILENAME, &effort,
+         "Let each search do N times its usual work", "N"},
         {"jobs", 'j', 0, G_OPTION_ARG_FILENAME, &jobs,
          "Run N workers at once (default: one a processor)", "N"},
         {0},
@@ -105,6 +118,7 @@ bool selection_parse(selection *chosen, cli_syntax syntax, char **arguments, GEr
             "reference or bcl",
             arguments[0], run->cflags ? " before the \"--\"" : "");
     return (!jobs || parse_jobs(jobs, run, error)) && (!shard || parse_shard(shard, run, error)) &&
+           (!effort || parse_effort(effort, run, error)) &&
            (!checkers || parse_checkers(checkers, run, error));
 }
 

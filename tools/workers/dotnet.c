@@ -44,11 +44,12 @@ static awc_worker_program program;
 static awc_catalog load(int argc, char **argv)
 {
     if (argc <= NOT_REWRITTEN)
-        return awc_dotnet_load(argc, argv);
+        return awc_dotnet_load(argc, argv, &awc_baton_scenario_ops);
     not_rewritten = argv[NOT_REWRITTEN];
     program.runners[AWC_CHECKER_RULES] = run_in_order;
     const char *failure = *not_rewritten ? NULL : attach_baton(argv);
-    return failure ? (awc_catalog){.error = failure} : awc_dotnet_load(PRIVATE_RUNTIME, argv);
+    return failure ? (awc_catalog){.error = failure}
+                   : awc_dotnet_load(PRIVATE_RUNTIME, argv, &awc_baton_scenario_ops);
 }
 
 static void explore(awc_test *t, const char *schedule)

@@ -7,6 +7,6 @@ if(AWC_DOTNET_FOUND)
   target_link_options(worker-dotnet PRIVATE
     "LINKER:--dynamic-list=${CMAKE_CURRENT_BINARY_DIR}/dotnet.exports")
   add_dependencies(worker-dotnet Awaitcheck.Driver Awaitcheck.Generator Awaitcheck.Hooks
-    Awaitcheck.Resolver Awaitcheck.Rewriter)
+    Awaitcheck.Resolver Awaitcheck.Rewriter Awaitcheck.Scenarios)
   awc_ship(worker-dotnet ${AWC_LIBEXEC})
 endif()

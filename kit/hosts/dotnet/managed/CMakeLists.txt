@@ -10,3 +10,7 @@ awc_ship_files(${AWC_LIBEXEC}/dotnet BclAdapter.cs)
 
 add_subdirectory(resolver)
 add_subdirectory(rewriter)
+
+file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.cs)
+awc_add_assembly(Awaitcheck.Scenarios SOURCES ${scenarios} driver/FolderContext.cs
+  REFERENCES Awaitcheck.Hooks)

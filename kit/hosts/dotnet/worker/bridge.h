@@ -93,7 +93,7 @@ static_assert(AWC_TYPE_TASK == 7 && AWC_TYPE_COUNT == 8 && AWC_SHAPE_AWAITER == 
                   AWC_ROUTE_UNOBSERVED == 3 && AWC_HELD_OUTCOME == 1 && AWC_TIMED == 2 &&
                   AWC_ERROR_KIND_COUNT == 5 && AWC_CANCELLED == 3,
               "driver/Vocabulary.cs");
-static_assert(AWC_ROLE_COUNT == 10 && AWC_MEMBER_COUNT == 25 && AWC_HAS_ONE_CALLER == 64,
+static_assert(AWC_ROLE_COUNT == 11 && AWC_MEMBER_COUNT == 25 && AWC_HAS_ONE_CALLER == 64,
               "driver/Vocabulary.cs");
 static_assert(AWC_ERROR_STRIDE == 8, "driver/Errors.cs");
 

@@ -80,6 +80,8 @@ static bool set_field(awc_subject *subject, awc_catalog all, const char *key, ch
         subject->return_type = value;
     else if (strcmp(key, "attribute") == 0)
         subject->method_attribute = value;
+    else if (strcmp(key, "rows") == 0)
+        subject->extra_variants = (unsigned)number(value) - 1;
     else if (strcmp(key, "types") == 0)
         subject->result_types = (uint32_t)number(value);
     else if (strcmp(key, "twin") == 0 && (size_t)number(value) < all.count)
@@ -105,7 +107,7 @@ static char *read_manifest(const char *folder)
     return length > 0 ? text : NULL;
 }
 
-awc_catalog awc_dotnet_load(int argc, char **argv)
+awc_catalog awc_dotnet_load(int argc, char **argv, const awc_subject_ops *scenario_ops)
 {
     static awc_dotnet_library library;
     const awc_catalog damaged = {.error = "the list of its types in the cache cannot be read"};
@@ -117,16 +119,23 @@ awc_catalog awc_dotnet_load(int argc, char **argv)
 
     size_t count = (size_t)number(strsep(&rest, "\n")), found = 0;
     awc_subject *subjects = calloc(count + 1, sizeof *subjects);
-    library = (awc_dotnet_library){argv[0], argv[1], argv[2], subjects};
+    library = (awc_dotnet_library){argv[0], argv[1], argv[2], subjects,
+                                   calloc(count + 1, sizeof(char *))};
     awc_catalog catalog = {subjects, count};
-    while (subjects && rest && *rest) {
+    while (subjects && library.test_methods && rest && *rest) {
         char *value = strsep(&rest, "\n");
         const char *key = strsep(&value, "\t");
         if (value && strcmp(key, "subject") == 0 && found < count)
             subjects[found++] = (awc_subject){
                 .name = value, .language = "C#", .ops = &awc_dotnet_ops, .host_data = &library};
+        else if (value && found && strcmp(key, "test") == 0)
+            library.test_methods[found - 1] = value;
         else if (!value || !found || !set_field(&subjects[found - 1], catalog, key, value))
             return damaged;
+    }
+    for (size_t i = 0; i < found; i++) {
+        if (subjects[i].role == AWC_ROLE_SCENARIO)
+            subjects[i].ops = scenario_ops;
     }
     return found == count ? catalog : damaged;
 }

@@ -6,6 +6,6 @@
 
 /* The arguments are the prepared folder, the root of the .NET installation, and the folder that
  * the target came from. Only the list of subjects is read; the CLR starts when one is opened. */
-awc_catalog awc_dotnet_load(int argc, char **argv);
+awc_catalog awc_dotnet_load(int argc, char **argv, const awc_subject_ops *scenario_ops);
 
 #endif

@@ -8,6 +8,7 @@
 typedef struct awc_dotnet_library {
     const char *folder, *dotnet_root, *original_folder;
     const awc_subject *subjects; /* the driver knows a subject by its index here */
+    const char **test_methods; /* by the same index: where a scenario is, in words for the runner */
 } awc_dotnet_library;
 
 extern const awc_subject_ops awc_dotnet_ops;

@@ -48,7 +48,7 @@ internal static unsafe class Entry
     private static delegate* unmanaged<Request, nint, long, long, long> Connect(Callbacks* callbacks, nint folder, nint originalFolder)
     {
         Native.Kit = *callbacks;
-        Library.Folders = [Marshal.PtrToStringUTF8(folder)!, Marshal.PtrToStringUTF8(originalFolder)!];
+        Library.Context = new(Marshal.PtrToStringUTF8(folder)!, Marshal.PtrToStringUTF8(originalFolder)!);
         return &Serve;
     }
 

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.IO;
 using System.Linq;
 using System.Reflection;
 using System.Runtime.InteropServices;
@@ -11,14 +10,12 @@ namespace Awaitcheck;
 /// <summary>The target, its dependencies and the code that was generated for it.</summary>
 internal static class Library
 {
-    private static readonly FolderContext Context = new();
     private static readonly Assembly?[] GeneratedAssemblies = new Assembly?[2];
     private static readonly List<Subject?> Subjects = [];
     private static readonly List<Adapter> Adapters = [];
     private static bool listening;
 
-    /// <summary>The prepared folder, then the one that the target came from.</summary>
-    public static string[] Folders { get; set; } = [];
+    public static FolderContext Context { get; set; } = null!;
 
     /// <summary>Returns 0, or a C string that says why the subject cannot start.</summary>
     public static nint Open(int index)
@@ -103,32 +100,5 @@ internal static class Library
             Subjects.Add(null);
         }
         return Subjects[index] = subject;
-    }
-
-    /// <summary>Prefers the prepared folder, so that a target named like a part of .NET is the one checked.</summary>
-    private sealed class FolderContext : AssemblyLoadContext
-    {
-        public FolderContext()
-            : base("subject") => Resolving += (_, name) => LoadFrom(Folders[1], name);
-
-        protected override Assembly? Load(AssemblyName assemblyName) => LoadFrom(Folders[0], assemblyName);
-
-        protected override nint LoadUnmanagedDll(string unmanagedDllName)
-        {
-            foreach (string file in (string[])[unmanagedDllName, $"{unmanagedDllName}.so", $"lib{unmanagedDllName}.so"])
-            {
-                if (NativeLibrary.TryLoad(Path.Join(Folders[1], file), out nint library))
-                {
-                    return library;
-                }
-            }
-            return 0;
-        }
-
-        private Assembly? LoadFrom(string folder, AssemblyName name)
-        {
-            string path = Path.Join(folder, name.Name + ".dll");
-            return File.Exists(path) ? LoadFromAssemblyPath(path) : null;
-        }
     }
 }

@@ -5,7 +5,7 @@ public enum ResultType { Default, Reference, Wide, Exception, Bool, Money, Real,
 
 public enum Shape { Members, Attribute, ArityAndAccess, StructMachine, ClassMachine, Awaiter, CallersAwait }
 
-public enum Standing { Checkable, Undrivable, NeedsSource, Internal }
+public enum Standing { Checkable, Undrivable, NeedsSource, Internal, SwitchedOff }
 
 public enum Form { Struct, Class, Source }
 
@@ -42,7 +42,7 @@ internal enum ErrorKind { Fault, Aggregate, Cancel, CancelDerived, CancelWithTok
 
 internal enum OutcomeKind { None, Returned, Faulted, Cancelled }
 
-internal enum Role { TaskType, FireAndForget, Source, Wrapper, Switch, Event, Semaphore, Queue, Combinator, Sequence }
+internal enum Role { TaskType, FireAndForget, Source, Wrapper, Switch, Event, Semaphore, Queue, Combinator, Sequence, Scenario }
 
 internal enum Member
 {

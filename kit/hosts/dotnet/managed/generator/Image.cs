@@ -76,7 +76,9 @@ internal sealed class Image : IDisposable
     }
 
     /// <summary>The first line of the type's code, if there is a portable PDB.</summary>
-    public (string File, int Line)? FirstLineOf(INamedTypeSymbol type)
+    public (string File, int Line)? FirstLineOf(INamedTypeSymbol type) => FirstLineOf(type.GetMembers());
+
+    public (string File, int Line)? FirstLineOf(IEnumerable<ISymbol> members)
     {
         try
         {
@@ -87,7 +89,7 @@ internal sealed class Image : IDisposable
             using (provider)
             {
                 MetadataReader symbols = provider!.GetMetadataReader();
-                return type.GetMembers().OfType<IMethodSymbol>().Where(method => method.MetadataToken != 0)
+                return members.OfType<IMethodSymbol>().Where(method => method.MetadataToken != 0)
                     .SelectMany(method => symbols.GetMethodDebugInformation(HandleOf(method)).GetSequencePoints())
                     .Where(point => !point.IsHidden).OrderBy(point => point.StartLine)
                     .Select(point => ((string, int)?)(symbols.GetString(symbols.GetDocument(point.Document).Name), point.StartLine))

@@ -14,10 +14,14 @@ internal static class Manifest
         Target target = world.Target;
         Dictionary<string, Plan> generic = plans.Where(plan => plan.Candidate.Type.Arity == 1 && plan is { HasBuilder: true, Units.Count: > 0, Faults.Count: 0 })
             .DistinctBy(plan => plan.Candidate.Type.FullMetadataName()).ToDictionary(plan => plan.Candidate.Type.FullMetadataName());
-        IEnumerable<string> lines = plans
-            .SelectMany(plan => Fields(target, plan, plan.HasBuilder ? generic.GetValueOrDefault(plan.Candidate.Type.FullMetadataName() + "`1") : null))
+        Write(target, [.. plans.Select(plan => Fields(target, plan, plan.HasBuilder ? generic.GetValueOrDefault(plan.Candidate.Type.FullMetadataName() + "`1") : null))]);
+    }
+
+    public static void Write(Target target, List<IEnumerable<(string Key, object Value)>> subjects)
+    {
+        IEnumerable<string> lines = subjects.SelectMany(fields => fields)
             .Select(field => $"{field.Key}\t{string.Concat($"{field.Value}".Select(letter => char.IsControl(letter) ? ' ' : letter))}");
-        File.WriteAllLines(Path.Join(target.Request.Output, "subjects"), lines.Prepend($"{plans.Count}"));
+        File.WriteAllLines(Path.Join(target.Request.Output, "subjects"), lines.Prepend($"{subjects.Count}"));
     }
 
     private static IEnumerable<(string Key, object Value)> Fields(Target target, Plan plan, Plan? twin)

@@ -49,6 +49,11 @@ internal static class Program
     {
         var target = Target.Open(request);
         var world = new World(target, []);
+        if (request.FindsScenarios)
+        {
+            Scenarios.Write(world);
+            return;
+        }
         List<Candidate> candidates = Discovery.Find(world);
 
         if (request.AdapterFor is { } name)

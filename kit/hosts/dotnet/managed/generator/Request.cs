@@ -54,6 +54,8 @@ internal sealed class Request
     /// <summary>The type to write an adapter for, in place of the code that checks the target.</summary>
     public string? AdapterFor { get; private set; }
 
+    public bool FindsScenarios { get; private set; }
+
     public bool IsFramework => Sources.Count == 0 && Assemblies.Count == 0;
 
     /// <summary>A later entry wins.</summary>
@@ -82,6 +84,9 @@ internal sealed class Request
                 case "--place": place = value; break;
                 case "--role": request.Declarations.Add(new Declaration(pattern, Enum.Parse<Role>(value, ignoreCase: true), place)); break;
                 case "--member": request.Declarations[^1].Members[value.Split('=', 2)[0]] = value.Split('=', 2)[1]; break;
+                case "--find":
+                    request.FindsScenarios = value == "scenarios";
+                    break;
                 case "--adapter-for": request.AdapterFor = value; break;
                 default: throw new InvalidDataException($"Unknown option {arguments[i]}.");
             }

@@ -9,7 +9,7 @@ static struct {
     awc_point_kind kind;
     awc_atomic atomic;
     uint64_t before;
-    bool is_step;
+    bool is_step, is_plain_data;
 } unfinished;
 
 static uint64_t peek(awc_atomic atomic)
@@ -94,6 +94,9 @@ static int64_t begin_store(awc_point at)
     unfinished.atomic = atomic;
     unfinished.before = peek(atomic);
     unfinished.is_step = is_step;
+    unfinished.is_plain_data = !has(at, AWC_ACCESS_REFERENCE | AWC_ACCESS_MAY_HOLD_REFERENCES);
+    if (!awc_is_framework_site(at.site) && has(at, AWC_ACCESS_REFERENCE | AWC_ACCESS_INDIRECT))
+        awc_note_progress();
     awc_trace_access(at, atomic.size, (int64_t)unfinished.before);
     if (has(at, AWC_ACCESS_INDIRECT))
         awc_model_overwrite(at.address, atomic.size);
@@ -107,6 +110,8 @@ static void finish_store(void)
 {
     uint64_t value = peek(unfinished.atomic);
     awc_trace_written((int64_t)value);
+    if (unfinished.is_plain_data)
+        awc_note_store(unfinished.atomic.site, value);
     if (unfinished.kind == AWC_POINT_WRITE) {
         awc_model_store(unfinished.atomic, unfinished.before, value);
         return;

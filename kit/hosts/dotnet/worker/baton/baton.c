@@ -48,6 +48,11 @@ void awc_baton_attach(const awc_hooks *hooks, const char *subject, const char *r
 
 void awc_baton_sample(awc_test *t, const char *reason)
 {
+    /* There its hour of Task.Delay would take an hour, and its I/O would be done many times. */
+    if (t->subject->role == AWC_ROLE_SCENARIO) {
+        awc_observation_conclude(t->observation, AWC_CANNOT_CHECK, reason);
+        return;
+    }
     awc_baton.scheduling = true;
     awc_stress_case(t, &(awc_stress){SAMPLED_ROUNDS}, reason);
     awc_baton.scheduling = false;
@@ -61,6 +66,7 @@ static const char *explore_once(awc_test *t, const char *schedule)
                                                                         : "x64's memory order",
         .reduced_work = REDUCED_WORK,
         .bounded_work = BOUNDED_WORK,
+        .origin = awc_origin_of,
     };
     awc_baton.must_search_again = false;
     return awc_explore_case(t, schedule, &explorer);

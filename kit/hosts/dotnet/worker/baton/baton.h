@@ -14,7 +14,11 @@ void awc_baton_attach(const awc_hooks *hooks, const char *subject, const char *r
 void awc_baton_run(awc_test *t, const char *schedule);
 /* An awc_runner for a sequential case. One that cannot be controlled is left as not checked. */
 void awc_baton_run_in_order(awc_test *t, const char *schedule);
-/* Runs the case on real threads. It needs no hooks. `reason` is a clause for the evidence. */
+/* The operations of a subject that is a test. It can be run under the scheduler only. */
+extern const awc_subject_ops awc_baton_scenario_ops;
+
+/* Runs the case on real threads, or leaves a scenario as not checked. It needs no hooks. `reason`
+ * is a clause for the evidence. */
 void awc_baton_sample(awc_test *t, const char *reason);
 
 #endif

@@ -38,10 +38,13 @@ typedef enum awc_point_kind {
     AWC_POINT_UNSEEN_READ,
     AWC_POINT_COLLECTION, /* the same, if it touches one collection only */
     AWC_POINT_COLLECTION_READ,
-    AWC_POINT_OVERLAP, /* a change to a collection that another thread is changing */
-    AWC_POINT_NATIVE_CALL,
-
-    /* These come from any thread. */
+    AWC_POINT_OVERLAP,     /* a change to a collection that another thread is changing */
+    AWC_POINT_NATIVE_CALL, /* or I/O */
+    /* These two are only in the code of a scenario. */
+    AWC_POINT_CALL,  /* to the framework's means of concurrency, or an assertion; awc_call_traits */
+    AWC_POINT_THROW, /* the name of the exception's type is at the address; told the site to blame
+                      */
+                     /* These come from any thread. */
     AWC_POINT_OUTSIDE,  /* the subject's code runs on one that is not the schedule's */
     AWC_POINT_OBSTACLE, /* the length of the reason, which is at the address */
     AWC_POINT_SET_UP_BEGINS,
@@ -54,6 +57,11 @@ typedef enum awc_access_traits {
     AWC_ACCESS_MAY_HOLD_REFERENCES = 4,
     AWC_ACCESS_INDIRECT = 8, /* code with no hooks makes it */
 } awc_access_traits;
+
+typedef enum awc_call_traits {
+    AWC_CALL_FROM_TEST = 1, /* a class that has tests makes it */
+    AWC_CALL_SUSPENDS = 2,
+} awc_call_traits;
 
 enum {
     AWC_FOLLOW_REFERENCE = 1, /* say what it leads to, with AWC_POINT_DEPEND */

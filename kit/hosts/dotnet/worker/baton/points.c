@@ -3,7 +3,6 @@
 #include "hosts/dotnet/worker/baton/sites.h"
 #include "hosts/dotnet/worker/baton/state.h"
 
-#include <string.h>
 #include <unistd.h>
 
 /* The place of a step that a hook inside the runtime takes. */
@@ -44,6 +43,15 @@ static void synchronise(awc_point at, awc_effect effect)
     awc_model_release(at.address);
 }
 
+static bool wait_until(awc_point at)
+{
+    bool is_guard = awc_own_whereabouts()->is_test;
+    bool woken = (is_guard ? awc_sched_sleep_guarded : awc_sched_sleep_until)(at.number, at.site);
+    if (!woken && at.kind == AWC_POINT_PARK && awc_baton_runs_scenario())
+        awc_sched_trace(at.site, "its wait times out, since nothing else can run");
+    return woken;
+}
+
 /* A thread that sleeps once may still race. One that keeps sleeping is waiting for the others, and
  * may give up after a count, so they get to finish. */
 static void sleep_until(awc_point at)
@@ -52,37 +60,15 @@ static void sleep_until(awc_point at)
         SLEEPS_THAT_RACE = 2
     };
     unsigned *sleeps = &awc_baton.schedule.sleeps[awc_sched_current()];
-    if (++*sleeps <= SLEEPS_THAT_RACE && at.number != AWC_NO_DEADLINE) {
+    if (++*sleeps <= SLEEPS_THAT_RACE && at.number != AWC_NO_DEADLINE &&
+        !awc_own_whereabouts()->is_test) {
         awc_sched_pass_time_to(at.number);
         awc_sched_yield(at.site);
         awc_model_flush();
         return;
     }
     awc_sched_listen(sleeps);
-    awc_sched_sleep_until(at.number, at.site);
-}
-
-static void run_work(void *work)
-{
-    awc_baton.hooks.run_work((int32_t)(intptr_t)work);
-}
-
-static void run_timer(void *work)
-{
-    awc_sched_trace(0, "a timer fires");
-    awc_baton.test->timer_raced |= awc_is_race(awc_baton.test);
-    run_work(work);
-}
-
-static void spawn(awc_point at)
-{
-    void *work = NULL;
-    memcpy(&work, &at.number, sizeof work);
-    /* The queues of the real pool, and the kernel, fence. */
-    awc_model_barrier();
-    int thread = awc_sched_spawn((awc_continuation){run_work, work}, true);
-    awc_sched_trace(0, "starts thread %d, for a work item of the pool or a thread of its own",
-                    thread);
+    wait_until(at);
 }
 
 static void call_unseen(awc_point at)
@@ -90,7 +76,9 @@ static void call_unseen(awc_point at)
     bool reads = at.kind == AWC_POINT_UNSEEN_READ || at.kind == AWC_POINT_COLLECTION_READ;
     awc_effect effect = reads ? AWC_EFFECT_READ : AWC_EFFECT_WRITE;
     /* A call that no other thread can overlap hides nothing. */
-    if (!awc_sched_is_alone() && !awc_sched_is_calm())
+    awc_note_progress();
+    bool has_company = awc_baton_runs_scenario() ? awc_sched_has_rival() : !awc_sched_is_alone();
+    if (has_company && !awc_sched_is_calm())
         awc_sched_caveat("it calls framework code that was not rewritten");
     if (at.address) {
         synchronise(at, effect);
@@ -128,7 +116,7 @@ static int64_t take_step(awc_point at)
         return 0;
     case AWC_POINT_PARK:
         awc_sched_listen(at.address);
-        return awc_sched_sleep_until(at.number, at.site);
+        return wait_until(at);
     case AWC_POINT_YIELD:
         awc_baton.schedule.yielded |= AWC_THREAD_BIT(awc_sched_current());
         awc_sched_yield(at.site);
@@ -139,12 +127,13 @@ static int64_t take_step(awc_point at)
     case AWC_POINT_NOW:
         return awc_sched_now();
     case AWC_POINT_READ_CLOCK:
+        awc_note_progress();
         return awc_sched_read_clock();
     case AWC_POINT_SPAWN:
-        spawn(at);
+        awc_start_work(at);
         return 0;
     case AWC_POINT_SET_TIMER:
-        return awc_sched_set_timer(at.number, (awc_continuation){run_timer, (void *)at.address});
+        return awc_start_timer(at);
     case AWC_POINT_CANCEL_TIMER:
         awc_sched_cancel_timer(at.number);
         return 0;
@@ -156,6 +145,9 @@ static int64_t take_step(awc_point at)
         return 0;
     case AWC_POINT_OVERLAP:
         fail_overlap(at);
+    case AWC_POINT_CALL:
+    case AWC_POINT_THROW:
+        return awc_reach_caller(at);
     case AWC_POINT_NATIVE_CALL:
         awc_fall_back("%s %s", awc_site_at(at.site).method, awc_site_at(at.site).action);
     default:
@@ -198,5 +190,7 @@ int64_t awc_baton_reach(int32_t kind, const void *address, int64_t number, int32
     atomic_store_explicit(&awc_baton.progress,
                           atomic_load_explicit(&awc_baton.progress, memory_order_relaxed) + 1,
                           memory_order_relaxed);
+    if (awc_baton_runs_scenario())
+        awc_note_point(at);
     return take_step(at);
 }

@@ -67,6 +67,7 @@ static void run_first_thread(void)
     open_on_this_thread(awc_baton.test->subject);
     awc_baton.schedule = (awc_baton_schedule){.collections = awc_baton.hooks.collections()};
     awc_trace_begin();
+    awc_forget_stores();
     awc_baton.scheduling = true;
     awc_baton.hooks.set_scheduled(true);
     awc_baton.hooks.start_standing_work();
@@ -116,6 +117,11 @@ bool awc_is_seat(int thread_id)
     return false;
 }
 
+bool awc_is_under_way(int thread)
+{
+    return seats[thread].taken;
+}
+
 static void create_thread(seat *created)
 {
     sem_init(&created->turn, 0, 0);
@@ -135,6 +141,7 @@ static void start(int thread)
         create_thread(&seats[thread]);
     seats[thread].taken = true;
     awc_baton.schedule.sleeps[thread] = 0;
+    awc_baton.schedule.threads[thread] = (awc_whereabouts){.born = awc_baton.schedule.queued};
     awc_model_add_thread(thread);
 }
 
@@ -187,7 +194,7 @@ static void run(awc_continuation body)
 
 static void locate(uintptr_t site, awc_location *location)
 {
-    awc_site place = awc_site_at(site);
+    awc_site place = awc_site_at(awc_origin_of_site(site));
     *location = place.location;
     snprintf(location->function, sizeof location->function, "%.63s", place.method);
 }

@@ -7,6 +7,15 @@
 
 #include <semaphore.h>
 
+/* Where a thread of a scenario is. */
+typedef struct awc_whereabouts {
+    uintptr_t site;     /* of its latest point */
+    uintptr_t own_site; /* the latest that is not in the framework */
+    uintptr_t caller;   /* the latest AWC_POINT_CALL */
+    bool is_test;       /* that call's */
+    unsigned born;      /* how much work had been queued when it started */
+} awc_whereabouts;
+
 /* What is known of the schedule that is running. */
 typedef struct awc_baton_schedule {
     int32_t collections;
@@ -15,6 +24,11 @@ typedef struct awc_baton_schedule {
     bool needs_arm;
     uintptr_t framework_fault; /* an access there whose `volatile` a stale load needed, or 0 */
     awc_threads yielded;       /* and have loaded nothing since */
+
+    awc_whereabouts threads[AWC_MAX_THREADS];
+    uintptr_t latest_suspension;
+    unsigned queued, idle_since; /* counts of work items and timers */
+    bool guard_fired, timer_fired;
 } awc_baton_schedule;
 
 /* Which stale loads the search leaves out. */
@@ -55,6 +69,8 @@ typedef struct awc_point {
 /* seats.c */
 extern const awc_backend awc_baton_backend;
 bool awc_is_seat(int thread_id);
+/* True for a thread of the schedule that has started and not ended. */
+bool awc_is_under_way(int thread);
 
 /* points.c */
 awc_reach_fn awc_baton_reach;
@@ -62,6 +78,37 @@ awc_reach_fn awc_baton_reach;
 void awc_baton_forget_site(void);
 /* Gives the schedule up if objects have moved since it began, or if it no longer counts. */
 void awc_check_collections(int32_t collections);
+
+static inline bool awc_baton_runs_scenario(void)
+{
+    return awc_baton.test->subject->role == AWC_ROLE_SCENARIO;
+}
+
+static inline bool awc_is_framework_site(uintptr_t site)
+{
+    return site > AWC_FIRST_FRAMEWORK_SITE;
+}
+
+static inline awc_whereabouts *awc_own_whereabouts(void)
+{
+    return &awc_baton.schedule.threads[awc_sched_current()];
+}
+
+/* callers.c */
+void awc_note_point(awc_point at);
+/* AWC_POINT_CALL and AWC_POINT_THROW. */
+int64_t awc_reach_caller(awc_point at);
+awc_origin_fn awc_origin_of;
+/* The same for whichever thread is at that site. */
+uintptr_t awc_origin_of_site(uintptr_t site);
+
+/* pool.c */
+void awc_start_work(awc_point at);
+int64_t awc_start_timer(awc_point at);
+/* What the scenario has just done is new, or may be, so it is not going round in a circle. */
+void awc_note_progress(void);
+void awc_note_store(uintptr_t site, uint64_t value);
+void awc_forget_stores(void);
 
 /* accesses.c */
 /* The points from AWC_POINT_READ to AWC_POINT_RESUME_DEPENDENCIES. */
@@ -80,6 +127,8 @@ __attribute__((format(printf, 1, 2), noreturn)) void awc_fall_back(const char *f
 void awc_trace_begin(void);
 /* Describes the step that the running thread is taking, if it belongs in the trace. */
 void awc_trace_step(uintptr_t site);
+/* An AWC_POINT_CALL, which is no step. */
+void awc_trace_call(awc_point at);
 /* The same, with the value that it reads or finds. */
 void awc_trace_access(awc_point at, size_t size, int64_t value);
 /* Adds the value that the latest access wrote. */

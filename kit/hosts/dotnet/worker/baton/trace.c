@@ -21,8 +21,12 @@ static struct write {
     const char *lead;
 } unfinished;
 
+/* The thread whose call into the framework the latest line stands for. */
+static int thread_in_call;
+
 void awc_trace_begin(void)
 {
+    thread_in_call = AWC_NO_THREAD;
     object_count = 0;
     unfinished.event = NULL;
 }
@@ -64,9 +68,35 @@ static awc_event *latest_event(unsigned events)
     return count > events && count <= AWC_MAX_EVENTS ? &observation->events[count - 1] : NULL;
 }
 
-void awc_trace_step(uintptr_t site)
+void awc_trace_call(awc_point at)
+{
+    thread_in_call = AWC_NO_THREAD;
+    if (at.number & AWC_CALL_SUSPENDS && awc_baton.test->tracing) {
+        awc_sched_trace(at.site, "%s: suspends at an await", awc_site_at(at.site).method);
+        thread_in_call = awc_sched_current();
+    }
+}
+
+/* A scenario's trace has one line for a call into the framework, in place of the steps in it. */
+static bool is_shown(uintptr_t site)
 {
     if (!awc_sched_traces_access())
+        return false;
+    if (!awc_baton_runs_scenario() || !awc_is_framework_site(site)) {
+        thread_in_call = AWC_NO_THREAD;
+        return true;
+    }
+    if (thread_in_call != awc_sched_current()) {
+        awc_site place = awc_site_at(awc_origin_of(awc_sched_current(), site));
+        awc_sched_trace(site, "%s: %s", place.method, place.action);
+    }
+    thread_in_call = awc_sched_current();
+    return false;
+}
+
+void awc_trace_step(uintptr_t site)
+{
+    if (!is_shown(site))
         return;
     awc_site place = awc_site_at(site);
     awc_sched_trace(site, "%s: %s", place.method, place.action);
@@ -75,7 +105,7 @@ void awc_trace_step(uintptr_t site)
 void awc_trace_access(awc_point at, size_t size, int64_t value)
 {
     unfinished.event = NULL;
-    if (!awc_sched_traces_access())
+    if (!is_shown(at.site))
         return;
     awc_site place = awc_site_at(at.site);
     awc_event *event = awc_sched_trace(at.site, "%s: %s", place.method, place.action);
@@ -139,6 +169,11 @@ void awc_trace_lock(uintptr_t site, unsigned events)
     awc_event *event = latest_event(events);
     if (!event || event->kind != AWC_EVENT_ACCESS)
         return;
+    if (awc_baton_runs_scenario() && awc_is_framework_site(site)) {
+        awc_baton.test->observation->event_count--;
+        is_shown(site);
+        return;
+    }
     awc_site place = awc_site_at(site);
     snprintf(event->text, sizeof event->text, "%.78s: %.78s", place.method, place.action);
 }

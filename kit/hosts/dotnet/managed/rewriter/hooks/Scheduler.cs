@@ -1,6 +1,8 @@
 using System;
 using System.Runtime.CompilerServices;
 
+[assembly: InternalsVisibleTo("Awaitcheck.Scenarios")]
+
 namespace Awaitcheck.Hooks;
 
 /// <summary>Mirrors awc_point_kind in kit/hosts/dotnet/worker/baton/hooks.h.</summary>
@@ -35,6 +37,8 @@ internal enum Point
     CollectionRead,
     Overlap,
     NativeCall,
+    Call,
+    Throw,
     Outside,
     Obstacle,
     SetUpBegins,

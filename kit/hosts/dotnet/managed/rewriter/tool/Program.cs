@@ -40,10 +40,11 @@ internal static class Program
     {
         using var assemblies = new AssemblySet(paths);
         using var sites = new SiteTable(folder, first: 0);
+        var scenario = ScenarioCalls.In(Path.GetDirectoryName(paths[0])!);
         foreach (ModuleDefinition module in assemblies.Modules)
         {
             var rewriter = new TypeRewriter(
-                assemblies, new(hooks, (hook, _) => module.ImportReference(hook)), sites, isFramework: false);
+                assemblies, new(hooks, (hook, _) => module.ImportReference(hook)), sites, isFramework: false, scenario);
             foreach (TypeDefinition type in module.GetTypes().ToList())
                 rewriter.Rewrite(type);
         }

@@ -5,7 +5,8 @@ using Mono.Cecil.Cil;
 namespace Awaitcheck.Rewriter;
 
 /// <summary>Puts the hooks into the types of one module.</summary>
-internal sealed class TypeRewriter(AssemblySet assemblies, HookLibrary hooks, SiteTable sites, bool isFramework)
+internal sealed class TypeRewriter(AssemblySet assemblies, HookLibrary hooks, SiteTable sites, bool isFramework,
+    ScenarioCalls? scenario = null)
 {
     private readonly Callees callees = new(assemblies, isFramework);
 
@@ -30,6 +31,7 @@ internal sealed class TypeRewriter(AssemblySet assemblies, HookLibrary hooks, Si
             editor.EmitCall("Accesses.EnterCaller");
         editor.Edit(instruction =>
         {
+            scenario?.Announce(editor, method, instruction);
             switch (instruction.OpCode.Code)
             {
                 case Code.Call or Code.Callvirt when HashesKey(method, (MethodReference)instruction.Operand):

@@ -1,0 +1,165 @@
+// Defects that need three threads, or two preemptions or more.
+namespace Defects;
+
+// A waiter that is woken does not look again, and a third thread has taken the item.
+internal sealed class Shelf(bool mended)
+{
+    private int items;
+
+    public void Put()
+    {
+        lock (this)
+        {
+            items++;
+            Monitor.Pulse(this);
+        }
+    }
+
+    public void Take()
+    {
+        lock (this)
+        {
+            while (items == 0 && Monitor.Wait(this) && mended)
+            {
+            }
+            Check.That(items-- > 0, "took from an empty shelf");
+        }
+    }
+}
+
+public static class StolenItemScenarios
+{
+    public static Task Broken() => Run(mended: false);
+
+    public static Task Mended() => Run(mended: true);
+
+    private static async Task Run(bool mended)
+    {
+        var shelf = new Shelf(mended);
+        Task first = Task.Run(shelf.Take), second = Task.Run(shelf.Take);
+        shelf.Put();
+        shelf.Put();
+        await Task.WhenAll(first, second);
+    }
+}
+
+// The swap is tried twice only, so it takes two rivals, each at the right moment.
+internal sealed class Tally(bool mended)
+{
+    private int total;
+
+    public int Total => total;
+
+    public void Add()
+    {
+        for (int attempt = 0; mended || attempt < 2; attempt++)
+        {
+            int seen = Volatile.Read(ref total);
+            if (Interlocked.CompareExchange(ref total, seen + 1, seen) == seen)
+            {
+                return;
+            }
+        }
+    }
+}
+
+public static class SingleRetryScenarios
+{
+    public static Task Broken() => Run(mended: false);
+
+    public static Task Mended() => Run(mended: true);
+
+    private static async Task Run(bool mended)
+    {
+        var tally = new Tally(mended);
+        await Task.WhenAll(Task.Run(tally.Add), Task.Run(tally.Add), Task.Run(tally.Add));
+        Check.That(tally.Total == 3, "an update was dropped");
+    }
+}
+
+// A slot leaves the free list and comes back between another thread's read and its swap.
+internal sealed class FreeList(bool mended)
+{
+    private readonly int[] next = [1, 2, 3, 4];
+    private int head; // a slot in the low byte, and a version above it
+
+    public int Rent()
+    {
+        while (true)
+        {
+            int seen = Volatile.Read(ref head);
+            if (Swap(seen, Volatile.Read(ref next[seen & 255])))
+            {
+                return seen & 255;
+            }
+        }
+    }
+
+    public void Return(int slot)
+    {
+        int seen;
+        do
+        {
+            Volatile.Write(ref next[slot], (seen = Volatile.Read(ref head)) & 255);
+        }
+        while (!Swap(seen, slot));
+    }
+
+    private bool Swap(int seen, int slot) => Interlocked.CompareExchange(ref head, mended ? (seen & ~255) + 256 + slot : slot, seen) == seen;
+}
+
+public static class HeadComesBackScenarios
+{
+    public static Task Broken() => Run(mended: false);
+
+    public static Task Mended() => Run(mended: true);
+
+    private static async Task Run(bool mended)
+    {
+        var list = new FreeList(mended);
+        Task<int> one = Task.Run(list.Rent);
+        int first = list.Rent(), second = list.Rent();
+        await Task.Run(() => list.Return(first));
+        Check.That(await one != second && list.Rent() != second, "a slot was rented twice");
+    }
+}
+
+// The reader takes only a finished move for a change, so both threads must be stopped midway.
+internal sealed class Range(bool mended)
+{
+    private volatile int version, low, high;
+
+    public void Move()
+    {
+        version++;
+        low++;
+        high++;
+        version++;
+    }
+
+    public bool LooksWhole()
+    {
+        int before = version;
+        if (before % 2 == 1)
+        {
+            return true;
+        }
+        bool isWhole = low == high;
+        return isWhole || (mended ? version != before : version >= before + 2);
+    }
+}
+
+public static class TornSnapshotScenarios
+{
+    public static Task Broken() => Run(mended: false);
+
+    public static Task Mended() => Run(mended: true);
+
+    private static async Task Run(bool mended)
+    {
+        var range = new Range(mended);
+        Task moving = Task.Run(range.Move);
+        Check.That(await Task.Run(range.LooksWhole), "half of a move was seen");
+        await moving;
+    }
+}

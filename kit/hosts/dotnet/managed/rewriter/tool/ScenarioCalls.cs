@@ -1,0 +1,81 @@
+using System;
+using System.Collections.Generic;
+using System.IO;
+using System.Linq;
+using Mono.Cecil;
+using Mono.Cecil.Cil;
+
+namespace Awaitcheck.Rewriter;
+
+/// <summary>What only the code of a scenario announces: who calls the framework, and I/O.</summary>
+internal sealed class ScenarioCalls(HashSet<string> testClasses)
+{
+    // awc_call_traits.
+    private const int FromTest = 1, Suspends = 2;
+
+    private static readonly string[] TestFrameworks = ["xunit.", "nunit.", "MSTest.", "Microsoft.VisualStudio.TestPlatform."];
+
+    private static readonly HashSet<string> InputOutputTypes =
+    [
+        "System.Diagnostics.Process", "System.IO.Compression.ZipFile", "System.IO.Directory", "System.IO.DirectoryInfo",
+        "System.IO.File", "System.IO.FileInfo", "System.IO.FileStream", "System.IO.FileSystemWatcher",
+        "System.IO.MemoryMappedFiles.MemoryMappedFile", "System.IO.Pipes.AnonymousPipeClientStream",
+        "System.IO.Pipes.AnonymousPipeServerStream", "System.IO.Pipes.NamedPipeClientStream",
+        "System.IO.Pipes.NamedPipeServerStream", "System.IO.RandomAccess", "System.Net.Dns",
+        "System.Net.Http.HttpClientHandler", "System.Net.Http.SocketsHttpHandler", "System.Net.HttpListener",
+        "System.Net.Mail.SmtpClient", "System.Net.NetworkInformation.Ping", "System.Net.Quic.QuicConnection",
+        "System.Net.Quic.QuicListener", "System.Net.Sockets.Socket", "System.Net.Sockets.TcpClient",
+        "System.Net.Sockets.TcpListener", "System.Net.Sockets.UdpClient", "System.Net.WebClient", "System.Net.WebRequest",
+        "System.Net.WebSockets.ClientWebSocket",
+    ];
+
+    /// <summary>Null unless the generator has listed tests in the folder.</summary>
+    public static ScenarioCalls? In(string folder) =>
+        Path.Join(folder, "test-classes") is var path && File.Exists(path) ? new([.. File.ReadLines(path)]) : null;
+
+    public void Announce(BodyEditor editor, MethodDefinition caller, Instruction instruction)
+    {
+        // Its calls count as those of the test that has called it.
+        if (IsOfTestFramework(caller.Module.Assembly.Name.Name))
+            return;
+        int traits = IsOfTest(caller.DeclaringType) ? FromTest : 0;
+        if (instruction.OpCode == OpCodes.Throw)
+        {
+            editor.EmitNumber(traits);
+            editor.EmitHook("Calls.From", "throws");
+        }
+        if (instruction.OpCode.FlowControl != FlowControl.Call || instruction.Operand is not MethodReference callee)
+            return;
+        string action = "calls " + SiteTable.NameOf(callee);
+        if (DoesInputOrOutput(callee))
+        {
+            editor.EmitHook("Calls.Native", action + ", which does real I/O");
+        }
+        else if (LeavesOwnCode(Signatures.Outermost(callee.DeclaringType.GetElementType())))
+        {
+            editor.EmitNumber(callee.Name is "AwaitOnCompleted" or "AwaitUnsafeOnCompleted" ? traits | Suspends : traits);
+            editor.EmitHook("Calls.From", action);
+        }
+    }
+
+    private static bool IsOfTestFramework(string assembly) =>
+        TestFrameworks.Any(prefix => assembly.StartsWith(prefix, StringComparison.OrdinalIgnoreCase));
+
+    private static bool LeavesOwnCode(TypeReference type) =>
+        Framework.IsRewritten(type.Namespace, type.Name) || IsOfTestFramework(type.Scope?.Name ?? "")
+        || type.FullName is "System.TimeProvider" or "System.IAsyncDisposable" or "System.IDisposable"
+        || (type.Namespace == "System.Threading" && type.Name is not ("Interlocked" or "Volatile"));
+
+    private static bool DoesInputOrOutput(MethodReference callee) => (callee.DeclaringType.FullName, callee.Name) switch
+    {
+        ("System.IO.StreamReader" or "System.IO.StreamWriter", ".ctor") => callee.Parameters[0].ParameterType.MetadataType == MetadataType.String,
+        ("System.Net.Http.HttpClient", ".ctor") => !callee.HasParameters, // otherwise its handler tells
+        ("System.Console", "Read" or "ReadKey" or "ReadLine") or ("System.IO.Path", "GetTempFileName") => true,
+        ("System.Diagnostics.Process", var name) => name == "Start",
+        var (type, _) => InputOutputTypes.Contains(type),
+    };
+
+    // A closure or a state machine is part of the class that it was written in.
+    private bool IsOfTest(TypeDefinition type) =>
+        type is { IsNested: true, Name: ['<', ..] } ? IsOfTest(type.DeclaringType) : testClasses.Contains(type.FullName.Replace('/', '+'));
+}

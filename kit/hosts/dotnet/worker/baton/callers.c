@@ -1,0 +1,57 @@
+/* Which line of a scenario's own code each thread has come from, while it is in the framework. */
+#include "hosts/dotnet/worker/baton/sites.h"
+#include "hosts/dotnet/worker/baton/state.h"
+
+enum {
+    WORK_OF_A_LONG_LIFE = 8
+};
+
+void awc_note_point(awc_point at)
+{
+    awc_whereabouts *thread = awc_own_whereabouts();
+    thread->site = at.site;
+    if (!awc_is_framework_site(at.site))
+        thread->own_site = at.site;
+    /* A thread that lives through a whole loop may keep its count on the stack, unseen. */
+    if (awc_baton.schedule.queued > thread->born + WORK_OF_A_LONG_LIFE)
+        awc_note_progress();
+}
+
+/* A test framework's code comes with no lines. */
+static uintptr_t site_to_blame(const awc_whereabouts *thread)
+{
+    return awc_site_at(thread->own_site).location.file[0] || !thread->caller ? thread->own_site
+                                                                             : thread->caller;
+}
+
+int64_t awc_reach_caller(awc_point at)
+{
+    awc_whereabouts *thread = awc_own_whereabouts();
+    if (at.kind == AWC_POINT_THROW) {
+        uintptr_t site = site_to_blame(thread);
+        awc_sched_trace(site, "throws %.*s", (int)at.number, (const char *)at.address);
+        return (int64_t)site;
+    }
+    thread->caller = at.site;
+    thread->is_test = at.number & AWC_CALL_FROM_TEST;
+    if (at.number & AWC_CALL_SUSPENDS)
+        awc_baton.schedule.latest_suspension = at.site;
+    awc_trace_call(at);
+    return 0;
+}
+
+uintptr_t awc_origin_of(int thread, uintptr_t site)
+{
+    uintptr_t caller = awc_baton.schedule.threads[thread].caller;
+    return caller && awc_is_framework_site(site) ? caller : site;
+}
+
+uintptr_t awc_origin_of_site(uintptr_t site)
+{
+    for (int i = 0; i < AWC_MAX_THREADS; i++) {
+        int thread = (awc_sched_current() + i) % AWC_MAX_THREADS;
+        if (awc_baton.schedule.threads[thread].site == site && awc_is_under_way(thread))
+            return awc_origin_of(thread, site);
+    }
+    return site;
+}
