@@ -33,7 +33,7 @@ typedef struct awc_target_options {
     char **targets; /* all those of the run, or NULL */
     const awc_config *config;
     awc_build_options build;
- awc_subject_kind kind; /* what is wanted; a host may list the other kind too */
+    awc_subject_kind kind; /* what is wanted; a host may list the other kind too */
 } awc_target_options;
 
 /* What one worker loads. A name may stand for several, as a solution does for each framework of

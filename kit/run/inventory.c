@@ -19,8 +19,7 @@ static void list_subjects(awc_open_target *open, const awc_launch *launch, awc_s
     open->spare_worker = awc_worker_new(launch);
     awc_target_facts *facts = open->facts;
     for (uint32_t index = 0;; index++) {
-        const awc_description *about =
-            awc_worker_describe(open->spare_worker, index);
+        const awc_description *about = awc_worker_describe(open->spare_worker, index);
         if (about->error[0]) {
             g_set_error(&facts->error, AWC_ERROR, AWC_ERROR_INPUT, "%s: %s", facts->name,
                         about->error);
@@ -29,7 +28,7 @@ static void list_subjects(awc_open_target *open, const awc_launch *launch, awc_s
         if (about->error[0] || index >= about->subject_count)
             return;
         if (awc_kind_of(about->role) == kind)
- awc_target_facts_add(facts, open->target->host, about)->index = index;
+            awc_target_facts_add(facts, open->target->host, about)->index = index;
     }
 }
 

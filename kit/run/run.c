@@ -87,7 +87,7 @@ static bool prepare(run *self, const awc_run_options *options, GError **error)
     self->options = options;
     self->target_options = (awc_target_options){options->cflags, options->targets, options->config};
     self->target_options.build = options->build;
- self->target_options.kind = options->kind;
+    self->target_options.kind = options->kind;
     self->targets = g_ptr_array_new_with_free_func((GDestroyNotify)awc_inventory_close);
     self->facts = g_ptr_array_new();
     self->jobs = g_array_new(FALSE, FALSE, sizeof(job));
@@ -100,8 +100,8 @@ static bool prepare(run *self, const awc_run_options *options, GError **error)
         .shard = options->shard,
         .shard_count = options->shard_count,
         .replay = options->replay ? &self->token : NULL,
-.kind = options->kind,
-.extra_effort = MAX(options->effort, 1) - 1,
+        .kind = options->kind,
+        .extra_effort = MAX(options->effort, 1) - 1,
     };
     if ((options->replay && !awc_token_parse(options->replay, &self->token, error)) ||
         !awc_select_rules(&self->policy, options->rule_globs, error) || !open_targets(self, error))

@@ -17,7 +17,7 @@ static void list_unchecked(awc_results *results, const awc_subject_facts *subjec
     const awc_description *about = &subject->about;
     bool excluded = subject->treatment == AWC_EXCLUDED;
     const char *exclusion = awc_config_exclusion(policy->config, about->name);
- const char *reason = excluded && exclusion ? exclusion
+    const char *reason = excluded && exclusion ? exclusion
                          : about->standing == AWC_INTERNAL
                              ? "it is internal; to check it, name it with --type"
                              : about->standing_reason;
@@ -61,7 +61,11 @@ static void judge_target(awc_results *results, const GPtrArray *targets,
     } else if (target->obstacle) {
         list_unrunnable(results, target, policy);
     } else if (is_origin_empty(targets, target->origin) && !policy->type_globs && !policy->replay) {
-        add_run_gap(results, g_strdup_printf("Nothing to check in %s: it has no %s.", target->origin, policy->kind == AWC_SCENARIOS ? "test or scenario" : "task type, builder or awaitable that the kit can drive"));
+        add_run_gap(results, g_strdup_printf(
+                                 "Nothing to check in %s: it has no %s.", target->origin,
+                                 policy->kind == AWC_SCENARIOS
+                                     ? "test or scenario"
+                                     : "task type, builder or awaitable that the kit can drive"));
     }
     for (guint i = 0; i < target->subjects->len; i++) {
         const awc_subject_facts *subject = target->subjects->pdata[i];
@@ -72,7 +76,8 @@ static void judge_target(awc_results *results, const GPtrArray *targets,
     }
 }
 
-static void report_unmatched_globs(awc_results *results, const GPtrArray *targets, const awc_policy *policy)
+static void report_unmatched_globs(awc_results *results, const GPtrArray *targets,
+                                   const awc_policy *policy)
 {
     g_autofree const char **names = awc_subject_names(targets);
     for (char **globs = policy->type_globs; globs && *globs; globs++) {
@@ -83,8 +88,9 @@ static void report_unmatched_globs(awc_results *results, const GPtrArray *target
             continue;
         g_autofree char *glob = g_utf8_make_valid(*globs, -1);
         g_autofree char *suggestion = awc_suggest(glob, names);
-        add_run_gap(results,
-                    g_strdup_printf("No subject matches %s \"%s\".%s", policy->kind == AWC_SCENARIOS ? "--test" : "--type", glob, suggestion));
+        add_run_gap(results, g_strdup_printf("No subject matches %s \"%s\".%s",
+                                             policy->kind == AWC_SCENARIOS ? "--test" : "--type",
+                                             glob, suggestion));
     }
 }
 
@@ -120,7 +126,7 @@ static int exit_status(const awc_results *results, const GPtrArray *targets)
 awc_results *awc_judge(const GPtrArray *targets, const awc_policy *policy)
 {
     awc_results *results = awc_results_new();
- results->kind = policy->kind;
+    results->kind = policy->kind;
     for (guint i = 0; i < targets->len; i++) {
         const awc_target_facts *target = targets->pdata[i];
         const awc_policy own = awc_policy_for(policy, target->framework);

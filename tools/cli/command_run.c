@@ -29,7 +29,7 @@ static const char epilogue[] =
 
 static int check(char **arguments, awc_subject_kind kind, const char *summary)
 {
- g_auto(selection) chosen = {.run.kind = kind};
+    g_auto(selection) chosen = {.run.kind = kind};
     g_autoptr(GArray) outputs = outputs_new();
     g_autofree char *replay = NULL;
     g_autofree char *debugger = NULL;

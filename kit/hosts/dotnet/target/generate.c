@@ -199,8 +199,8 @@ char *awc_dotnet_generate(const awc_dotnet_build *build, const awc_target_option
     awc_dotnet_add_to_key(job.key, job.sdk, GENERATOR);
     if (type)
         pass_text(&job, "--adapter-for", type);
- if (options->kind == AWC_SCENARIOS)
- pass_text(&job, "--find", "scenarios");
+    if (options->kind == AWC_SCENARIOS)
+        pass_text(&job, "--find", "scenarios");
     if (!pass_build(&job, error) || !pass_build_options(&job, &options->build, error) ||
         !pass_config(&job, awc_config_for(options->config, build->framework), error)) {
         awc_cache_key_free(job.key);
