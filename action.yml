@@ -7,6 +7,11 @@ inputs:
   arguments:
     description: Further arguments of `awaitcheck run`, split at white space.
     default: ""
+  package:
+    description: >-
+      The path of the tarball or of the .NET tool that tools/package wrote, from the working
+      directory. Without one, awaitcheck is built from source.
+    default: ""
   working-directory:
     description: Where to run, and so where awaitcheck.yaml is looked for.
     default: .
@@ -18,5 +23,6 @@ runs:
       working-directory: ${{ inputs.working-directory }}
       env:
         AWAITCHECK_TARGETS: ${{ inputs.targets }}
+        AWAITCHECK_PACKAGE: ${{ inputs.package }}
         AWAITCHECK_ARGUMENTS: ${{ inputs.arguments }}
       run: '"$GITHUB_ACTION_PATH/tools/packaging/action.sh"'

@@ -62,7 +62,8 @@ static void annotate_findings(annotator *to, const awc_results *results, awc_ver
         const awc_finding *finding = g_array_index(list, awc_placed_finding, i).finding;
         int line = 0;
         g_autofree char *file = awc_repository_place(root, subject, finding, &line);
-        g_autofree char *title = g_strdup_printf("%s: %s", subject->name, finding->rule->id);
+        g_autofree char *name = awc_phrase_subject(results, subject);
+        g_autofree char *title = g_strdup_printf("%s: %s", name, finding->rule->id);
         g_autofree char *example = awc_phrase_pitfalls("\nExample: ", finding->rule);
         g_autofree char *text =
             g_strdup_printf("%s\nFix: %s%s", finding->summary, finding->rule->fix, example);
@@ -146,8 +147,9 @@ void awc_report_github_summary(GString *out, const awc_results *results,
         g_autofree char *counts = awc_phrase_counts(subject);
         g_string_append(out, "| ");
         put_markdown(out, subject->name);
-        g_string_append_printf(out, " | %s | %s |\n", awc_subject_verdict_names[subject->verdict],
-                               counts);
+        g_string_append_printf(out, " | %s | ", awc_subject_verdict_names[subject->verdict]);
+        put_markdown(out, counts);
+        g_string_append(out, " |\n");
     }
     g_string_append_c(out, '\n');
     put_gaps(out, results, false);

@@ -144,7 +144,8 @@ static void put_matrix(GString *out, const awc_results *results)
                          "<th>Level</th>");
     for (guint i = 0; i < count; i++) {
         const awc_subject_result *subject = results->subjects->pdata[i];
-        awc_markup(out, "<th scope=\"col\">%s</th>", subject->name);
+        g_autofree char *name = awc_phrase_subject(results, subject);
+        awc_markup(out, "<th scope=\"col\">%s</th>", name);
         for (guint j = 0; j < subject->results->len; j++) {
             const awc_result *result = &g_array_index(subject->results, awc_result, j);
             cells[(result->rule - awc_rules) * count + i] = result;

@@ -1,4 +1,5 @@
-/* JUnit XML: a suite for each subject and a case for each rule. */
+/* JUnit XML: a suite for each subject and a case for each rule. GitLab shows only the body of an
+ * element, so none has just a message. */
 #include "report/markup.h"
 #include "report/phrases.h"
 
@@ -30,12 +31,12 @@ static void add_result(suite *in, const awc_results *results, const awc_subject_
         in->failures++;
         awc_markup(in->cases, "<failure type=\"%s\" message=\"%s\">%s</failure>",
                    awc_level_names[result->rule->level], own ? own->summary : words,
-                   body ? body : "");
+body ? body : words);
     } else if (result->verdict != AWC_VERDICT_PASS && result->verdict != AWC_VERDICT_TRAIT) {
         /* JUnit has no word for a deviation or a waiver, and neither is a pass. */
         in->skipped++;
-        awc_markup(in->cases, "<skipped message=\"%s: %s\">%s</skipped>",
-                   awc_verdict_names[result->verdict], words, body ? body : "");
+        g_autofree char *message = g_strdup_printf("%s: %s", awc_verdict_names[result->verdict], words);
+        awc_markup(in->cases, "<skipped message=\"%s\">%s</skipped>", message, body ? body : message);
     } else if (*words) {
         awc_markup(in->cases, "<system-out>%s</system-out>", words);
     }
@@ -51,7 +52,7 @@ static void add_gaps(suite *in, const GPtrArray *gaps)
         open_case(in, name, NULL);
         ++*(gap->accepted ? &in->skipped : &in->errors);
         if (gap->accepted)
-            awc_markup(in->cases, "<skipped message=\"accepted gap: %s\"/>", text);
+            awc_markup(in->cases, "<skipped message=\"accepted gap: %s\">accepted gap: %s</skipped>", text, text);
         else
             awc_markup(in->cases, "<error type=\"incomplete\" message=\"%s\">%s</error>", text,
                        text);
@@ -73,9 +74,9 @@ static void close_suite(suite *all, suite *one)
 }
 
 /* GitLab drops a case whose class and name it has seen, and two targets may hold one name. */
-static const char *unique_name(GHashTable *taken, const awc_subject_result *subject)
+static const char *unique_name(GHashTable *taken, const awc_results *results, const awc_subject_result *subject)
 {
-    char *name = g_strdup(subject->name);
+    char *name = awc_phrase_subject(results, subject);
     for (unsigned copy = 2; g_hash_table_contains(taken, name); copy++) {
         g_free(name);
         name = g_strdup_printf("%s (%u, in %s)", subject->name, copy, subject->target);
@@ -91,7 +92,7 @@ void awc_report_junit(GString *out, const awc_results *results, const awc_report
     suite all = {.cases = suites};
     for (guint i = 0; i < results->subjects->len; i++) {
         const awc_subject_result *subject = results->subjects->pdata[i];
-        suite one = {.cases = g_string_new(NULL), .name = unique_name(taken, subject)};
+        suite one = {.cases = g_string_new(NULL), .name = unique_name(taken, results, subject)};
         for (guint j = 0; j < subject->results->len; j++)
             add_result(&one, results, subject, &g_array_index(subject->results, awc_result, j),
                        style->root);

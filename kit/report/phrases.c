@@ -13,6 +13,20 @@ void awc_append_frameworks(GString *out, const char *lead, const awc_subject_res
                                (const char *)subject->frameworks->pdata[i]);
 }
 
+char *awc_phrase_subject(const awc_results *results, const awc_subject_result *subject)
+{
+    GString *out = g_string_new(subject->name);
+    for (guint i = 0; i < results->subjects->len && subject->frameworks->len; i++) {
+        const awc_subject_result *other = results->subjects->pdata[i];
+        if (other != subject && g_str_equal(other->name, subject->name) && g_str_equal(other->target, subject->target)) {
+            awc_append_frameworks(out, " (", subject);
+            g_string_append_c(out, ')');
+            break;
+        }
+    }
+    return g_string_free(out, FALSE);
+}
+
 char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *finding)
 {
     GString *out = g_string_new(awc_level_names[finding->rule->level]);

@@ -1,4 +1,4 @@
-/* SARIF 2.1.0: a result for each finding, with its trace as thread flows. */
+/* SARIF 2.1.0: a result for each failure and deviation, with its trace as thread flows. */
 #include "config/config.h"
 #include "report/json_tools.h"
 #include "report/phrases.h"
@@ -83,21 +83,15 @@ static json_t *finding_result(const awc_results *results, const awc_subject_resu
     g_autofree char *fingerprint = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);
     json_t *place = finding_place(root, subject, finding);
     json_t *flows = code_flows(root, finding->trace, place);
-    json_t *suppressions = NULL;
-    if (finding->verdict == AWC_VERDICT_WAIVED)
-        suppressions =
-            json_pack("[{s:s, s:s*}]", "kind", "external", "justification", finding->reason);
-    static const char *const levels[AWC_VERDICT_COUNT] = {[AWC_VERDICT_FAIL] = "error",
-                                                          [AWC_VERDICT_DEVIATES] = "warning",
-                                                          [AWC_VERDICT_WAIVED] = "note"};
+    const char *level = finding->verdict == AWC_VERDICT_FAIL ? "error" : "warning";
     json_t *where =
         json_pack("[{s:o, s:[{s:s, s:s}]}]", "physicalLocation", place, "logicalLocations",
                   "fullyQualifiedName", subject->name, "kind", "type");
-    return json_pack("{s:s, s:i, s:s, s:o, s:o, s:{s:s}, s:o*, s:o*}", "ruleId", rule->id,
-                     "ruleIndex", (int)(rule - awc_rules), "level", levels[finding->verdict],
-                     "message", message(text), "locations", where, "partialFingerprints",
-                     "subjectAndRule/v1", fingerprint, "codeFlows", flows, "suppressions",
-                     suppressions);
+    /* GitHub reads only the second, and would otherwise hash the text near the line. */
+    json_t *fingerprints = json_pack("{s:s, s:s}", "subjectAndRule/v1", fingerprint, "primaryLocationLineHash", fingerprint);
+    return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o, s:o*}", "ruleId", rule->id,
+                     "ruleIndex", (int)(rule - awc_rules), "level", level,
+                     "message", message(text), "locations", where, "partialFingerprints", fingerprints, "codeFlows", flows);
 }
 
 static json_t *rule_descriptors(void)
@@ -134,22 +128,42 @@ static void notify_of_gaps(json_t *notifications, const awc_results *results, bo
     }
 }
 
+/* GitHub ignores `suppressions`, so a waived finding that was a result would be an alert. */
+static void notify_of_waivers(json_t *notifications, const awc_results *results)
+{
+    g_autoptr(GArray) list = awc_findings_with(results, AWC_VERDICT_WAIVED);
+    for (guint i = 0; i < list->len; i++) {
+        const awc_placed_finding *one = &g_array_index(list, awc_placed_finding, i);
+        g_autofree char *text = g_strdup_printf("%s: %s is waived: %s", one->subject->name, one->finding->rule->id, one->finding->reason);
+        notify(notifications, "note", text);
+    }
+}
+
+/* A finding that several frameworks share is one alert. */
+static void add_results(json_t *into, GHashTable *seen, const awc_results *results, awc_verdict verdict, const char *root)
+{
+    g_autoptr(GArray) list = awc_findings_with(results, verdict);
+    for (guint i = 0; i < list->len; i++) {
+        const awc_placed_finding *one = &g_array_index(list, awc_placed_finding, i);
+        g_autofree char *key = awc_finding_key(one->subject, one->finding);
+        if (g_hash_table_add(seen, g_strjoin("\n", one->subject->target, one->subject->name, key, NULL)))
+            json_array_append_new(into, finding_result(results, one->subject, one->finding, root));
+    }
+}
+
 void awc_report_sarif(GString *out, const awc_results *results, const awc_report_style *style)
 {
     json_t *findings = json_array();
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    add_results(findings, seen, results, AWC_VERDICT_FAIL, style->root);
+    add_results(findings, seen, results, AWC_VERDICT_DEVIATES, style->root);
     json_t *notifications = json_array();
     notify_of_gaps(notifications, results, false);
-    for (guint i = 0; i < results->subjects->len; i++) {
-        const awc_subject_result *subject = results->subjects->pdata[i];
-        for (guint j = 0; j < subject->findings->len; j++)
-            json_array_append_new(
-                findings,
-                finding_result(results, subject, subject->findings->pdata[j], style->root));
-    }
     bool complete = json_array_size(notifications) == 0;
     for (guint i = 0; i < results->warnings->len; i++)
         notify(notifications, "warning", results->warnings->pdata[i]);
     notify_of_gaps(notifications, results, true);
+    notify_of_waivers(notifications, results);
 
     json_t *tool = json_pack("{s:{s:s, s:s, s:o}}", "driver", "name", "awaitcheck",
                              "semanticVersion", AWC_VERSION, "rules", rule_descriptors());

@@ -35,11 +35,12 @@ void awc_report_tsv(GString *out, const awc_results *results,
 {
     for (guint i = 0; i < results->subjects->len; i++) {
         const awc_subject_result *subject = results->subjects->pdata[i];
+        g_autofree char *name = awc_phrase_subject(results, subject);
         for (guint j = 0; j < subject->results->len; j++) {
             const awc_result *result = &g_array_index(subject->results, awc_result, j);
             g_autofree char *findings = awc_phrase_own_findings(results, subject, result->rule);
             g_autofree char *words = awc_phrase_result(result);
-            put_line(out, subject->name, result->rule->id, awc_verdict_names[result->verdict],
+            put_line(out, name, result->rule->id, awc_verdict_names[result->verdict],
                      findings ? findings : words);
         }
         put_gaps(out, subject->gaps);

@@ -108,6 +108,20 @@ void awc_inventory_open(const char *name, const awc_target_options *options, GPt
     }
 }
 
+void awc_inventory_find_sources(const awc_open_target *open, awc_subject_facts *subject)
+{
+    const awc_target *target = open->target;
+    if (!target->find_source)
+        return;
+    target->find_source(target, &subject->about.location);
+    AWC_EACH_FACT (fact, subject) {
+        if (fact->location)
+            target->find_source(target, fact->location);
+        for (guint i = 0; fact->trace && i < fact->trace->len; i++)
+            target->find_source(target, &g_array_index(fact->trace, awc_event, i).location);
+    }
+}
+
 void awc_inventory_close(awc_open_target *open)
 {
     awc_worker_free(open->spare_worker);

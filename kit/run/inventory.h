@@ -21,6 +21,9 @@ typedef struct awc_open_target {
 void awc_inventory_open(const char *name, const awc_target_options *options, GPtrArray *opened);
 void awc_inventory_close(awc_open_target *open);
 
+/* Makes the places in a subject's facts those of files on this machine. */
+void awc_inventory_find_sources(const awc_open_target *open, awc_subject_facts *subject);
+
 /* Builds what the checker needs, the first time. May be called on any thread. */
 const awc_launch *awc_inventory_launch(awc_open_target *open, awc_checker checker, GError **error);
 

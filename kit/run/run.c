@@ -123,6 +123,7 @@ static void *do_jobs(void *data)
         note_subject(self, next.subject->about.name, true);
         const awc_policy own = awc_policy_for(&self->policy, next.subject->framework);
         awc_collect_facts(next.target, next.subject, &own);
+        awc_inventory_find_sources(next.target, next.subject);
         note_subject(self, next.subject->about.name, false);
     }
     return NULL;

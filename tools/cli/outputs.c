@@ -140,6 +140,38 @@ bool outputs_settle(GArray *outputs, const selection *inputs, GError **error)
     return true;
 }
 
+static void list_file(GString *out, const char *path)
+{
+    g_autofree char *whole = path ? g_canonicalize_filename(path, NULL) : NULL;
+    if (whole && g_file_test(whole, G_FILE_TEST_IS_REGULAR))
+        g_string_append_printf(out, "%s\n", whole);
+}
+
+bool outputs_write_depfile(const char *path, const GArray *outputs, const selection *inputs, GError **error)
+{
+    if (is_input(path, inputs) || is_code(path))
+        return cli_error(error, "--depfile %s has the name of an input or of code", path);
+    g_autoptr(GString) list = g_string_new(NULL);
+    list_file(list, inputs->config->path);
+    for (guint i = 0; i < inputs->config->entries->len; i++)
+        list_file(list, ((const awc_config_entry *)inputs->config->entries->pdata[i])->adapter);
+    for (char **target = inputs->run.targets; *target; target++)
+        list_file(list, *target);
+    for (char **reference = inputs->run.build.references; reference && *reference; reference++) {
+        list_file(list, *reference);
+        g_autoptr(GDir) folder = g_dir_open(*reference, 0, NULL);
+        for (const char *name; folder && (name = g_dir_read_name(folder));) {
+            g_autofree char *file = g_build_filename(*reference, name, NULL);
+            list_file(list, file);
+        }
+    }
+    for (guint i = 0; i < outputs->len; i++) {
+        const output *to = &g_array_index(outputs, output, i);
+        list_file(list, is_stdout(to) ? NULL : to->path);
+    }
+    return file_replace(path, list, error);
+}
+
 static bool on_github(void)
 {
     return g_strcmp0(g_getenv("GITHUB_ACTIONS"), "true") == 0;

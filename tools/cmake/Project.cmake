@@ -12,7 +12,7 @@ set(AWC_SHARE share/awaitcheck)
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-pkg_check_modules(AWC_GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68 gio-2.0)
+pkg_check_modules(AWC_GLIB REQUIRED IMPORTED_TARGET glib-2.0>=2.68)
 pkg_check_modules(AWC_JANSSON REQUIRED IMPORTED_TARGET jansson)
 
 # Gives a target of the product the project's warnings.

@@ -31,7 +31,18 @@ install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/awaitcheck REN
 install(FILES ${PROJECT_SOURCE_DIR}/NOTICE DESTINATION share/doc/awaitcheck)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/awaitcheck)
 
+# bundle.sh puts libraries there. Unlike a RUNPATH, an RPATH also serves the libraries' own needs.
+set_property(TARGET awc_cli PROPERTY INSTALL_RPATH "$ORIGIN/../lib/awaitcheck")
+set_property(TARGET awc_cli APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
+
 if(PROJECT_IS_TOP_LEVEL)
+  string(REPLACE x86_64 x64 dotnet_architecture ${CMAKE_SYSTEM_PROCESSOR})
+  string(REPLACE aarch64 arm64 dotnet_architecture ${dotnet_architecture})
+  configure_file(nuget/tool.nuspec.in nuget/tool.nuspec @ONLY)
+  configure_file(nuget/gate.nuspec.in nuget/gate.nuspec @ONLY)
+  configure_file(nuget/gate.targets.in nuget/awaitcheck.MSBuild.targets @ONLY)
+  configure_file(nuget/DotnetToolSettings.xml nuget/DotnetToolSettings.xml COPYONLY)
+
   set(CPACK_GENERATOR DEB TGZ)
   set(CPACK_SOURCE_GENERATOR "")
   set(CPACK_OUTPUT_CONFIG_FILE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)

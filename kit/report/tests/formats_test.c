@@ -37,20 +37,56 @@ Test(json, has_the_findings_and_the_results)
     cr_expect_str_eq(member(odd, "through_source"), "true");
 }
 
-Test(sarif, has_places_flows_and_suppressions)
+Test(sarif, has_places_and_flows_and_no_alert_for_a_waiver)
 {
     cli_result run = parsed(awc_report_sarif, sample_results(AWKWARD));
     json_t *findings = NULL;
     cr_assert_eq(json_unpack(run.json, "{s:[{s:o}]}", "runs", "results", &findings), 0);
-    cr_assert_eq(json_array_size(findings), 5);
+    cr_assert_eq(json_array_size(findings), 4);
     for (size_t i = 0; i < json_array_size(findings); i++)
         expect_words(member(json_array_get(findings, i), "locations"), "\"uri\":");
     json_t *race = json_array_get(findings, 1);
     expect_words(member(race, "locations"), "\"uri\":\"kit/report/tests/sample.c\"");
     expect_words(member(race, "locations"), "\"startLine\":12");
     expect_words(member(race, "codeFlows"), "\"thread 2\",\"locations\":[{\"executionOrder\":2");
-    expect_words(member(json_array_get(findings, 3), "suppressions"), "Cold on purpose.");
-    expect_words(member(json_array_get(findings, 4), "message"), "{{0}}[a\\\\](b)");
+    expect_no_words(json_dumps(findings, 0), "start-is-eager");
+    expect_words(run.out, "start-is-eager is waived: Cold on purpose.");
+    expect_words(member(json_array_get(findings, 2), "message"), "{{0}}[a\\\\](b)");
+}
+
+static json_t *sarif_results(const awc_results *results)
+{
+    json_t *findings = NULL;
+    json_unpack(parsed(awc_report_sarif, results).json, "{s:[{s:o}]}", "runs", "results", &findings);
+    return findings;
+}
+
+static const char *github_fingerprint(const awc_results *results, size_t index)
+{
+    json_t *finding = json_array_get(sarif_results(results), index);
+    return member_text(json_object_get(finding, "partialFingerprints"), "primaryLocationLineHash");
+}
+
+Test(sarif, an_alert_stays_the_same_when_its_line_its_words_and_its_frameworks_change)
+{
+    awc_results *results = sample_results("odd");
+    const char *before = github_fingerprint(results, 1);
+    sample_finding(results, 0, 1)->location.line = 40;
+    sample_finding(results, 0, 1)->summary = "Other words.";
+    g_ptr_array_add(((awc_subject_result *)results->subjects->pdata[0])->frameworks, "net8.0");
+
+    cr_expect_str_eq(github_fingerprint(results, 1), before);
+    cr_expect_str_neq(github_fingerprint(results, 0), before);
+}
+
+Test(msbuild, each_finding_is_one_line_with_its_place_and_rule)
+{
+    char *text = render(awc_report_msbuild, sample_results(AWKWARD));
+    expect_words(text, "/tests/sample.c(12,1): error no-lock-around-continuation: Acme.Job<T>: ");
+    expect_words(text, "\nawaitcheck : warning late-subscriber-is-queued: ");
+    expect_words(text, ": error incomplete: Acme.Job<T>: Valgrind is missing.\n");
+    expect_no_words(text, "start-is-eager");
+    cr_expect_eq(g_strv_length(g_strsplit(text, "\n", -1)), 8 + 1, "%s", text);
 }
 
 Test(findings, two_under_one_rule_stay_apart)
@@ -61,21 +97,19 @@ Test(findings, two_under_one_rule_stay_apart)
     second->verdict = AWC_VERDICT_FAIL;
     second->summary = g_strdup("The subscriber ran twice.");
     expect_words(render(awc_report_html, results), "id=\"s0-no-lock-around-continuation-2\"");
-    json_t *findings = NULL;
-    json_unpack(parsed(awc_report_sarif, results).json, "{s:[{s:o}]}", "runs", "results",
-                &findings);
+    json_t *findings = sarif_results(results);
     g_autoptr(GHashTable) fingerprints = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t i = 0; i < json_array_size(findings); i++)
         g_hash_table_add(fingerprints,
                          (char *)member(json_array_get(findings, i), "partialFingerprints"));
-    cr_expect_eq(g_hash_table_size(fingerprints), 6);
+    cr_expect_eq(g_hash_table_size(fingerprints), 5);
 }
 
 Test(gaps, every_format_shows_them_accepted_or_not)
 {
     awc_report_fn *const formats[] = {awc_report_text,          awc_report_json, awc_report_junit,
                                       awc_report_sarif,         awc_report_html, awc_report_tsv,
-                                      awc_report_github_summary};
+                                      awc_report_github_summary, awc_report_msbuild};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         char *report = render(formats[i], sample_results("odd"));
         expect_words(report, "Valgrind is missing");
@@ -100,6 +134,14 @@ Test(junit, names_are_unique)
                       "errors=\"1\" skipped=\"4\"");
     expect_words(xml, "classname=\"Acme.Job&lt;T&gt; (2, in ");
     expect_words(xml, "copy on the heap");
+}
+
+Test(junit, every_reason_is_in_a_body)
+{
+    char *xml = render(awc_report_junit, sample_results("odd"));
+    expect_words(xml, ">blocked: by task-exists-before-copy</skipped>");
+    expect_words(xml, "Only sampled.</skipped>");
+    cr_expect_not(g_regex_match_simple("></(skipped|failure|error)>|/>", xml, 0, 0), "%s", xml);
 }
 
 Test(github, each_annotation_is_one_escaped_line)

@@ -2,7 +2,6 @@
 
 #include "hosts/dotnet/target/files.h"
 
-#include <gio/gio.h>
 #include <string.h>
 
 #define REWRITER "Awaitcheck.Rewriter.dll"
@@ -26,10 +25,11 @@ static bool fill(const char *folder, void *data, GError **error)
         g_strv_builder_add(builder, job->assemblies->pdata[i]);
     g_auto(GStrv) arguments = g_strv_builder_end(builder);
 
-    g_autoptr(GFile) manifest = g_file_new_build_filename(job->prepared, MANIFEST, NULL);
-    g_autoptr(GFile) copy = g_file_new_build_filename(folder, MANIFEST, NULL);
+    g_autofree char *manifest = g_build_filename(job->prepared, MANIFEST, NULL);
+    g_autofree char *copy = g_build_filename(folder, MANIFEST, NULL);
+    g_autofree char *text = NULL;
     return awc_dotnet_exec(job->sdk, REWRITER, (const char *const *)arguments, error) &&
-           g_file_copy(manifest, copy, G_FILE_COPY_NONE, NULL, NULL, NULL, error);
+           g_file_get_contents(manifest, &text, NULL, error) && g_file_set_contents_full(copy, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
 static bool fill_runtime(const char *folder, void *data, GError **error)

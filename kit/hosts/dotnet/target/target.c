@@ -32,6 +32,31 @@ static awc_launch *launch(awc_target *base, awc_checker checker, GError **error)
     return worker;
 }
 
+/* Looks in `start` and in each folder above it. */
+static char *find_above(const char *start, const char *relative)
+{
+    g_autofree char *folder = g_canonicalize_filename(start, NULL);
+    for (char *end = strchr(folder, 0); end; end = strrchr(folder, '/')) {
+        *end = 0;
+        g_autofree char *path = g_strconcat(folder, "/", relative, NULL);
+        if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+            return g_steal_pointer(&path);
+    }
+    return NULL;
+}
+
+/* ContinuousIntegrationBuild writes /_/ for the checkout's folder, and /_1/ and so on for others. */
+static void find_source(const awc_target *target, awc_location *location)
+{
+    if (!g_regex_match_simple("^/_[0-9]*/", location->file, G_REGEX_RAW, 0))
+        return;
+    const char *relative = strchr(location->file + 1, '/') + 1;
+    g_autofree char *path = find_above(target->name, relative);
+    path = path ? path : find_above(".", relative);
+    if (path && strlen(path) < sizeof location->file && g_utf8_validate(path, -1, NULL))
+        g_strlcpy(location->file, path, sizeof location->file);
+}
+
 static void free_target(awc_target *base)
 {
     dotnet_target *target = (dotnet_target *)base;
@@ -48,7 +73,7 @@ static dotnet_target *new_target(const awc_dotnet_build *build, const awc_target
                                .framework = build->framework,
                                .library = build->library,
                                .obstacle = build->obstacle,
-                               .launch = launch,
+                               .launch = launch, .find_source = find_source,
                                .free = free_target},
                               options,
                               build};

@@ -28,11 +28,16 @@ Test(projects, a_solution_in_the_working_folder_is_built_and_checked_for_each_fr
                                  "Task => new(state)", "Task => new(state ?\?= new())",
                                  "=> state.Source.Set", "=> (state ?\?= new()).Source.Set"));
 
+    test_file("Directory.Build.props", "<Project><ItemGroup><SourceRoot Include='$(MSBuildThisFileDirectory)'/></ItemGroup></Project>");
+
     cli_result run = SMOKE("--property", "ContinuousIntegrationBuild=true");
 
     assert_status(run, 1);
     cr_assert_str_eq(frameworks_by_verdict(run), "pass: net10.0; fail: netstandard2.0; ");
     cr_assert_str_eq(member_text(report_subject(run, "Acme.Job<T>"), "target"), "Acme/Acme.csproj");
+    cr_assert_eq(PROGRAM("grep", "-qa", "/_/Acme/", "Acme/bin/Release/net10.0/Acme.dll").status, 0);
+    cr_assert_not_null(strstr(run.out, g_strconcat(test_folder(), "/Acme/Job.cs", NULL)));
+    cr_assert_null(strstr(run.out, "\"/_/"));
     cr_assert(is_listed_as_unchecked(run, "Acme (net99.0)"));
     cr_assert_eq(json_array_size(json_object_get(run.json, "gaps")), 1, "Helper is no gap");
 }
