@@ -94,7 +94,6 @@ AWC_CASE(cancellation_is_rethrown, .needs = AWC_AWAITER | AWC_CONTROLLED,
 AWC_CASE(cancellation_status, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_STATUS,
          .variants = PATH_COUNT * (AWC_ENDING_COUNT + 1))
 {
-    static const char *const names[] = {"pending", "succeeded", "faulted", "cancelled"};
     unsigned variant = t->variant;
     completion_path path = pick(&variant, PATH_COUNT);
     awc_ending ending = variant < AWC_ENDING_COUNT ? awc_nth_ending(t, variant)
@@ -112,8 +111,7 @@ AWC_CASE(cancellation_status, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_STATUS
     awc_status status = awc_status_of(call);
 
     awc_expect(t, status == expected, "The operation ended in %s, but its task's status is %s.",
-               awc_ending_text(t, ending),
-               (unsigned)status < COUNT_OF(names) ? names[status] : "no known one");
+               awc_ending_text(t, ending), status_name(status));
     read_and_judge(t, call);
 }
 

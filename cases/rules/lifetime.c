@@ -99,6 +99,7 @@ static const struct usage {
         DROP_LATE,
         DROP_EARLY
     } use;
+    awc_method method;
 } usages[] = {
     {"does not suspend", 0, 0, READ_LATE},
     {"suspends", 1, 0, READ_LATE},
@@ -109,6 +110,10 @@ static const struct usage {
     {"is cancelled", 1, 2, AWAIT_EARLY},
     {"is dropped when it has finished", 1, 0, DROP_LATE},
     {"is dropped while it is suspended", 1, 0, DROP_EARLY},
+    {"has many locals and suspends", 1, 0, READ_LATE, AWC_METHOD_LARGE},
+    {"has many locals and throws after suspending", 1, 1, READ_LATE, AWC_METHOD_LARGE},
+    {"has many locals and is cancelled", 1, 2, AWAIT_EARLY, AWC_METHOD_LARGE},
+    {"has many locals and is dropped while it is suspended", 1, 0, DROP_EARLY, AWC_METHOD_LARGE},
 };
 
 static void use_once(awc_test *t, const struct usage *usage, unsigned probe)
@@ -121,9 +126,11 @@ static void use_once(awc_test *t, const struct usage *usage, unsigned probe)
     } else {
         awc_gate *gate =
             gate_of_kind(t, usage->suspensions ? AWC_GATE_PENDING : AWC_GATE_READY, probe);
-        call = awc_call_method(
+        call = awc_call_new(
             t, AWC_SCRIPT(AWC_AWAIT(gate, .times = usage->suspensions), AWC_END(ending)));
         call->gate = gate;
+        call->method = usage->method;
+        awc_call_start(call);
     }
     bool drops = usage->use >= DROP_LATE && awc_has(t, AWC_AWAITER) && require_running(call);
 

@@ -163,6 +163,35 @@ AWC_CASE(several_subscribers, .needs = AWC_AWAITER | AWC_CONTROLLED)
         awc_observe(t, "refused", "Continuation number %zu is refused.", accepted + 1);
 }
 
+static void expect_all_run(awc_test *t, unsigned count)
+{
+    awc_mark mark = awc_mark_now(t);
+    awc_trace(t, "the task below gets %u continuations", count);
+    awc_call *call = awc_operation_pending(t, awc_nth_ending(t, awc_can_fail(t) ? count : 0));
+    awc_subscriber **subscribers = awc_allocate(t, count * sizeof *subscribers);
+    for (unsigned i = 0; i < count; i++)
+        subscribers[i] = watch(i + 1 < count ? awc_clone(call) : call,
+                               i % 3 ? AWC_UNSAFE_ON_COMPLETED : AWC_ON_COMPLETED, NULL, NULL);
+
+    awc_operation_finish(call);
+
+    for (unsigned i = 0; i < count; i++)
+        awc_expect(t, awc_subscriber_wait(subscribers[i]),
+                   "Of %u continuations that one task accepted, number %u never ran.", count,
+                   i + 1);
+    read_and_judge(t, call);
+    awc_rewind(t, mark);
+}
+
+/* A list tends to go wrong where it is full, or has just grown. */
+AWC_CASE(many_subscribers_run, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_CLONE)
+{
+    static const unsigned counts[] = {2, 4, 5, 6, 7, 8, 9, 10, 11, 16, 17, 18, 32, 33, 34, 40};
+    struct_machine_only(t);
+    for (unsigned i = 0; i < COUNT_OF(counts) && awc_keep_going(t, i); i++)
+        expect_all_run(t, counts[i]);
+}
+
 AWC_CASE(each_subscriber_keeps_its_context,
          .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_CLONE | AWC_SYNC_CONTEXT)
 {

@@ -1,50 +1,4 @@
-#include "support.h"
-
-/* A fire-and-forget method may end the process when it fails, so it only returns. */
-static awc_ending nth_ending(awc_test *t, unsigned index)
-{
-    return awc_nth_ending(t, awc_has(t, AWC_AWAITER) ? index : index * AWC_ENDING_COUNT);
-}
-
-/* A call that waits for a gate, and has not been started. */
-static awc_call *new_gated_call(awc_test *t, awc_gate_mode mode, awc_operation probe,
-                                awc_ending ending)
-{
-    awc_gate *gate = awc_gate_new(t, mode, probe);
-    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_END(ending)));
-    call->gate = gate;
-    return call;
-}
-
-/* A body that starts on the pool gets to its await first, which keeps the race to its actors. */
-static awc_call *operation_at_rest(awc_test *t, awc_ending ending)
-{
-    awc_call *call = awc_operation_pending(t, ending);
-    if (awc_has(t, AWC_CONTROLLED))
-        awc_settle(t);
-    return call;
-}
-
-static bool is_cold(awc_call *call)
-{
-    return call->gate && awc_count(&call->body.entered) == 0;
-}
-
-/* Waiting for the suspension first leaves it to the task's owner to start a cold method. */
-static void finish(awc_test *t, void *argument)
-{
-    awc_call *call = argument;
-    if (!call->gate || awc_wait(t, &call->gate->registered, 1))
-        awc_operation_finish(call);
-    else
-        awc_fail(t, "The method never reached its await.");
-}
-
-static void begin_await(awc_test *t, void *call)
-{
-    (void)t;
-    awc_begin_await(call);
-}
+#include "race_steps.h"
 
 static awc_operation nth_probe(unsigned index)
 {
@@ -60,7 +14,7 @@ AWC_CASE(resume_on_any_thread, .needs = AWC_BUILDER, .variants = 2 * AWC_ENDING_
     awc_call_start(call);
     awc_begin_await(call);
     if (!before_return)
-        AWC_RACE(t, AWC_ACTOR(finish, call));
+        AWC_RACE(t, AWC_ACTOR(finish_call, call));
 
     awc_expect_ending(call);
     if (!before_return)
@@ -71,42 +25,32 @@ AWC_CASE(resume_on_any_thread, .needs = AWC_BUILDER, .variants = 2 * AWC_ENDING_
                "The thread that resumed the method is blocked for ever.");
 }
 
-/* Awaiting is another race, so it is left for later unless the body may need it to start. */
-static void start(awc_test *t, void *call)
-{
-    awc_call_start(call);
-    if (is_cold(call))
-        begin_await(t, call);
-}
-
 AWC_CASE(finish_races_call, .needs = AWC_BUILDER, .variants = AWC_ENDING_COUNT + 1)
 {
     awc_call *call = new_gated_call(t, AWC_GATE_PENDING, nth_probe(t->variant / AWC_ENDING_COUNT),
                                     nth_ending(t, t->variant));
 
-    AWC_RACE(t, AWC_ACTOR(start, call), AWC_ACTOR(finish, call));
+    AWC_RACE(t, AWC_ACTOR(start_call, call), AWC_ACTOR(finish_call, call));
 
     awc_expect_ending(call);
 }
 
-enum {
-    WAYS_RACED = AWC_WAY_EXTRA + 4
-};
+static unsigned ways_and_endings(const awc_subject *subject)
+{
+    return at_most_all_variants((AWC_WAY_EXTRA + (unsigned)subject->consumer_count) *
+                                AWC_ENDING_COUNT);
+}
 
 static void consume_by_variant(awc_test *t, void *call)
 {
     awc_begin_consume(call, (int)(t->variant / AWC_ENDING_COUNT));
 }
 
-AWC_CASE(finish_races_subscription, .needs = AWC_AWAITER, .variants = WAYS_RACED * AWC_ENDING_COUNT)
+AWC_CASE(finish_races_subscription, .needs = AWC_AWAITER, .count_variants = ways_and_endings)
 {
-    if ((int)(t->variant / AWC_ENDING_COUNT) >= awc_way_count(t)) {
-        awc_skip(t, "it has no such way to consume a task");
-        return;
-    }
     awc_call *call = operation_at_rest(t, nth_ending(t, t->variant));
 
-    AWC_RACE(t, AWC_ACTOR(finish, call), AWC_ACTOR(consume_by_variant, call));
+    AWC_RACE(t, AWC_ACTOR(finish_call, call), AWC_ACTOR(consume_by_variant, call));
 
     awc_expect_ending(call);
 }
@@ -132,7 +76,7 @@ static void await_and_call_again(awc_test *t, void *argument)
     reuse *race = argument;
     await_then(race->first, read_and_call_again, race);
     if (race->finishes_second && awc_wait(t, &race->called_again, 1))
-        finish(t, race->second);
+        finish_call(t, race->second);
 }
 
 AWC_CASE(finish_races_reuse, .needs = AWC_AWAITER, .variants = AWC_ENDING_COUNT + 1)
@@ -142,36 +86,15 @@ AWC_CASE(finish_races_reuse, .needs = AWC_AWAITER, .variants = AWC_ENDING_COUNT 
     race->second_ending = nth_ending(t, t->variant + AWC_ENDING_COUNT);
     race->finishes_second = t->variant == AWC_ENDING_COUNT;
 
-    AWC_RACE(t, AWC_ACTOR(finish, race->first), AWC_ACTOR(await_and_call_again, race));
+    AWC_RACE(t, AWC_ACTOR(finish_call, race->first), AWC_ACTOR(await_and_call_again, race));
 
     if (!awc_wait(t, &race->called_again, 1)) {
         awc_fail(t, "The task finished, but never ran the continuation that was waiting for it.");
         return;
     }
     if (!race->finishes_second)
-        finish(t, race->second);
+        finish_call(t, race->second);
     awc_expect_ending(race->second);
-}
-
-static void drop(awc_test *t, void *call)
-{
-    (void)t;
-    awc_drop(call);
-}
-
-/* Takes two objects from the pool, so that one that went back twice is handed out twice. */
-static void expect_two_more_calls(awc_test *t, unsigned first_index)
-{
-    awc_settle(t);
-    awc_call *calls[2];
-    for (unsigned i = 0; i < 2; i++) {
-        calls[i] = operation_at_rest(t, nth_ending(t, (first_index + i) * AWC_ENDING_COUNT));
-        awc_begin_await(calls[i]);
-    }
-    for (unsigned i = 0; i < 2; i++) {
-        finish(t, calls[i]);
-        awc_expect_ending(calls[i]);
-    }
 }
 
 AWC_CASE(finish_races_drop, .needs = AWC_COUNTED | AWC_AWAITER, .variants = AWC_ENDING_COUNT)
@@ -180,7 +103,7 @@ AWC_CASE(finish_races_drop, .needs = AWC_COUNTED | AWC_AWAITER, .variants = AWC_
     if (is_cold(call))
         awc_skip(t, "its methods start only when they are awaited");
 
-    AWC_RACE(t, AWC_ACTOR(finish, call), AWC_ACTOR(drop, call));
+    AWC_RACE(t, AWC_ACTOR(finish_call, call), AWC_ACTOR(drop_call, call));
 
     awc_wait_finished(call);
     expect_two_more_calls(t, 1);
@@ -191,7 +114,7 @@ AWC_CASE(two_waiters_race, .needs = AWC_AWAITER | AWC_CLONE, .variants = AWC_END
     awc_call *call = operation_at_rest(t, nth_ending(t, t->variant));
     awc_call *copy = awc_clone(call);
 
-    AWC_RACE(t, AWC_ACTOR(finish, call), AWC_ACTOR(begin_await, call),
+    AWC_RACE(t, AWC_ACTOR(finish_call, call), AWC_ACTOR(begin_await, call),
              AWC_ACTOR(begin_await, copy));
 
     awc_expect_ending(call);
@@ -221,7 +144,7 @@ static awc_call *awaited_operation(awc_test *t, awc_ending ending)
 
 static void finish_and_expect(awc_test *t, void *call)
 {
-    finish(t, call);
+    finish_call(t, call);
     awc_expect_ending(call);
 }
 
@@ -284,7 +207,7 @@ AWC_CASE(three_parallel_calls, .needs = AWC_OVERLAP, .variants = 2)
         return;
     }
     awc_call *shared = operation_at_rest(t, nth_ending(t, 0));
-    AWC_RACE(t, AWC_ACTOR(finish, shared), AWC_ACTOR(begin_await, shared),
+    AWC_RACE(t, AWC_ACTOR(finish_call, shared), AWC_ACTOR(begin_await, shared),
              AWC_ACTOR(make_whole_call, new_caller(t, AWC_ENDING_COUNT)));
     awc_expect_ending(shared);
 }

@@ -45,6 +45,64 @@ AWC_CASE(locals_survive, .needs = AWC_BUILDER, .variants = PROBE_COUNT * 3)
     awc_expect_ending(call);
 }
 
+static awc_call *start_sized(awc_test *t, size_t size, uint32_t suspensions, unsigned ending)
+{
+    awc_gate *gate = suspensions ? awc_gate_pending(t) : awc_gate_ready(t);
+    awc_ending end = awc_nth_ending(t, awc_has(t, AWC_AWAITER) ? ending : 0);
+    awc_call *call =
+        awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate, .times = suspensions), AWC_END(end)));
+    call->gate = gate;
+    call->method = AWC_METHOD_LARGE;
+    call->machine_size = size;
+    awc_call_start(call);
+    return call;
+}
+
+/* The calls are pending together, so that one which overflows its room meets another. */
+static void try_machine_size(awc_test *t, size_t size)
+{
+    awc_mark mark = awc_mark_now(t);
+    awc_trace(t, "each call below has %zu bytes of state", size);
+    awc_call *calls[AWC_ENDING_COUNT];
+    for (unsigned i = 0; i < AWC_ENDING_COUNT; i++)
+        calls[i] = start_sized(t, size, i == 0 ? 2 : 1, i);
+    awc_call *last = start_sized(t, size, size / 8 % 2, size / 16);
+
+    finish_operation(calls[0]);
+    for (unsigned i = 0; i < AWC_ENDING_COUNT; i++) {
+        finish_operation(calls[i]);
+        awc_expect_ending(calls[i]);
+    }
+    if (last->gate->mode == AWC_GATE_PENDING && awc_has(t, AWC_COUNTED | AWC_AWAITER) &&
+        awc_starts_unasked(last)) {
+        awc_drop(last);
+        run_to_end(last);
+    } else {
+        finish_operation(last);
+        awc_expect_ending(last);
+    }
+    awc_rewind(t, mark);
+}
+
+/* A builder's own room is often a power of two less its header, so all such sizes are tried. */
+static const struct size_range {
+    size_t least, most;
+} size_ranges[] = {{0, 256}, {257, 1088}, {1920, 2080}, {3968, 4128}, {8185, 8200}, {65536, 65544}};
+
+AWC_CASE(any_machine_fits, .needs = AWC_BUILDER, .variants = COUNT_OF(size_ranges))
+{
+    struct_machine_only(t);
+    const struct size_range *range = &size_ranges[t->variant];
+    size_t (*size_from)(const awc_subject *, size_t) = t->subject->ops->machine_size;
+    unsigned tried = 0;
+    for (size_t size = size_from(t->subject, range->least);
+         size && size <= range->most && awc_keep_going(t, tried);
+         size = size_from(t->subject, size + 1), tried++)
+        try_machine_size(t, size);
+    if (!tried)
+        awc_skip(t, "the kit has no machine of such a size for it");
+}
+
 AWC_CASE(set_state_machine_optional, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 {
     struct_machine_only(t);

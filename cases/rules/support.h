@@ -50,6 +50,7 @@ enum {
 awc_gate *gate_of_kind(awc_test *t, awc_gate_mode mode, unsigned probe);
 const char *subscription_name(const awc_test *t, awc_subscription how);
 const char *path_phrase(completion_path path);
+const char *status_name(awc_status status);
 /* Says whose async-local value this is. */
 const char *whose_value(int64_t value);
 

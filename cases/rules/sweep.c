@@ -85,7 +85,7 @@ static void add_with_each_ending(const awc_test *t, options *all, const char *le
         snprintf(all->letters[all->count++], sizeof *all->letters, "%s%s", endings[i], letters);
 }
 
-/* Each way begins before the method ends; a plain await is also tried after. */
+/* Each way begins before the method ends, so none may block; a plain await is also tried after. */
 static options endings_and_ways(const awc_test *t)
 {
     options all = {0};
@@ -94,7 +94,7 @@ static options endings_and_ways(const awc_test *t)
         return all;
     add_with_each_ending(t, &all, "Z");
     for (int way = 1; way < awc_way_count(t) && way < MAX_WAYS; way++) {
-        if (way != AWC_WAY_ON_COMPLETED || awc_has(t, AWC_CRITICAL))
+        if ((way != AWC_WAY_ON_COMPLETED || awc_has(t, AWC_CRITICAL)) && !awc_way_blocks(t, way))
             add_with_each_ending(t, &all, (char[]){(char)('0' + way), '\0'});
     }
     return all;

@@ -29,6 +29,7 @@ static inline bool awc_paths_are_broken(const awc_broken_paths *broken, unsigned
 
 typedef struct awc_briefing {
     bool starts_cold;          /* its methods do not start until they are awaited */
+    uint32_t blocking_ways;    /* a bit for each way to consume that waits for the task's end */
     uint32_t narrowing_claims; /* a bit for each of the rule's `narrowed_by` that is made */
     bool has_scheduler;        /* which can take over a case that would wait for timers */
     unsigned extra_effort;     /* how many times its usual work a search may do besides */

@@ -19,6 +19,7 @@ struct awc_call {
     const awc_subject *subject;
     awc_form form;
     awc_method method;
+    size_t machine_size; /* of AWC_METHOD_LARGE: 0, or one that the host's `machine_size` gave */
     awc_result_type result_type;
     bool tracks_lifetime;       /* the host must be able to answer `holds` */
     awc_gate *gate;             /* what finishes an awc_operation_pending */
@@ -45,8 +46,8 @@ struct awc_call {
     struct awc_task_use *use;
 };
 
-/* Makes a call without starting it. A case may then set its subject, form, method, result_type
- * and tracks_lifetime. The script is copied. */
+/* Makes a call without starting it. A case may then set its subject, form, method, machine_size,
+ * result_type and tracks_lifetime. The script is copied. */
 awc_call *awc_call_new(awc_test *t, awc_script script);
 /* Ends the case instead if the method would run into a known defect. */
 void awc_call_start(awc_call *call);
@@ -95,6 +96,11 @@ const char *awc_way_name(const awc_test *t, int way);
  * reads it. Does nothing if the task is being consumed already, or if there is no awaiter. */
 void awc_begin_consume(awc_call *call, int way);
 void awc_begin_await(awc_call *call);
+/* Starts consuming a pending operation, and then finishes it: from another thread, if the way is
+ * one that blocks. */
+void awc_consume_and_finish(awc_call *call, int way);
+/* Whether that has been seen of the way. */
+bool awc_way_blocks(const awc_test *t, int way);
 /* The rest of an await whose IsCompleted has said no. */
 void awc_continue_await(awc_call *call);
 /* Begins to await, and waits. The kind is AWC_NO_OUTCOME if the task will never finish. */

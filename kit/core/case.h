@@ -26,8 +26,8 @@ typedef struct awc_case {
     /* It runs once for each t->variant below this, from a clean start each time. The rule is
      * skipped if every variant is. */
     unsigned variants;
-    /* For a case that goes by the subject's role, this gives its variants. It runs in the source's
-     * form only, and with none it is skipped for the reason `inapplicable`. */
+    /* Gives the subject's variants; with none it is skipped for the reason `inapplicable`. A case
+     * that has this and needs no feature goes by the role, and runs in the source's form only. */
     unsigned (*count_variants)(const awc_subject *subject);
     const char *inapplicable;
     /* It comes to rest so often that a scheduler, if the host has one, runs it faster. */
@@ -44,6 +44,11 @@ typedef struct awc_case {
     static const awc_case *const entry_##name __attribute__((used, section("awc_cases"))) =        \
         &definition_##name;                                                                        \
     static void case_##name(awc_test *t)
+
+static inline bool awc_goes_by_role(const awc_case *definition)
+{
+    return definition->count_variants && !definition->needs;
+}
 
 typedef struct awc_suite awc_suite;
 
@@ -76,6 +81,7 @@ struct awc_test {
     unsigned paths_left_out; /* of the latest round that a long loop has avoided */
     atomic_uint
         slow_steps; /* the env counts waits for a timer, and threads that the subject made */
+    atomic_bool has_queued; /* the subject has given the env work, which takes a thread each time */
     atomic_uint serial, call_count;
     atomic_size_t arena_used;
     awc_call *sole_operation; /* without AWC_OVERLAP: the one that has not been read */

@@ -20,6 +20,7 @@ awc_call *awc_clone(awc_call *call)
     copy->ending = call->ending;
     if (is_usable(call)) {
         copy->use->started = copy->use->returned = true;
+        AWC_TRACE_CALL(call, "the task is copied");
         call->subject->ops->clone(call, copy);
     }
     return copy;
@@ -75,7 +76,12 @@ void awc_drop(awc_call *call)
 
 awc_status awc_status_of(awc_call *call)
 {
-    return is_usable(call) ? call->subject->ops->status(call) : AWC_STATUS_PENDING;
+    if (!is_usable(call))
+        return AWC_STATUS_PENDING;
+    awc_status status = call->subject->ops->status(call);
+    AWC_TRACE_CALL(call, "the task's status is %s",
+                   status == AWC_STATUS_PENDING ? "pending" : "final");
+    return status;
 }
 
 static void subscribe(awc_call *call, awc_subscription how, awc_continuation continuation)

@@ -117,6 +117,51 @@ void awc_operation_finish(awc_call *call)
         awc_source_finish(call);
 }
 
+bool awc_way_blocks(const awc_test *t, int way)
+{
+    return way < 32 && t->briefing->blocking_ways >> way & 1;
+}
+
+typedef struct stand_in {
+    awc_actor actor;
+    awc_call *call;
+    int way;
+    atomic_bool finishing;
+} stand_in;
+
+static void finish_if_blocked(awc_test *t, void *argument)
+{
+    stand_in *self = argument;
+    if (!awc_way_blocks(t, self->way))
+        awc_settle(t);
+    else if (self->call->gate)
+        awc_wait(t, &self->call->gate->registered, 1);
+    if (atomic_exchange(&self->finishing, true))
+        return;
+    t->observation->blocking_ways |= self->way < 32 ? 1U << self->way : 0;
+    awc_operation_finish(self->call);
+}
+
+void awc_consume_and_finish(awc_call *call, int way)
+{
+    awc_test *t = call->test;
+    if (way < AWC_WAY_EXTRA || awc_concluded(t)) {
+        awc_begin_consume(call, way);
+        awc_operation_finish(call);
+        return;
+    }
+    /* The consumer keeps this thread, to which the library may be bound. */
+    stand_in *other = AWC_NEW(t, stand_in);
+    *other = (stand_in){AWC_ACTOR(finish_if_blocked, other), call, way};
+    t->env->start(t, &other->actor, 1);
+    awc_begin_consume(call, way);
+    if (!atomic_exchange(&other->finishing, true))
+        awc_operation_finish(call);
+    if (!awc_join(t, &other->actor))
+        awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,
+                      "The thread that finished the operation is blocked for ever.");
+}
+
 void awc_expect_ending(awc_call *call)
 {
     if (call->subject->features & AWC_AWAITER)

@@ -18,7 +18,9 @@
 
 typedef enum awc_method {
     AWC_METHOD_SMALL,
-    AWC_METHOD_LARGE, /* the same loop, with some 500 more bytes of locals that it verifies */
+    /* The same loop, with some 500 more bytes of locals that it verifies. With a `machine_size` it
+     * is a struct machine of that size, and awaits critical gates only. */
+    AWC_METHOD_LARGE,
     /* Reports SetStateMachine, which in .NET takes a machine written out as the compiler would
      * write it. Awaits critical gates only, and returns AWC_TYPE_DEFAULT. */
     AWC_METHOD_WATCHED,

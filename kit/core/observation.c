@@ -11,6 +11,7 @@ void awc_observation_reset(awc_observation *observation)
     observation->shrinkable = observation->starts_cold = false;
     observation->used_threads = observation->measures = false;
     observation->parts = 0;
+    observation->blocking_ways = 0;
     observation->value[0] = observation->summary[0] = '\0';
     observation->schedule[0] = observation->listing[0] = '\0';
     observation->location = (awc_location){0};

@@ -81,15 +81,16 @@ typedef struct awc_observation {
     int32_t conclusion;
     int32_t phase; /* stays as it was at a failure */
     int32_t breach, symptom;
-    atomic_uint paths;     /* those taken; if the case was avoided, those that it would take */
-    uint8_t timed_out;     /* a limit on time ended the case or a wait */
-    uint8_t retire_worker; /* the subject's state can no longer be trusted */
-    uint8_t shrinkable;    /* any letters may be left out of `schedule`, to make it simpler */
-    uint8_t parts;         /* of a race: how many steps it has that may be left out likewise */
-    uint8_t starts_cold;   /* for later briefings */
-    uint8_t used_threads;  /* the subject's own, its timers or a pool, with no scheduler */
-    uint8_t measures;      /* memory or the stack, which a scheduler would disturb */
-    char value[48];        /* a trait's */
+    atomic_uint paths;      /* those taken; if the case was avoided, those that it would take */
+    uint8_t timed_out;      /* a limit on time ended the case or a wait */
+    uint8_t retire_worker;  /* the subject's state can no longer be trusted */
+    uint8_t shrinkable;     /* any letters may be left out of `schedule`, to make it simpler */
+    uint8_t parts;          /* of a race: how many steps it has that may be left out likewise */
+    uint8_t starts_cold;    /* for later briefings */
+    uint8_t used_threads;   /* the subject's own, its timers or a pool, with no scheduler */
+    uint8_t measures;       /* memory or the stack, which a scheduler would disturb */
+    uint32_t blocking_ways; /* for later briefings */
+    char value[48];         /* a trait's */
     char summary[640];
     char schedule[AWC_MAX_SCHEDULE]; /* letters and digits, for the replay token */
     char listing[6144];              /* source code or a checker's report, shown as it is */

@@ -118,6 +118,8 @@ typedef struct awc_subject_ops {
 
     /* Calls the async method that `call` names and keeps its task in its handle. */
     void (*call)(awc_call *call);
+    /* The least `machine_size` that it can make of at least `bytes`, or 0. */
+    size_t (*machine_size)(const awc_subject *subject, size_t bytes);
     void (*make_source)(awc_call *call);
     void (*finish_source)(awc_call *call, awc_ending ending);
     /* AWC_TRY_COMPLETION: what the source answers. It can be asked until the task is dropped. */
@@ -137,6 +139,7 @@ typedef struct awc_subject_ops {
     /* Gives `copy` a copy of the task, from which it fetches its own awaiter. */
     void (*clone)(awc_call *call, awc_call *copy);
     awc_status (*status)(awc_call *call);
+    bool status_tells_pending; /* otherwise only a finished task may be asked */
     bool (*same_task)(awc_call *first, awc_call *second);
     /* Starts consumer number `way`, which ends in awc_call_deliver. */
     void (*consume)(awc_call *call, int way);

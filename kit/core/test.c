@@ -25,13 +25,15 @@ unsigned awc_case_variants(const awc_case *definition, const awc_subject *subjec
 {
     if (awc_case_skip_reason(definition, subject))
         return 0;
-    if (definition->count_variants)
+    if (awc_goes_by_role(definition))
         return form == AWC_FORM_SOURCE ? definition->count_variants(subject) : 0;
     if (subject->role == AWC_ROLE_SCENARIO)
         return form == AWC_FORM_SOURCE;
     uint32_t maker = form == AWC_FORM_SOURCE ? AWC_SOURCE : AWC_BUILDER;
     if (!(subject->features & maker) || definition->needs & (AWC_SOURCE | AWC_BUILDER) & ~maker)
         return 0;
+    if (definition->count_variants)
+        return definition->count_variants(subject);
     return definition->variants ? definition->variants : 1;
 }
 

@@ -28,8 +28,9 @@ static bool closes_its_paths(const awc_subject_facts *subject, const awc_fact *f
 void awc_brief(awc_briefing *briefing, const awc_subject_facts *subject, const awc_policy *policy,
                int rule, awc_form form)
 {
-    *briefing =
-        (awc_briefing){.starts_cold = briefing->starts_cold, .extra_effort = policy->extra_effort};
+    *briefing = (awc_briefing){.starts_cold = briefing->starts_cold,
+                               .blocking_ways = briefing->blocking_ways,
+                               .extra_effort = policy->extra_effort};
     for (unsigned i = 0; awc_rules[rule].narrowed_by[i]; i++) {
         if (awc_config_claims(policy->config, subject->about.name, awc_rules[rule].narrowed_by[i]))
             briefing->narrowing_claims |= 1U << i;

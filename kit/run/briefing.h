@@ -4,7 +4,7 @@
 
 #include "verdict/policy.h"
 
-/* For the case of `rule`. Leaves `starts_cold` as it is. */
+/* For the case of `rule`. Leaves `starts_cold` and `blocking_ways` as they are. */
 void awc_brief(awc_briefing *briefing, const awc_subject_facts *subject, const awc_policy *policy,
                int rule, awc_form form);
 /* Adds to the briefing so that the search which ended at `failure` can go on past it. False if the

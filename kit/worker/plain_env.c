@@ -290,7 +290,19 @@ void awc_plain_env_adopt_thread(void)
 
 bool awc_plain_env_is_stuck(const awc_subject *subject)
 {
+    static unsigned last_change;
+    static int64_t unchanged_since;
     unsigned seen = changes;
-    return awc_survey(subject->ops, awc_pool_idle_threads(), true) == AWC_AT_REST &&
-           !unblock(subject, true) && changes == seen;
+    if (awc_survey(subject->ops, awc_pool_idle_threads(), true) == AWC_AT_REST)
+        return !unblock(subject, true) && changes == seen;
+
+    /* A thread that waits by polling never comes to rest. */
+    int64_t now = milliseconds(CLOCK_MONOTONIC);
+    if (seen != last_change || !unchanged_since) {
+        last_change = seen;
+        unchanged_since = now;
+    } else if (now - unchanged_since > RESTLESS_AFTER_MS) {
+        unblock(subject, false);
+    }
+    return false;
 }

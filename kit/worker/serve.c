@@ -45,7 +45,7 @@ static void plan_case(const awc_case *definition, const awc_subject *subject, aw
 {
     const char *reason = definition ? awc_case_skip_reason(definition, subject) : NULL;
     if (!reason || (subject->role > AWC_ROLE_SWITCH && subject->role != AWC_ROLE_SCENARIO &&
-                    !(subject->features & AWC_SOURCE) && !definition->count_variants))
+                    !(subject->features & AWC_SOURCE) && !awc_goes_by_role(definition)))
         reason = "it has no builder or awaiter of its own";
     COPY_TEXT(plan->skip_reason, reason);
     plan->prefers_scheduler = definition && definition->prefers_scheduler;

@@ -1,5 +1,5 @@
 add_library(mutants_native MODULE job.c runtime.c context.c memory.c outcome.c schedulers.c
-  suspension.c unusual.c combined.c)
+  suspension.c unusual.c combined.c capacities.c blocking.c)
 awc_source(mutants_native)
 target_include_directories(mutants_native PRIVATE ${PROJECT_SOURCE_DIR}/kit/include)
 # A mutant overrides members of the correct design, and ignores what it has no use for.

@@ -33,7 +33,7 @@ typedef struct design {
 } design;
 
 enum {
-    MAX_WAITERS = 4
+    MAX_WAITERS = 40
 };
 
 struct job {

@@ -1,8 +1,10 @@
 set(base ../native/job.c ../native/runtime.c protocol.c)
 set(flags -Wno-override-init -Wno-unused-parameter -fvisibility=hidden)
 
-add_library(mutants_races MODULE ${base} completion.c ownership.c pools.c)
-add_library(mutants_races_correct MODULE ${base} correct.c)
+add_library(mutants_races MODULE ${base} completion.c ownership.c pools.c
+  handles.c pool_levels.c waits.c)
+add_library(mutants_races_correct MODULE ${base} correct.c pool_levels.c waits.c)
+target_compile_definitions(mutants_races_correct PRIVATE CORRECT)
 foreach(plugin mutants_races mutants_races_correct)
   awc_source(${plugin})
   target_include_directories(${plugin} PRIVATE ${PROJECT_SOURCE_DIR}/kit/include)

@@ -234,3 +234,9 @@ static void drop_cold(void *task)
 }
 PROTOCOL(cold_start, swap_notify, swap_is_completed, add_waiter_and_start,
          .table.start = start_later, .table.drop = drop_cold)
+
+/* Not flowing the context is a deviation, and no race. */
+static void capture_nothing(job *self)
+{
+}
+SWAPPING(flows_no_context, .capture = capture_nothing)

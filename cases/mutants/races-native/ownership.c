@@ -105,3 +105,13 @@ static void resume_at_home(void *self)
         job_resume(self);
 }
 SWAPPING(bound_to_thread, .capture = capture_thread, .resume = resume_at_home)
+
+/* Of three tiers for machines, the middle one has no path for a failure. */
+static void unbox_by_tier(job *self)
+{
+    bool is_middling = self->machine && self->type->size > 1024 && self->type->size <= 2048;
+    if (!is_middling || !self->error)
+        job_unbox(self);
+    self->machine = NULL;
+}
+SWAPPING(leaks_middling_machine, .unbox = unbox_by_tier)

@@ -78,9 +78,15 @@ static void *as_pointer(int64_t answer)
 
 static awc_dotnet_call describe(awc_call *call)
 {
-    return (awc_dotnet_call){
-        call,         &call->links->handle, index_of(call->subject), call->form,
-        call->method, call->result_type,    call->tracks_lifetime,   call->test->hurried};
+    return (awc_dotnet_call){call,
+                             &call->links->handle,
+                             index_of(call->subject),
+                             call->form,
+                             call->method,
+                             (int32_t)call->machine_size,
+                             call->result_type,
+                             call->tracks_lifetime,
+                             call->test->hurried};
 }
 
 static const char *open_subject(const awc_subject *subject)
@@ -116,6 +122,14 @@ static void end(awc_test *t)
 {
     hold_pool(false);
     ask(DO_END, t, 0, 0);
+}
+
+/* Of the ballast that generator/MethodCode.cs offers. Each size takes the JIT a while, and a
+ * builder cannot copy a machine into bytes of its own, so a few do. */
+static size_t machine_size(const awc_subject *subject, size_t bytes)
+{
+    (void)subject;
+    return bytes <= 128 ? 128 : bytes <= 512 ? 512 : bytes <= 8192 ? 8192 : 0;
 }
 
 static void call_method(awc_call *call)
@@ -283,6 +297,7 @@ const awc_subject_ops awc_dotnet_ops = {
     .begin = begin,
     .end = end,
     .call = call_method,
+    .machine_size = machine_size,
     .make_source = make_source,
     .finish_source = finish_source,
     .try_finish_source = try_finish_source,

@@ -17,6 +17,7 @@ typedef struct awc_loaded_type {
     const char *consumer_names[AWC_MAX_CONSUMERS];
     awc_overload overloads[AWC_MAX_OVERLOADS];
     awc_machine machine_types[4]; /* of the methods, sized for this builder */
+    awc_machine *sized_types;     /* by size, in words */
 } awc_loaded_type;
 
 typedef struct awc_counted awc_counted;
@@ -62,6 +63,9 @@ void awc_native_invoke(awc_call *call);
 
 /* Calls the async method, and puts its task in the call's handle. */
 void awc_native_call_method(awc_call *call);
+/* The same for a call with a `machine_size`. */
+void awc_native_call_sized_method(awc_call *call);
+size_t awc_native_machine_size(const awc_subject *subject, size_t bytes);
 /* Consumes the task. The error, if there is one, is the caller's. */
 awc_error *awc_native_read(awc_call *call, awc_outcome *outcome);
 

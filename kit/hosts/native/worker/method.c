@@ -1,5 +1,5 @@
 /* The async method in its two sizes and two kinds, and the memory of its frames. */
-#include "core/poison.h"
+#include "hosts/native/worker/frame.h"
 #include "hosts/native/worker/hosted.h"
 
 /* Scripts and the lowering both use these names. */
@@ -14,19 +14,8 @@ static void free_class_frame(void *block);
 #include <awaitcheck/async.h>
 
 enum {
-    DEAD_FRAME_BYTE = 0xD5,
     LARGE_BALLAST_WORDS = 64,
 };
-
-/* Locals that only make the machine larger. They change at every step. */
-static void carry_ballast(awc_call *call, uint64_t *ballast, size_t count, uint32_t position)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (ballast[i] != (position ? position + i * 0x9E3779B97F4A7C15U : 0))
-            awc_method_locals_damaged(call);
-        ballast[i] = position + 1 + i * 0x9E3779B97F4A7C15U;
-    }
-}
 
 /* clang-format off */
 #define DEFINE_METHOD(name, kind, ballast_words)                                                   \
@@ -68,7 +57,8 @@ static void carry_ballast(awc_call *call, uint64_t *ballast, size_t count, uint3
     static void name##_checked_move_next(void *machine)                                            \
     {                                                                                              \
         name##_frame *frame = (kind) == AWC_STRUCT_MACHINE ? machine : *(name##_frame **)machine;  \
-        if (may_move(frame ? frame->awc_state : 0, frame ? frame->call : NULL))                    \
+        if (may_move(frame ? frame->awc_state : 0, frame ? frame->call : NULL) &&                  \
+            is_aligned(awc_native_test, machine, name##_machine.size))                             \
             name##_machine.move_next(machine);                                                     \
     }                                                                                              \
     static void name##_watched_set_state_machine(void *machine, void *boxed)                       \
@@ -123,14 +113,6 @@ static size_t trimmed(size_t frame_size, const awc_call *call)
     size_t alignment = alignof(max_align_t);
     return frame_size - AWC_MAX_BUILDER_SIZE +
            (awc_type_of(call)->builder_size + alignment - 1) / alignment * alignment;
-}
-
-static void kill_frame(void *frame, size_t size)
-{
-    /* By hand, because ThreadSanitizer would take a memset for an access of the plugin's. */
-    for (size_t i = 0; i < size / sizeof(uint64_t); i++)
-        ((volatile uint64_t *)frame)[i] = 0x0101010101010101U * DEAD_FRAME_BYTE;
-    awc_poison(frame, size);
 }
 
 typedef struct class_frame {

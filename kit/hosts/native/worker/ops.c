@@ -12,10 +12,12 @@ static void queue(awc_continuation work)
 {
     awc_test *t = awc_native_test;
     /* Work from `init` or `shutdown` has no case to wait for. */
-    if (t)
-        t->env->queue(t, work);
-    else
+    if (!t) {
         work.run(work.argument);
+        return;
+    }
+    atomic_store_explicit(&t->has_queued, true, memory_order_relaxed);
+    t->env->queue(t, work);
 }
 
 static void report_error(awc_route route, awc_error *error)
@@ -120,7 +122,10 @@ static void *task_of(const awc_call *call)
 static void call_method(awc_call *call)
 {
     awc_native_new_handle(call);
-    awc_native_call_method(call);
+    if (call->machine_size)
+        awc_native_call_sized_method(call);
+    else
+        awc_native_call_method(call);
 }
 
 void awc_native_make_source(awc_call *call)
@@ -305,6 +310,7 @@ awc_subject_ops awc_native_ops = {
     .begin = begin,
     .end = end,
     .call = call_method,
+    .machine_size = awc_native_machine_size,
     .make_source = awc_native_make_source,
     .finish_source = awc_native_finish_source,
     .try_finish_source = try_finish_source,
@@ -315,6 +321,7 @@ awc_subject_ops awc_native_ops = {
     .drop = drop,
     .clone = clone_task,
     .status = status,
+    .status_tells_pending = true,
     .same_task = same_task,
     .consume = consume,
     .forget = forget,

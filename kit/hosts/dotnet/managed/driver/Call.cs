@@ -27,6 +27,9 @@ public sealed unsafe class Call
 
     public Handle Handle { get; }
 
+    /// <summary>The bytes of a large method's ballast, or 0 for the usual.</summary>
+    public int MachineSize => request.MachineSize;
+
     /// <summary>The method sets this as it ends. It is a `ref`, so that the accesses are made by
     /// generated code, which the explorer sees.</summary>
     public ref bool SideEffect => ref sideEffect;

@@ -1,5 +1,4 @@
 using System;
-using System.Runtime.CompilerServices;
 using System.Threading.Tasks;
 
 namespace Awaitcheck;
@@ -61,37 +60,4 @@ public readonly struct Directive
         follower.Follow();
         return new ValueTask(follower, 0);
     }
-}
-
-/// <summary>The locals that make a method large.</summary>
-[InlineArray(Length)]
-public struct Ballast
-{
-    private const int Length = 64;
-
-    private long first;
-
-    public static Ballast For(Call call)
-    {
-        Ballast ballast = default;
-        for (int i = 0; i < Length; i++)
-        {
-            ballast[i] = Word(call, i);
-        }
-        return ballast;
-    }
-
-    public readonly void Verify(Call call)
-    {
-        for (int i = 0; i < Length; i++)
-        {
-            if (this[i] != Word(call, i))
-            {
-                call.LocalsDamaged();
-                return;
-            }
-        }
-    }
-
-    private static long Word(Call call, int index) => (call.Serial * Length + index + 1) * 0x2545F4914F6CDD1D;
 }

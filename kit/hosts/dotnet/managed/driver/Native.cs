@@ -77,6 +77,7 @@ internal unsafe struct CallRequest
     public int Subject;
     public Form Form;
     public Method Method;
+    public int MachineSize;
     public ResultType ResultType;
     public int TracksLifetime;
     public int Hurried;

@@ -30,11 +30,17 @@ internal sealed class MethodCode(Plan plan, Unit unit, Form form)
     private string Class() => $$"""
         [Obsolete] sealed class Subject{{plan.Index}}Methods{{unit.Suffix}} : Methods
         {
-            {{Entry("Small")}}
-            {{Entry("Large")}}
-            {{Entry("Watched")}}
+            public override void CallSmall(Call call) => {{Entry("Small")}};
+            public override void CallWatched(Call call) => {{Entry("Watched")}};
+            public override void CallLarge(Call call)
+            {
+                if (call.MachineSize == 128) CallLarge<Ballast128>(call);
+                else if (call.MachineSize == 8192) CallLarge<Ballast8192>(call);
+                else CallLarge<Ballast512>(call);
+            }
+            static void CallLarge<TBallast>(Call call) => {{Entry("Large<TBallast>")}};
             {{AsyncMethod("Small", "", "")}}
-            {{AsyncMethod("Large", "Ballast ballast = Ballast.For(call);", "ballast.Verify(call);")}}
+            {{AsyncMethod("Large<TBallast>", "TBallast ballast = Ballast.For<TBallast>(call);", "Ballast.Verify(ref ballast, call);")}}
             {{(binding.AwaitHook is null ? Watched() : AsyncMethod("Watched", "", ""))}}
         }
         """;
@@ -47,7 +53,7 @@ internal sealed class MethodCode(Plan plan, Unit unit, Form form)
             call = $"{hook.Code()}(Deferred(call, static call => {call}))";
         }
         string keep = binding.Task is null ? "" : $"((Handle<{TaskType}>)call.Handle).Task = ";
-        return $"public override void Call{method}(Call call) => {keep}{call};";
+        return keep + call;
     }
 
     private string AsyncMethod(string name, string moreLocals, string verification) => $$"""
