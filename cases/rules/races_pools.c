@@ -18,17 +18,19 @@ static void take(awc_test *t, void *argument)
     self->call = awc_operation_pending(t, self->ending);
 }
 
-static void finish_and_read(awc_test *t, awc_call *call)
+static void finish_even_if_cold(awc_test *t, awc_call *call)
 {
     if (is_cold(call))
         awc_begin_await(call);
     finish_call(t, call);
-    awc_expect_ending(call);
 }
 
 static void give_back(awc_test *t, void *argument)
 {
-    finish_and_read(t, ((user *)argument)->call);
+    user *self = argument;
+    finish_even_if_cold(t, self->call);
+    awc_expect_ending(self->call);
+    self->call = NULL;
 }
 
 static const struct pool_race {
@@ -48,10 +50,13 @@ static awc_call **take_many(awc_test *t, unsigned count, unsigned first_index)
     return calls;
 }
 
+/* All finish before any is read, so that two calls with one object have one outcome. */
 static void give_back_many(awc_test *t, awc_call **calls, unsigned count)
 {
     for (unsigned i = 0; i < count; i++)
-        finish_and_read(t, calls[i]);
+        finish_even_if_cold(t, calls[i]);
+    for (unsigned i = 0; i < count; i++)
+        awc_expect_ending(calls[i]);
     awc_settle(t);
 }
 
@@ -75,7 +80,9 @@ AWC_CASE(pool_races_at_any_level, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_OV
     }
     user *users = awc_allocate(t, 2 * sizeof *users);
     for (unsigned i = 0; i < 2; i++) {
-        users[i].ending = nth_ending(t, i * AWC_ENDING_COUNT);
+        /* Without results, only a failure tells one call from another. */
+        bool fails = race->actions[i] == take && !awc_has(t, AWC_RESULT) && awc_can_fail(t);
+        users[i].ending = nth_ending(t, i * AWC_ENDING_COUNT + fails);
         if (race->actions[i] == give_back)
             users[i].call = operation_at_rest(t, users[i].ending);
     }
@@ -87,10 +94,15 @@ AWC_CASE(pool_races_at_any_level, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_OV
     /* An object that is in the pool twice, or is there while in use, now serves two calls. */
     awc_settle(t);
     unsigned count = race->returned == FULL ? FULL + 1 : FEW + 1;
-    give_back_many(t, take_many(t, count, 100), count);
-    give_back_many(t, kept, race->taken_again);
-    for (unsigned i = 0; i < 2 && !awc_concluded(t); i++) {
-        if (race->actions[i] == take)
-            give_back(t, &users[i]);
+    awc_call **calls = take_many(t, count, 100);
+    for (unsigned i = 0; i < 2; i++) {
+        if (users[i].call)
+            finish_even_if_cold(t, users[i].call);
     }
+    give_back_many(t, calls, count);
+    for (unsigned i = 0; i < 2; i++) {
+        if (users[i].call)
+            awc_expect_ending(users[i].call);
+    }
+    give_back_many(t, kept, race->taken_again);
 }

@@ -68,11 +68,6 @@ static void try_machine_size(awc_test *t, size_t size)
         calls[i] = start_sized(t, size, i == 0 ? 2 : 1, i);
     awc_call *last = start_sized(t, size, size / 8 % 2, size / 16);
 
-    finish_operation(calls[0]);
-    for (unsigned i = 0; i < AWC_ENDING_COUNT; i++) {
-        finish_operation(calls[i]);
-        awc_expect_ending(calls[i]);
-    }
     if (last->gate->mode == AWC_GATE_PENDING && awc_has(t, AWC_COUNTED | AWC_AWAITER) &&
         awc_starts_unasked(last)) {
         awc_drop(last);
@@ -80,6 +75,12 @@ static void try_machine_size(awc_test *t, size_t size)
     } else {
         finish_operation(last);
         awc_expect_ending(last);
+    }
+    for (unsigned i = AWC_ENDING_COUNT; i-- > 0;) {
+        if (i == 0)
+            finish_operation(calls[i]);
+        finish_operation(calls[i]);
+        awc_expect_ending(calls[i]);
     }
     awc_rewind(t, mark);
 }

@@ -43,13 +43,22 @@ static bool needs_stale_load(const awc_fact *race)
     return false;
 }
 
-/* Two races differ if their threads are preempted in different functions, or if they have different
- * symptoms and only one gets as far as subscribing. */
+static bool end_at_one_place(const awc_fact *one, const awc_fact *other)
+{
+    return one->symptom == other->symptom && one->location && other->location &&
+           one->location->line && one->location->line == other->location->line &&
+           g_str_equal(one->location->file, other->location->file);
+}
+
+/* Unless they end at one place, two races differ if their threads are preempted in different
+ * functions, or if they have different symptoms and only one gets as far as subscribing. */
 static bool may_be_one_race(const awc_fact *one, const awc_fact *other)
 {
     /* No `volatile` would cure the later one. */
     if (needs_stale_load(one) && !needs_stale_load(other))
         return false;
+    if (end_at_one_place(one, other))
+        return true;
     if (one->symptom != other->symptom && (one->paths ^ other->paths) & AWC_PATH_SUBSCRIBE &&
         needs_preemption(one) && needs_preemption(other))
         return false;

@@ -78,13 +78,15 @@ void pool_recycle(job *self)
 void pool_box(job *self, void *machine, const awc_machine *type)
 {
     if (type->size > POOLED_MACHINE_BYTES)
-        abort();
+        job_box(self, machine, type);
     if (!self->machine)
         self->machine = memcpy(((pooled_job *)self)->room, machine, type->size);
 }
 
 void pool_unbox(job *self)
 {
+    if (self->machine && self->type->size > POOLED_MACHINE_BYTES)
+        job_unbox(self);
     self->machine = NULL;
 }
 
