@@ -2,7 +2,7 @@
 set(task_sources async_void.c block.c cancellation.c combinators.c context.c continuation.c
   error.c framework_task.c promise.c source.c)
 set(runtime_sources ${task_sources} delay.c file.c loop.c platform.c thread_pool.c
-  timer_heap.c wait.c work_queue.c)
+  timeout.c timer_heap.c wait.c work_queue.c)
 list(TRANSFORM task_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/src/)
 list(TRANSFORM runtime_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/src/)
 
@@ -14,6 +14,7 @@ target_link_libraries(awrt PUBLIC $<BUILD_INTERFACE:awc_headers> -pthread)
 target_compile_features(awrt PUBLIC c_std_11)
 # Every await reads thread-locals. This model makes that a load, even in a shared object.
 target_compile_options(awrt PRIVATE -ftls-model=initial-exec)
+target_compile_options(awrt PRIVATE "SHELL:-include \"${CMAKE_CURRENT_SOURCE_DIR}/src/visible_atomics.h\"")
 set_target_properties(awrt PROPERTIES
   EXPORT_NAME runtime ARCHIVE_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/lib>)
 awc_source(awrt)

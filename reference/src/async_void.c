@@ -13,11 +13,8 @@ void awrt_void_builder_await(awrt_void_builder *builder, void *awaiter, awc_subs
 {
     if (!builder->box) {
         awrt_block block = awrt_block_from_heap(awrt_box_size(type, &awrt_void_result_type));
-        if (!block.memory) {
-            awrt_void_builder_finish(builder, NULL, awrt_out_of_memory());
+        if (!awrt_builder_box(&builder->box, block, machine, type))
             return;
-        }
-        awrt_builder_box(&builder->box, block, machine, type);
     }
     awrt_builder_suspend(builder->box, awaiter, subscribe);
 }

@@ -1,6 +1,7 @@
 /* ContinueWith, WhenAll, WhenAny and WaitAsync. Each is one block that holds its own handles. */
 #include <awrt/source.h>
 
+/* If `run` finds the promise unfinished, there was no memory to subscribe with. */
 static void subscribe(awrt_promise *promise, void (*run)(void *), void *argument)
 {
     awrt_promise_subscribe(promise, AWRT_SHARED, (awc_continuation){run, argument}, 0);
@@ -65,7 +66,7 @@ static void sequel_run(void *argument)
 static void sequel_queue(void *argument)
 {
     sequel *self = argument;
-    if (!awrt_subscription_failed()) {
+    if (awrt_promise_is_finished(self->first)) {
         awrt_platform.queue((awc_continuation){sequel_run, self});
         return;
     }
@@ -105,10 +106,10 @@ static void join_note(join *self, awc_error *error)
     self->error = awc_error_retain(error);
 }
 
-static void join_advance(void *argument)
+static void join_resume(void *argument);
+
+static void join_advance(join *self, bool gave_up)
 {
-    join *self = argument;
-    bool gave_up = awrt_subscription_failed();
     for (; self->remaining > 0; self->remaining--) {
         awrt_promise *task = self->tasks[self->remaining - 1];
         if (gave_up) {
@@ -116,7 +117,7 @@ static void join_advance(void *argument)
         } else if (awrt_promise_is_finished(task)) {
             join_note(self, awrt_promise_observe(task));
         } else {
-            subscribe(task, join_advance, self);
+            subscribe(task, join_resume, self);
             return;
         }
         awrt_promise_release(task);
@@ -125,6 +126,12 @@ static void join_advance(void *argument)
     awc_error *error = self->error;
     awrt_platform.free(self);
     finish(source, error);
+}
+
+static void join_resume(void *argument)
+{
+    join *self = argument;
+    join_advance(self, !awrt_promise_is_finished(self->tasks[self->remaining - 1]));
 }
 
 awrt_promise *awrt_promise_when_all(awrt_promise *const *promises, size_t count)
@@ -137,7 +144,7 @@ awrt_promise *awrt_promise_when_all(awrt_promise *const *promises, size_t count)
         self->remaining = count;
         for (size_t i = 0; i < count; i++)
             self->tasks[i] = awrt_promise_retain(promises[i]);
-        join_advance(self);
+        join_advance(self, false);
     }
     return task;
 }
@@ -160,7 +167,7 @@ static void runner_arrive(void *argument)
     runner *arrived = argument;
     race *self = arrived->owner;
     size_t index = (size_t)(arrived - self->runners);
-    awc_error *error = awrt_subscription_failed() ? awrt_out_of_memory() : NULL;
+    awc_error *error = awrt_promise_is_finished(arrived->task) ? NULL : awrt_out_of_memory();
     awrt_promise_release(arrived->task);
     awrt_source_finish(self->source, &awrt_index_task_result_type, &index, error);
     if (atomic_fetch_sub_explicit(&self->running, 1, memory_order_acq_rel) == 1) {
@@ -226,9 +233,9 @@ static void guard_cancelled(void *argument)
 static void guard_task_finished(void *argument)
 {
     guard *self = argument;
-    awc_error *error = awrt_subscription_failed()
-                           ? awrt_out_of_memory()
-                           : awc_error_retain(awrt_promise_observe(self->task));
+    awc_error *error = awrt_promise_is_finished(self->task)
+                           ? awc_error_retain(awrt_promise_observe(self->task))
+                           : awrt_out_of_memory();
     awrt_promise_release(self->task);
     bool was_registered = awrt_token_unregister(self->token, &self->registration);
     awrt_source_finish(self->source, &awrt_task_result_type, &(awc_void){0}, error);

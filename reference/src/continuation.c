@@ -47,12 +47,15 @@ void awrt_dispatch_later(awc_continuation continuation)
         awrt_platform.queue(continuation);
 }
 
+void awrt_run_here(awc_continuation continuation)
+{
+    (continuation.run == post_bound ? run_bound : continuation.run)(continuation.argument);
+}
+
 void awrt_fail_subscription(awc_continuation continuation)
 {
-    if (continuation.run == post_bound)
-        continuation.run = run_bound;
     subscription_failed = true;
-    continuation.run(continuation.argument);
+    awrt_run_here(continuation);
     subscription_failed = false;
 }
 

@@ -1,14 +1,19 @@
 /* Linux cannot poll a regular file, so a worker reads it, and the pool grows if that blocks. */
+#include "shutdown.h"
+
 #include <awrt/file.h>
 #include <awrt/source.h>
+#include <awrt/thread_pool.h>
 
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 enum {
     SMALLEST_BUFFER = 4096,
     LARGEST_READ = 1 << 20, /* so that cancellation is prompt */
+    LONGEST_WAIT_MS = 20,   /* likewise */
 };
 
 AWRT_SOURCE(awrt_buffer_task)
@@ -65,6 +70,25 @@ static bool reserve(reading *self, size_t size)
     return true;
 }
 
+/* False if a pipe or a device has nothing yet. A FIFO that has had no writer would read as empty.
+ */
+static bool is_readable(int file, int milliseconds)
+{
+    return poll(&(struct pollfd){file, POLLIN, 0}, 1, milliseconds) > 0;
+}
+
+static bool wait_until_readable(const reading *self, int file)
+{
+    if (is_readable(file, 0))
+        return true;
+    bool readable = false;
+    awrt_pool_set_blocked(true);
+    while (!readable && !awrt_token_is_cancelled(self->token) && !awrt_is_shutting_down())
+        readable = is_readable(file, LONGEST_WAIT_MS);
+    awrt_pool_set_blocked(false);
+    return readable;
+}
+
 static awc_error *read_to_end(reading *self, int file)
 {
     /* The size is only a hint: pipes and files under /proc say 0. */
@@ -81,10 +105,12 @@ static awc_error *read_to_end(reading *self, int file)
         if (size == self->capacity && !reserve(self, 2 * size))
             return awrt_out_of_memory();
 
+        if (!wait_until_readable(self, file))
+            break;
         size_t room = self->capacity - size;
         ssize_t got =
             read(file, self->buffer->data + size, room < LARGEST_READ ? room : LARGEST_READ);
-        if (got < 0 && errno != EINTR)
+        if (got < 0 && errno != EINTR && errno != EAGAIN)
             return failure(self, errno);
         if (got == 0) {
             self->buffer->data[size] = '\0';
@@ -100,7 +126,7 @@ static awc_error *read_file(reading *self)
 {
     if (awrt_token_is_cancelled(self->token))
         return AWRT_CANCELLED();
-    int file = open(self->path, O_RDONLY | O_CLOEXEC);
+    int file = open(self->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0)
         return failure(self, errno);
     awc_error *error = read_to_end(self, file);

@@ -44,7 +44,7 @@ static bool box_machine(awrt_framework_builder *builder, size_t result_size, voi
     box *copy = awrt_platform.allocate(sizeof *copy + type->size);
     if (!task.memory || !target || !action || !copy) {
         free_all((void *[]){task.memory, target, action, copy}, 4);
-        builder->promise = awrt_promise_out_of_memory();
+        awrt_builder_fail_await(machine, type->move_next);
         return false;
     }
 

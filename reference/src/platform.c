@@ -37,10 +37,19 @@ awrt_platform_hooks awrt_platform = {
     .unhandled = abort_unhandled,
 };
 
+static atomic_bool shutting_down;
+
+bool awrt_is_shutting_down(void)
+{
+    return atomic_load(&shutting_down);
+}
+
 void awrt_shutdown(void)
 {
+    atomic_store(&shutting_down, true);
     awrt_timers_close();
     awrt_pool_stop();
     awrt_timers_reopen();
+    atomic_store(&shutting_down, false);
     awrt_thread_trim();
 }

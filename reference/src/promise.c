@@ -6,6 +6,31 @@ typedef struct waiter {
     struct waiter *next;
 } waiter;
 
+_Thread_local bool awrt_await_is_failing;
+/* This thread is inside a continuation that it ran early, for want of memory. */
+static _Thread_local bool resumed_early;
+
+static void resume_early(awc_continuation continuation)
+{
+    bool outer = resumed_early;
+    resumed_early = true;
+    awrt_run_here(continuation);
+    resumed_early = outer;
+}
+
+void awrt_builder_fail_await(void *machine, void (*move_next)(void *machine))
+{
+    awrt_await_is_failing = true;
+    resume_early((awc_continuation){move_next, machine});
+    awrt_await_is_failing = false;
+}
+
+awc_error *awrt_builder_await_error(bool completed)
+{
+    awrt_await_is_failing = false;
+    return completed ? NULL : awrt_out_of_memory();
+}
+
 static waiter *waiters_of(uintptr_t state)
 {
     return (waiter *)(state & ~(uintptr_t)AWRT_STATE_FLAGS);
@@ -109,7 +134,7 @@ void awrt_promise_subscribe_slowly(awrt_promise *promise, awc_continuation conti
                                    unsigned options)
 {
     if (awrt_needs_binding(options) && !awrt_bind(&continuation, options)) {
-        awrt_fail_subscription(continuation);
+        resume_early(continuation);
         return;
     }
 
@@ -123,7 +148,7 @@ void awrt_promise_subscribe_slowly(awrt_promise *promise, awc_continuation conti
     } else if (!(state & AWRT_FINISHED)) {
         waiter *node = awrt_platform.allocate(sizeof *node);
         if (!node) {
-            awrt_fail_subscription(continuation);
+            resume_early(continuation);
             return;
         }
         node->continuation = continuation;
@@ -174,12 +199,12 @@ awc_error *awrt_promise_read_slowly(awrt_promise *promise, const awrt_result_typ
                                     void *result)
 {
     awc_error *error = NULL;
-    if (awrt_subscription_failed())
-        error = awrt_out_of_memory();
-    else if (!awrt_promise_is_finished(promise))
-        error = AWRT_ERROR(EINPROGRESS, "the task was read before it had finished");
-    else
+    if (awrt_promise_is_finished(promise))
         error = awc_error_retain(awrt_promise_observe(promise));
+    else if (resumed_early)
+        error = awrt_out_of_memory();
+    else
+        error = AWRT_ERROR(EINPROGRESS, "the task was read before it had finished");
 
     if (!error && result && type->copy)
         type->copy(result, promise->payload);

@@ -2,6 +2,11 @@
 #ifndef AWRT_SHUTDOWN_H
 #define AWRT_SHUTDOWN_H
 
+#include <stdbool.h>
+
+/* True while awrt_shutdown runs. */
+bool awrt_is_shutting_down(void);
+
 /* Cancels every delay, and each new one until the timers are reopened. */
 void awrt_timers_close(void);
 void awrt_timers_reopen(void);

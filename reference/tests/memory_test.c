@@ -91,6 +91,101 @@ SCENARIO(memory, an_await_that_cannot_subscribe_throws)
     CHECK(!awrt_task_wait(first, NULL));
 }
 
+/* Awaits a task, which it has to let go of, or else an awaiter that is not the runtime's. */
+#define UNWINDS(type, kind, name)                                                                  \
+    AWC_ASYNC_AS(static, kind, type, name,                                                         \
+                 AWC_PARAMS((int_task *, task), (gate, other), (int *, cleanups)),                 \
+                 AWC_AWAITS(int_task, gate), AWC_LOCALS(awc_try attempt;))                         \
+    {                                                                                              \
+        AWC_TRY(attempt)                                                                           \
+        {                                                                                          \
+            allocation_limit = allocations;                                                        \
+            if (self->task)                                                                        \
+                AWC_AWAIT(int_task, int_task_clone(*self->task), NULL);                            \
+            AWC_AWAIT(gate, self->other, NULL);                                                    \
+        }                                                                                          \
+        AWC_FINALLY                                                                                \
+        {                                                                                          \
+            allocation_limit = SIZE_MAX;                                                           \
+            AWC_AWAIT(gate, self->other, NULL);                                                    \
+            ++*self->cleanups;                                                                     \
+        }                                                                                          \
+        AWC_END_TRY                                                                                \
+        AWC_RETURN((type##_result){0});                                                            \
+    }                                                                                              \
+    AWC_END_ASYNC
+
+UNWINDS(int_task, AWC_STRUCT_MACHINE, unwind_task)
+UNWINDS(int_task, AWC_CLASS_MACHINE, unwind_class)
+UNWINDS(framework, AWC_STRUCT_MACHINE, unwind_framework)
+UNWINDS(pooled, AWC_STRUCT_MACHINE, unwind_pooled)
+UNWINDS(awrt_void, AWC_STRUCT_MACHINE, unwind_void)
+
+#define EXPECT_UNWINDING(type, method, awaited)                                                    \
+    do {                                                                                           \
+        int cleanups = 0;                                                                          \
+        awc_continuation waiter = {NULL, NULL};                                                    \
+        type handle = method(awaited, &waiter, &cleanups);                                         \
+        fire(&waiter);                                                                             \
+        CHECK(code_of(type##_wait(handle, NULL)) == ENOMEM && cleanups == 1);                      \
+        awrt_thread_trim();                                                                        \
+    } while (0)
+
+static awc_error *awrt_void_wait(awrt_void handle, void *result)
+{
+    (void)handle;
+    (void)result;
+    return atomic_exchange(&stray_errors, 0) == 1 ? awrt_out_of_memory() : NULL;
+}
+
+SCENARIO(memory, a_method_that_cannot_be_boxed_runs_its_finally_clause)
+{
+    int_task_source source = int_task_source_create(AWRT_CONTINUE_INLINE);
+    int_task pending = int_task_source_task(source);
+    int_task *const awaited[] = {&pending, NULL};
+    for (size_t i = 0; i < 2; i++) {
+        EXPECT_UNWINDING(int_task, unwind_task, awaited[i]);
+        EXPECT_UNWINDING(int_task, unwind_class, awaited[i]);
+        EXPECT_UNWINDING(framework, unwind_framework, awaited[i]);
+        EXPECT_UNWINDING(pooled, unwind_pooled, awaited[i]);
+        EXPECT_UNWINDING(awrt_void, unwind_void, awaited[i]);
+    }
+    int_task_source_set_result(source, 5);
+    int_task_source_drop(source);
+    int_task_drop(pending);
+}
+
+static void read_then_combine(void *handle)
+{
+    allocation_limit = SIZE_MAX;
+    CHECK(!int_task_get_result(handle, NULL));
+    CHECK(!awrt_task_wait(awrt_task_when_all(NULL, 0), NULL));
+    int_task_source source = int_task_source_create(AWRT_CONTINUE_INLINE);
+    int_task shared = int_task_source_task(source);
+    int_task_source_set_result(source, 5);
+    CHECK(result_of(shared) == 5 && !awrt_subscription_failed());
+    int_task_source_drop(source);
+}
+
+SCENARIO(memory, a_failed_subscription_to_a_finished_task_fails_nothing_else)
+{
+    int_task finished = int_task_method(NULL);
+    allocation_limit = allocations;
+    int_task_on_completed(&finished, (awc_continuation){read_then_combine, &finished});
+    CHECK(allocation_limit == SIZE_MAX);
+}
+
+SWEPT(timeout)
+{
+    int_task_source source = int_task_source_create(AWRT_CONTINUE_INLINE);
+    int_task task = int_task_source_task(source);
+    awrt_task limited = int_task_with_timeout(task, 3600 * 1000);
+    int_task_source_set_result(source, 5);
+    int_task_source_drop(source);
+    int_task_drop(task);
+    return awrt_task_wait(limited, NULL);
+}
+
 SWEPT(delay)
 {
     return awrt_task_wait(awrt_delay(1, NULL), NULL);

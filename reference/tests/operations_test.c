@@ -3,6 +3,8 @@
 #include "../src/timer_heap.h"
 #include "scenario.h"
 
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -115,6 +117,30 @@ SCENARIO(delay, the_heap_agrees_with_a_search_of_every_timer)
     awrt_timer_heap_clear(&heap);
 }
 
+SCENARIO(timeout, fails_a_slow_task_and_leaves_it_running)
+{
+    int_task_source source = int_task_source_create(AWRT_CONTINUE_INLINE);
+    int_task task = int_task_source_task(source);
+    CHECK(code_of(awrt_task_wait(int_task_with_timeout(task, 1), NULL)) == ETIMEDOUT);
+
+    awrt_task patient = int_task_with_timeout(task, AN_HOUR);
+    int_task_source_set_result(source, 5);
+    int_task_source_drop(source);
+    CHECK(!awrt_task_wait(patient, NULL) && !awrt_task_wait(int_task_with_timeout(task, 0), NULL));
+    CHECK(result_of(task) == 5);
+}
+
+SCENARIO(timeout, passes_a_failure_on)
+{
+    awrt_task_source source = awrt_task_source_create(AWRT_CONTINUE_INLINE);
+    awrt_task task = awrt_task_source_task(source);
+    awrt_task limited = awrt_task_with_timeout(task, AN_HOUR);
+    awrt_task_source_set_exception(source, AWRT_ERROR(EIO, "failed"));
+    awrt_task_source_drop(source);
+    awrt_task_drop(task);
+    CHECK(code_of(awrt_task_wait(limited, NULL)) == EIO);
+}
+
 static int read_code(const char *path, size_t limit, awrt_token *token)
 {
     return code_of(awrt_buffer_task_wait(awrt_file_read(path, limit, token), NULL));
@@ -161,4 +187,42 @@ SCENARIO(file, failures_have_their_codes)
     awrt_token_cancel(token);
     CHECK(read_code("/dev/zero", 100000, token) == ECANCELED);
     awrt_token_release(token);
+}
+
+static awrt_buffer_task read_until_timeout(const char *path, awrt_token *token)
+{
+    awrt_buffer_task task = awrt_file_read(path, 10, token);
+    CHECK(code_of(awrt_task_wait(awrt_buffer_task_with_timeout(task, 10), NULL)) == ETIMEDOUT);
+    return task;
+}
+
+SCENARIO(file, a_fifo_is_waited_for_until_it_ends_or_the_read_is_cancelled)
+{
+    char folder[] = "/tmp/awrt-XXXXXX";
+    char path[sizeof folder + 8];
+    CHECK(mkdtemp(folder));
+    (void)snprintf(path, sizeof path, "%s/fifo", folder);
+    CHECK(mkfifo(path, 0600) == 0);
+
+    awrt_token *token = awrt_token_create();
+    awrt_buffer_task task = read_until_timeout(path, token);
+    awrt_token_cancel(token);
+    awrt_token_release(token);
+    CHECK(code_of(awrt_buffer_task_wait(task, NULL)) == ECANCELED);
+
+    task = read_until_timeout(path, NULL);
+    int writer = open(path, O_WRONLY);
+    CHECK(write(writer, "late", 4) == 4 && close(writer) == 0);
+    awrt_buffer *read = NULL;
+    CHECK(!awrt_buffer_task_wait(task, &read) && strcmp(read->data, "late") == 0);
+    awrt_buffer_release(read);
+
+    /* With no writer, and with a silent one. */
+    for (int writers = 0; writers < 2; writers++) {
+        writer = writers ? open(path, O_RDWR) : -1;
+        task = read_until_timeout(path, NULL);
+        awrt_shutdown();
+        CHECK(code_of(awrt_buffer_task_get_result(&task, NULL)) == ECANCELED);
+    }
+    CHECK(close(writer) == 0 && unlink(path) == 0 && rmdir(folder) == 0);
 }

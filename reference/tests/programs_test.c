@@ -42,6 +42,12 @@ Test(tools, thread_sanitizer_finds_only_what_is_planted)
     expect_report(sanitized(SCENARIOS("thread"), "planted/race"), "data race");
 }
 
+Test(tools, thread_sanitizer_sees_how_the_library_that_ships_synchronises)
+{
+    expect_clean(sanitized(SCENARIOS("user"), NULL));
+    expect_report(sanitized(SCENARIOS("user"), "planted/race"), "data race");
+}
+
 Test(tools, address_and_behaviour_sanitizers_find_only_what_is_planted)
 {
     expect_clean(sanitized(SCENARIOS("address"), NULL));
@@ -95,6 +101,19 @@ Test(library, builds_an_example_once_installed_with_two_headers_of_the_kit)
         "done\n"
         "./chain\n";
     expect_output(PROGRAM("sh", "-c", script, "sh", AWC_BUILD_DIR, AWC_SOURCE_DIR), "10 letters\n");
+}
+
+Test(library, is_usable_from_cpp)
+{
+    static const char script[] =
+        "set -e\n"
+        "for compiler in 'g++ -std=c++17' 'clang++ -std=c++20'; do\n"
+        "    $compiler -Wall -Wextra -pedantic -Werror -I\"$1/include\" "
+        "\"$2/reference/tests/from_cpp.cpp\" \"$1/lib/libawrt.a\" -pthread -o from_cpp\n"
+        "    ./from_cpp\n"
+        "done\n";
+    expect_output(PROGRAM("sh", "-c", script, "sh", AWC_BUILD_DIR, AWC_SOURCE_DIR),
+                  "2 4 6 8 10\n2 4 6 8 10\n");
 }
 
 Test(plugin, every_subject_keeps_the_rules_strictly)

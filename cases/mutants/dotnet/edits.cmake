@@ -18,6 +18,9 @@ derive(AwaiterLacksIsCompleted Wrapper "bool IsCompleted" "bool IsDone")
 # Each call works on a defensive copy of the inner builder.
 derive(ReadonlyInnerBuilder Wrapper
   "private AsyncTaskMethodBuilder<T> inner" "private readonly AsyncTaskMethodBuilder<T> inner")
+# Its path for a very large machine suspends a copy of the inner builder, which makes another task.
+derive(HugeMachineTakesAnotherPath Wrapper "IAsyncStateMachine => inner.AwaitUnsafe"
+  "IAsyncStateMachine => (Unsafe.SizeOf<TMachine>() > 4096 ? ref (new[] { inner })[0] : ref inner).AwaitUnsafe")
 derive(CopiesBeforeTask Boxing "            _ = Source;\n" "")
 # A test that calls SetStateMachine by hand would pass.
 derive(WaitsForSetStateMachine Boxing

@@ -51,6 +51,12 @@
 #define AWC_FRAME_ERROR() awc_frame_error()
 #endif
 
+/* For a builder that cannot suspend a method, and resumes it at once: the error that the await then
+ * throws, or NULL to read the awaiter. `completed` asks the awaiter, if it is evaluated. */
+#ifndef AWC_RESUME_ERROR
+#define AWC_RESUME_ERROR(completed) NULL
+#endif
+
 /* A frame's `awc_state` is one of these, or the number of the await that it is suspended at. */
 enum {
     AWC_STATE_RUNNING = -1,
@@ -408,6 +414,10 @@ typedef struct awc_use_AWC_RETURN {
             AWC_AWAIT_CANNOT_BE_INSIDE_A_SWITCH((counter)-awc_first_await)                         \
             awc_awaiter = self->awc_awaiter.type##_;                                               \
             self->awc_state = AWC_STATE_RUNNING;                                                   \
+            awc_thrown = AWC_RESUME_ERROR(type##_is_completed(&awc_awaiter));                      \
+            if (awc_thrown) {                                                                      \
+                AWC_LEAVE_(AWC_EXIT_THROW);                                                        \
+            }                                                                                      \
         }                                                                                          \
         awc_thrown = type##_get_result(&awc_awaiter, result);                                      \
         if (awc_thrown) {                                                                          \

@@ -5,6 +5,8 @@
 
 #include "builder.h"
 
+AWRT_BEGIN_C
+
 typedef awc_void awrt_void;
 AWRT_RESULT_(awrt_void, awc_void, AWRT_PLAIN)
 
@@ -21,9 +23,11 @@ void awrt_void_builder_finish(awrt_void_builder *builder, const awc_void *result
 AWRT_INLINE void awrt_void_builder_task(void *builder, void *task)
 {
     (void)builder;
-    *(awrt_void *)task = (awrt_void){0};
+    *(awrt_void *)task = AWC_ZERO_(awrt_void);
 }
 
 AWRT_BUILDER_(awrt_void, awrt_builder_ignore_box)
+
+AWRT_END_C
 
 #endif

@@ -5,8 +5,7 @@
 
 #include "platform.h"
 
-#include <stdalign.h>
-#include <stdatomic.h>
+AWRT_BEGIN_C
 
 enum {
     AWRT_BLOCK_STEP = 32,
@@ -46,7 +45,7 @@ typedef struct awrt_block_cache {
     bool open;
 } awrt_block_cache;
 
-extern _Thread_local awrt_block_cache awrt_cache;
+extern AWRT_THREAD_LOCAL awrt_block_cache awrt_cache;
 
 /* With false, blocks are freed instead of cached, so that a tool can see a late access. Empties
  * this thread's cache; call it while no other thread has used one. */
@@ -61,7 +60,7 @@ void awrt_block_free_slowly(void *memory, awrt_home home);
 
 AWRT_INLINE awrt_block awrt_block_from_heap(size_t size)
 {
-    return (awrt_block){awrt_platform.allocate(size), AWRT_HOME_HEAP};
+    return AWRT_MAKE(awrt_block, awrt_platform.allocate(size), AWRT_HOME_HEAP);
 }
 
 AWRT_INLINE awrt_block awrt_block_from_cache(size_t size)
@@ -78,11 +77,11 @@ AWRT_INLINE awrt_block awrt_block_from_cache(size_t size)
 
     awrt_free_block *cached = awrt_cache.free[size_class];
     if (AWRT_RARELY(!cached))
-        return (awrt_block){awrt_platform.allocate((size_class + 1) * AWRT_BLOCK_STEP),
-                            (awrt_home)size_class};
+        return AWRT_MAKE(awrt_block, awrt_platform.allocate((size_class + 1) * AWRT_BLOCK_STEP),
+                         (awrt_home)size_class);
     awrt_cache.free[size_class] = cached->next;
     awrt_cache.room[size_class]++;
-    return (awrt_block){cached, (awrt_home)size_class};
+    return AWRT_MAKE(awrt_block, cached, (awrt_home)size_class);
 }
 
 /* Falls back on the heap if `storage` is NULL, too small or taken. */
@@ -91,12 +90,12 @@ AWRT_INLINE awrt_block awrt_block_from_storage(awrt_storage *storage, size_t siz
     if (!storage || storage->size < size ||
         atomic_exchange_explicit(&storage->in_use, true, memory_order_acquire))
         return awrt_block_from_heap(size);
-    return (awrt_block){storage + 1, AWRT_HOME_STORAGE};
+    return AWRT_MAKE(awrt_block, storage + 1, AWRT_HOME_STORAGE);
 }
 
 AWRT_INLINE void awrt_block_cache_put(void *memory, awrt_home size_class)
 {
-    awrt_free_block *block = memory;
+    awrt_free_block *block = (awrt_free_block *)memory;
     block->next = awrt_cache.free[size_class];
     awrt_cache.free[size_class] = block;
     awrt_cache.room[size_class]--;
@@ -105,11 +104,13 @@ AWRT_INLINE void awrt_block_cache_put(void *memory, awrt_home size_class)
 AWRT_INLINE void awrt_block_free(void *memory, awrt_home home)
 {
     if (home < AWRT_BLOCK_CLASSES && awrt_cache.open && !awrt_cache.spare.memory)
-        awrt_cache.spare = (awrt_block){memory, home};
+        awrt_cache.spare = AWRT_MAKE(awrt_block, memory, home);
     else if (home < AWRT_BLOCK_CLASSES && awrt_cache.room[home] > 0)
         awrt_block_cache_put(memory, home);
     else
         awrt_block_free_slowly(memory, home);
 }
+
+AWRT_END_C
 
 #endif

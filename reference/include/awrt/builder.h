@@ -5,6 +5,8 @@
 
 #include "promise.h"
 
+AWRT_BEGIN_C
+
 /* Runs the method up to its first suspension. What it does to the contexts stays inside it. */
 AWRT_INLINE void awrt_builder_start(void *builder, void *machine, const awc_machine *type)
 {
@@ -42,14 +44,34 @@ AWRT_INLINE void awrt_machine_move(void *to, const void *from, size_t size)
     memcpy(to, from, size);
 }
 
-/* Moves the machine into a new promise in `block`. Returns NULL if there is no memory: the task has
- * then failed, and the method ends at this await. */
+/* Resumes a method that has no box where it is, and its await throws awrt_out_of_memory(). */
+AWRT_COLD void awrt_builder_fail_await(void *machine, void (*move_next)(void *machine));
+AWRT_COLD awc_error *awrt_builder_await_error(bool completed);
+#undef AWC_RESUME_ERROR
+#define AWC_RESUME_ERROR(completed)                                                                \
+    (AWRT_RARELY(awrt_await_is_failing) ? awrt_builder_await_error(completed) : NULL)
+
+/* A small frame stays in registers only if no path, however rare, takes its address. */
+AWRT_INLINE void awrt_builder_fail_await_in_copy(void *machine, const awc_machine *type)
+{
+    alignas(max_align_t) unsigned char copy[256];
+    if (!__builtin_constant_p(type->size) || type->size > sizeof copy) {
+        awrt_builder_fail_await(machine, type->move_next);
+        return;
+    }
+    awrt_machine_move(copy, machine, type->size);
+    awrt_builder_fail_await(copy, type->move_next);
+    awrt_machine_move(machine, copy, type->size);
+}
+
+/* Moves the machine into a new promise in `block`. Returns NULL if there is no memory: the await
+ * has then thrown, and the method has gone on from there. */
 AWRT_INLINE awrt_promise *awrt_builder_box(awrt_promise **link, awrt_block block, void *machine,
                                            const awc_machine *type)
 {
     awrt_promise *box = awrt_promise_init(block);
     if (AWRT_RARELY(!box)) {
-        *link = awrt_promise_out_of_memory();
+        awrt_builder_fail_await_in_copy(machine, type);
         return NULL;
     }
     /* Link first, copy second. A struct machine holds the builder, and both copies need the link:
@@ -67,7 +89,7 @@ void awrt_box_resume(void *box);
 AWRT_INLINE void awrt_builder_suspend(awrt_promise *box, void *awaiter, awc_subscribe_fn *subscribe)
 {
     box->context = awrt_context_capture();
-    subscribe(awaiter, (awc_continuation){awrt_box_resume, box});
+    subscribe(awaiter, AWRT_MAKE(awc_continuation, awrt_box_resume, box));
 }
 
 /* A finished promise in `block`, for a method that never suspended. */
@@ -91,7 +113,7 @@ AWRT_INLINE awrt_promise *awrt_promise_finished(awrt_block block, const awrt_res
 
 #define AWRT_RESULT_(name, T, ...)                                                                 \
     typedef T name##_result;                                                                       \
-    _Static_assert(alignof(T) <= alignof(max_align_t), "the result is over-aligned");              \
+    AWC_ASSERT_(alignof(T) <= alignof(max_align_t), "the result is over-aligned");                 \
     static const awrt_result_type name##_result_type = {sizeof(T), __VA_ARGS__};                   \
     AWRT_INLINE void name##_result_release(name##_result *result)                                  \
     {                                                                                              \
@@ -108,13 +130,13 @@ AWRT_INLINE awrt_promise *awrt_promise_finished(awrt_block block, const awrt_res
     AWRT_AWAIT_METHOD_(name, await_unsafe_on_completed)                                            \
     AWRT_INLINE void name##_builder_set_result(void *builder, const name##_result *result)         \
     {                                                                                              \
-        name##_builder_finish(builder, result, NULL);                                              \
+        name##_builder_finish((name##_builder *)builder, result, NULL);                            \
     }                                                                                              \
     AWRT_INLINE void name##_builder_set_exception(void *builder, awc_error *error)                 \
     {                                                                                              \
         if (!error)                                                                                \
             abort();                                                                               \
-        name##_builder_finish(builder, NULL, error);                                               \
+        name##_builder_finish((name##_builder *)builder, NULL, error);                             \
     }                                                                                              \
     AWRT_INLINE void name##_builder_set_state_machine(void *builder, void *boxed)                  \
     {                                                                                              \
@@ -126,7 +148,7 @@ AWRT_INLINE awrt_promise *awrt_promise_finished(awrt_block block, const awrt_res
                                              awc_subscribe_fn *subscribe, void *machine,           \
                                              const awc_machine *type)                              \
     {                                                                                              \
-        name##_builder_await(builder, awaiter, subscribe, machine, type);                          \
+        name##_builder_await((name##_builder *)builder, awaiter, subscribe, machine, type);        \
     }
 
 /* The one-allocation await, for a builder with a `promise` and a name_builder_block. */
@@ -172,5 +194,7 @@ AWRT_INLINE awrt_promise *awrt_promise_finished(awrt_block block, const awrt_res
         awrt_promise_subscribe(((name *)handle)->promise, sharing, continuation, options);         \
     }                                                                                              \
     AWC_CRITICAL_AWAITER(name)
+
+AWRT_END_C
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "error.h"
 
+AWRT_BEGIN_C
+
 /* Every function takes NULL, as a token that is never cancelled. */
 typedef struct awrt_token awrt_token;
 
@@ -36,5 +38,7 @@ bool awrt_token_unregister(awrt_token *token, awrt_registration *registration);
         if (awrt_token_is_cancelled(token))                                                        \
             AWC_THROW(AWRT_CANCELLED());                                                           \
     } while (0)
+
+AWRT_END_C
 
 #endif

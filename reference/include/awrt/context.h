@@ -5,6 +5,8 @@
 
 #include "error.h"
 
+AWRT_BEGIN_C
+
 /* An immutable, counted set of async locals. NULL is the empty one. */
 typedef struct awrt_context awrt_context;
 
@@ -20,7 +22,7 @@ enum {
     AWRT_FLOW_SUPPRESSED = 2,
 };
 
-extern _Thread_local awrt_ambient awrt_current;
+extern AWRT_THREAD_LOCAL awrt_ambient awrt_current;
 
 /* An async local is named by its address: `static awrt_local request_id;`. */
 typedef struct awrt_local {
@@ -85,7 +87,9 @@ AWRT_INLINE void awrt_context_run(awrt_context *captured, awc_continuation work)
         return;
     }
     work.run(work.argument);
-    awrt_scope_leave((awrt_ambient){0, NULL});
+    awrt_scope_leave(AWC_ZERO_(awrt_ambient));
 }
+
+AWRT_END_C
 
 #endif

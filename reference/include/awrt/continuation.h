@@ -4,6 +4,8 @@
 
 #include "context.h"
 
+AWRT_BEGIN_C
+
 /* What a subscription takes along from the subscriber. */
 enum {
     AWRT_FLOW_CONTEXT = 1,   /* its async locals: OnCompleted, as against UnsafeOnCompleted */
@@ -16,7 +18,7 @@ enum {
     AWRT_MAX_INLINE_DEPTH = 32
 };
 
-extern _Thread_local unsigned awrt_inline_depth;
+extern AWRT_THREAD_LOCAL unsigned awrt_inline_depth;
 
 AWRT_INLINE bool awrt_needs_binding(unsigned options)
 {
@@ -49,9 +51,15 @@ AWRT_INLINE void awrt_dispatch(awc_continuation continuation)
     awrt_inline_depth = depth;
 }
 
-/* A subscription cannot return an error. One that finds no memory runs its continuation at once,
- * and the get_result inside it asks awrt_subscription_failed, which answers true once. */
+/* Runs `continuation` now, even if it is bound to a synchronization context. */
+void awrt_run_here(awc_continuation continuation);
+
+/* A subscription cannot return an error. An awaiter with no state, such as a yield, that finds no
+ * memory runs its continuation with this. Its get_result then has to ask awrt_subscription_failed,
+ * which answers true once. */
 void awrt_fail_subscription(awc_continuation continuation);
 bool awrt_subscription_failed(void);
+
+AWRT_END_C
 
 #endif

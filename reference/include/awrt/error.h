@@ -5,7 +5,8 @@
 #include "platform.h"
 
 #include <errno.h>
-#include <stdatomic.h>
+
+AWRT_BEGIN_C
 
 typedef struct awrt_origin {
     const char *file, *function;
@@ -20,7 +21,7 @@ typedef struct awrt_error {
     awrt_origin origin;
 } awrt_error;
 
-#define AWRT_HERE ((awrt_origin){__FILE__, __func__, __LINE__})
+#define AWRT_HERE AWRT_MAKE(awrt_origin, __FILE__, __func__, __LINE__)
 /* A new error with a printf message. The code ECANCELED makes it a cancellation. */
 #define AWRT_ERROR(code, ...) awrt_error_create(AWRT_HERE, code, __VA_ARGS__)
 
@@ -38,5 +39,7 @@ AWRT_INLINE awc_error *awrt_out_of_memory(void)
 {
     return &awrt_out_of_memory_error.base;
 }
+
+AWRT_END_C
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "task.h"
 
+AWRT_BEGIN_C
+
 typedef struct awrt_framework_builder {
     awrt_promise *promise;
     void *boxed; /* the machine on the heap */
@@ -21,7 +23,7 @@ void awrt_framework_finish(awrt_framework_builder *builder, const awrt_result_ty
     typedef awrt_framework_builder name##_builder;                                                 \
     AWRT_INLINE void name##_builder_create(void *builder)                                          \
     {                                                                                              \
-        *(name##_builder *)builder = (name##_builder){NULL, NULL};                                 \
+        *(name##_builder *)builder = AWRT_MAKE(name##_builder, NULL, NULL);                        \
     }                                                                                              \
     AWRT_INLINE void name##_builder_await(name##_builder *builder, void *awaiter,                  \
                                           awc_subscribe_fn *subscribe, void *machine,              \
@@ -40,5 +42,7 @@ void awrt_framework_finish(awrt_framework_builder *builder, const awrt_result_ty
     }                                                                                              \
     AWRT_BUILDER_(name, awrt_framework_set_state_machine)                                          \
     AWRT_TASK_COMBINATORS_(name)
+
+AWRT_END_C
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "task.h"
 
+AWRT_BEGIN_C
+
 typedef struct awrt_loop awrt_loop;
 
 /* NULL without memory. */
@@ -18,5 +20,7 @@ awc_sync_context *awrt_loop_context(awrt_loop *loop);
  * every async void method have ended and nothing is queued. Returns the task's error, or else the
  * first failure of an async void method; the others are reported as unobserved. */
 awc_error *awrt_loop_run(awrt_loop *loop, awrt_task (*entry)(void *argument), void *argument);
+
+AWRT_END_C
 
 #endif

@@ -2,7 +2,11 @@
 #ifndef AWRT_PLATFORM_H
 #define AWRT_PLATFORM_H
 
+#include "language.h"
+
 #include <awaitcheck/async.h>
+
+AWRT_BEGIN_C
 
 /* For the steps of an await, where sizes and options must fold to constants. */
 #define AWRT_INLINE __attribute__((unused)) AWC_INLINE
@@ -26,9 +30,11 @@ typedef struct awrt_platform_hooks {
 /* Change it only before the runtime is first used, or after awrt_shutdown. */
 extern awrt_platform_hooks awrt_platform;
 
-/* Cancels the delays, finishes queued work, joins the runtime's threads and frees what it and the
- * calling thread have cached. Call it from a thread of your own, once no other is starting work.
- * The runtime starts again when it is next used. */
+/* Cancels the delays and the reads that wait for a pipe, finishes queued work, joins the runtime's
+ * threads and frees what it and the calling thread have cached. Call it from a thread of your own,
+ * once no other is starting work. The runtime starts again when it is next used. */
 void awrt_shutdown(void);
+
+AWRT_END_C
 
 #endif

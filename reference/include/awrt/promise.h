@@ -8,6 +8,8 @@
 #include "block.h"
 #include "continuation.h"
 
+AWRT_BEGIN_C
+
 /* `copy` and `release` are NULL for plain data. */
 typedef struct awrt_result_type {
     size_t size;
@@ -74,7 +76,7 @@ AWRT_COLD awc_error *awrt_promise_read_slowly(awrt_promise *promise, const awrt_
 /* A pending promise with one handle, or NULL if the block is. */
 AWRT_INLINE awrt_promise *awrt_promise_init(awrt_block block)
 {
-    awrt_promise *promise = block.memory;
+    awrt_promise *promise = (awrt_promise *)block.memory;
     if (AWRT_RARELY(!promise))
         return NULL;
     atomic_init(&promise->state, 0);
@@ -89,7 +91,17 @@ AWRT_INLINE bool awrt_promise_is_finished(awrt_promise *promise)
     return atomic_load_explicit(&promise->state, memory_order_acquire) & AWRT_FINISHED;
 }
 
-/* Borrows a handle until `continuation` runs, which keeps `first` alive for the producer. */
+/* Set while an await of a method that could not be boxed is about to throw. */
+extern AWRT_THREAD_LOCAL bool awrt_await_is_failing;
+
+/* IsCompleted. An await that is failing reads the task too, which lets go of its handle. */
+AWRT_INLINE bool awrt_promise_is_readable(awrt_promise *promise)
+{
+    return awrt_promise_is_finished(promise) || AWRT_RARELY(awrt_await_is_failing);
+}
+
+/* Borrows a handle until `continuation` runs, which keeps `first` alive for the producer. Without
+ * memory it runs at once, and finds the promise unfinished. */
 AWRT_INLINE void awrt_promise_subscribe(awrt_promise *promise, awrt_sharing sharing,
                                         awc_continuation continuation, unsigned options)
 {
@@ -113,7 +125,7 @@ AWRT_INLINE void awrt_promise_store(awrt_promise *promise, const awrt_result_typ
     promise->release_result = type->release;
     if (error)
         atomic_init(&promise->observed, false);
-    else
+    else if (result) /* it is never NULL here, which gcc -O1 can fail to see */
         memcpy(promise->payload, result, type->size);
 }
 
@@ -166,5 +178,7 @@ AWRT_INLINE awc_error *awrt_promise_read(awrt_promise *promise, awrt_sharing sha
     awrt_block_free(promise, promise->home);
     return NULL;
 }
+
+AWRT_END_C
 
 #endif

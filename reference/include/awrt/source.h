@@ -4,6 +4,8 @@
 
 #include "task.h"
 
+AWRT_BEGIN_C
+
 typedef enum awrt_source_mode {
     AWRT_CONTINUE_INLINE, /* the first waiter may run inside the call that finishes the task */
     AWRT_CONTINUE_ASYNCHRONOUSLY,
@@ -30,12 +32,12 @@ void awrt_source_drop(awrt_source source);
     } name##_source;                                                                               \
     AWRT_INLINE name##_source name##_source_create(awrt_source_mode mode)                          \
     {                                                                                              \
-        return (name##_source){awrt_source_create(&name##_result_type, mode)};                     \
+        return AWRT_MAKE(name##_source, awrt_source_create(&name##_result_type, mode));            \
     }                                                                                              \
     /* A new handle each time. */                                                                  \
     AWRT_INLINE name name##_source_task(name##_source source)                                      \
     {                                                                                              \
-        return (name){awrt_promise_retain(source.untyped.promise)};                                \
+        return AWRT_MAKE(name, awrt_promise_retain(source.untyped.promise));                       \
     }                                                                                              \
     AWRT_INLINE bool name##_source_set_result(name##_source source, name##_result result)          \
     {                                                                                              \
@@ -54,5 +56,7 @@ void awrt_source_drop(awrt_source source);
 
 AWRT_SOURCE(awrt_task)
 AWRT_SOURCE(awrt_index_task)
+
+AWRT_END_C
 
 #endif

@@ -7,6 +7,8 @@
 #include "cancellation.h"
 #include "yield.h"
 
+AWRT_BEGIN_C
+
 /* Called with a finished task's result, or else its error; both are borrowed. */
 typedef awc_error *awrt_then_fn(void *argument, const void *result, awc_error *error);
 
@@ -15,6 +17,7 @@ awrt_promise *awrt_promise_continue_with(awrt_promise *promise, awrt_then_fn *th
 awrt_promise *awrt_promise_when_all(awrt_promise *const *promises, size_t count);
 awrt_promise *awrt_promise_when_any(awrt_promise *const *promises, size_t count);
 awrt_promise *awrt_promise_with_cancellation(awrt_promise *promise, awrt_token *token);
+awrt_promise *awrt_promise_with_timeout(awrt_promise *promise, uint32_t milliseconds);
 /* Blocks until `promise` has finished. */
 void awrt_promise_wait(awrt_promise *promise);
 
@@ -70,7 +73,7 @@ AWRT_INLINE void awrt_task_link_finish(awrt_promise **link, const awrt_result_ty
     } name;                                                                                        \
     AWRT_INLINE bool name##_is_completed(void *handle)                                             \
     {                                                                                              \
-        return awrt_promise_is_finished(((name *)handle)->promise);                                \
+        return awrt_promise_is_readable(((name *)handle)->promise);                                \
     }                                                                                              \
     AWRT_INLINE awc_error *name##_get_result(void *handle, name##_result *result)                  \
     {                                                                                              \
@@ -89,7 +92,7 @@ AWRT_INLINE void awrt_task_link_finish(awrt_promise **link, const awrt_result_ty
     }                                                                                              \
     AWRT_INLINE name name##_clone(name handle)                                                     \
     {                                                                                              \
-        return (name){awrt_promise_retain(handle.promise)};                                        \
+        return AWRT_MAKE(name, awrt_promise_retain(handle.promise));                               \
     }                                                                                              \
     AWRT_INLINE awc_status name##_status(name handle)                                              \
     {                                                                                              \
@@ -104,23 +107,29 @@ AWRT_INLINE void awrt_task_link_finish(awrt_promise **link, const awrt_result_ty
     /* Runs `then` on the pool once `task` has finished, however it did. */                        \
     AWRT_INLINE awrt_task name##_continue_with(name handle, awrt_then_fn *then, void *argument)    \
     {                                                                                              \
-        return (awrt_task){awrt_promise_continue_with(handle.promise, then, argument)};            \
+        return AWRT_MAKE(awrt_task, awrt_promise_continue_with(handle.promise, then, argument));   \
     }                                                                                              \
     /* Waits for every task. Fails with the first fault among them, or else cancellation. */       \
     AWRT_INLINE awrt_task name##_when_all(const name *tasks, size_t count)                         \
     {                                                                                              \
-        return (awrt_task){awrt_promise_when_all((awrt_promise *const *)tasks, count)};            \
+        return AWRT_MAKE(awrt_task, awrt_promise_when_all((awrt_promise *const *)tasks, count));   \
     }                                                                                              \
     /* Gives the index of the first to finish, however it did. */                                  \
     AWRT_INLINE awrt_index_task name##_when_any(const name *tasks, size_t count)                   \
     {                                                                                              \
-        return (awrt_index_task){awrt_promise_when_any((awrt_promise *const *)tasks, count)};      \
+        return AWRT_MAKE(awrt_index_task,                                                          \
+                         awrt_promise_when_any((awrt_promise *const *)tasks, count));              \
     }                                                                                              \
     /* Waits for the task, and fails as it does; or is cancelled with the token, if that is first. \
      */                                                                                            \
     AWRT_INLINE awrt_task name##_with_cancellation(name handle, awrt_token *token)                 \
     {                                                                                              \
-        return (awrt_task){awrt_promise_with_cancellation(handle.promise, token)};                 \
+        return AWRT_MAKE(awrt_task, awrt_promise_with_cancellation(handle.promise, token));        \
+    }                                                                                              \
+    /* Likewise, but fails with ETIMEDOUT if the time is up first. The task itself goes on. */     \
+    AWRT_INLINE awrt_task name##_with_timeout(name handle, uint32_t milliseconds)                  \
+    {                                                                                              \
+        return AWRT_MAKE(awrt_task, awrt_promise_with_timeout(handle.promise, milliseconds));      \
     }                                                                                              \
     /* name_run(work, argument) runs `work` on the pool, with the caller's async locals. */        \
     typedef awc_error *name##_work(void *argument, name##_result *result);                         \
@@ -143,5 +152,7 @@ AWRT_TASK_HANDLE_(awrt_index_task, size_t, AWRT_PLAIN)
 AWRT_TASK_BUILDER_(awrt_index_task)
 AWRT_TASK_COMBINATORS_(awrt_task)
 AWRT_TASK_COMBINATORS_(awrt_index_task)
+
+AWRT_END_C
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "platform.h"
 
+AWRT_BEGIN_C
+
 enum {
     AWRT_MAX_WORKERS = 512
 };
@@ -18,5 +20,7 @@ void awrt_pool_set_blocked(bool blocked);
 
 bool awrt_pool_is_worker(void);
 size_t awrt_pool_worker_count(void);
+
+AWRT_END_C
 
 #endif

@@ -5,6 +5,8 @@
 
 #include "task.h"
 
+AWRT_BEGIN_C
+
 /* On the heap: no allocation without a suspension, and one with. */
 #define AWRT_VALUE_TASK(name, T, ...)                                                              \
     AWRT_VALUE_TASK_(name, T, , (void)0, awrt_block_from_heap(size), __VA_ARGS__)
@@ -27,7 +29,7 @@
         unsigned char bytes[sizeof(awrt_promise) + (machine_size)];                                \
     } variable = {{sizeof(awrt_promise) + (machine_size), false}, {0}}
 
-extern _Thread_local awrt_storage *awrt_offered_storage;
+extern AWRT_THREAD_LOCAL awrt_storage *awrt_offered_storage;
 
 /* Gives `storage` to the next stored method that this thread calls. It must stay where it is until
  * the task has been read, or else until awrt_storage_in_use is false. */
@@ -58,8 +60,8 @@ AWRT_INLINE awrt_storage *awrt_storage_accept(void)
     } name##_builder;                                                                              \
     AWRT_INLINE void name##_builder_create(void *bytes)                                            \
     {                                                                                              \
-        name##_builder *builder = bytes;                                                           \
-        *builder = (name##_builder){0};                                                            \
+        name##_builder *builder = (name##_builder *)bytes;                                         \
+        *builder = AWC_ZERO_(name##_builder);                                                      \
         on_create;                                                                                 \
     }                                                                                              \
     AWRT_INLINE awrt_block name##_builder_block(name##_builder *builder, size_t size)              \
@@ -84,8 +86,8 @@ AWRT_INLINE awrt_storage *awrt_storage_accept(void)
     }                                                                                              \
     AWRT_INLINE void name##_builder_task(void *bytes, void *handle)                                \
     {                                                                                              \
-        name##_builder *builder = bytes;                                                           \
-        *(name *)handle = (name){builder->promise, builder->result};                               \
+        name##_builder *builder = (name##_builder *)bytes;                                         \
+        *(name *)handle = AWRT_MAKE(name, builder->promise, builder->result);                      \
     }                                                                                              \
     AWRT_BUILDER_(name, awrt_builder_ignore_box)
 
@@ -97,12 +99,12 @@ AWRT_INLINE awrt_storage *awrt_storage_accept(void)
     } name;                                                                                        \
     AWRT_INLINE bool name##_is_completed(void *bytes)                                              \
     {                                                                                              \
-        name *handle = bytes;                                                                      \
-        return !handle->promise || awrt_promise_is_finished(handle->promise);                      \
+        name *handle = (name *)bytes;                                                              \
+        return !handle->promise || awrt_promise_is_readable(handle->promise);                      \
     }                                                                                              \
     AWRT_INLINE awc_error *name##_get_result(void *bytes, name##_result *result)                   \
     {                                                                                              \
-        name *handle = bytes;                                                                      \
+        name *handle = (name *)bytes;                                                              \
         if (handle->promise)                                                                       \
             return awrt_promise_read(handle->promise, AWRT_UNIQUE, &name##_result_type, result);   \
         if (result)                                                                                \
@@ -129,5 +131,7 @@ AWRT_INLINE awrt_storage *awrt_storage_accept(void)
     {                                                                                              \
         return handle.promise ? awrt_promise_status(handle.promise) : AWC_STATUS_SUCCEEDED;        \
     }
+
+AWRT_END_C
 
 #endif

@@ -4,6 +4,8 @@
 
 #include "continuation.h"
 
+AWRT_BEGIN_C
+
 typedef struct awrt_yield {
     unsigned options;
 } awrt_yield;
@@ -11,12 +13,12 @@ typedef struct awrt_yield {
 /* Task.Yield: resumes through the synchronization context, or on the pool if there is none. */
 AWRT_INLINE awrt_yield awrt_yield_now(void)
 {
-    return (awrt_yield){AWRT_RETURN_TO_SYNC};
+    return AWRT_MAKE(awrt_yield, AWRT_RETURN_TO_SYNC);
 }
 
 AWRT_INLINE awrt_yield awrt_yield_to_pool(void)
 {
-    return (awrt_yield){0};
+    return AWRT_MAKE(awrt_yield, 0);
 }
 
 AWRT_INLINE bool awrt_yield_is_completed(void *yield)
@@ -50,5 +52,7 @@ AWRT_INLINE awc_error *awrt_yield_get_result(void *yield, void *result)
 }
 
 AWC_CRITICAL_AWAITER(awrt_yield)
+
+AWRT_END_C
 
 #endif
