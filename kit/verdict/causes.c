@@ -50,14 +50,15 @@ static bool end_at_one_place(const awc_fact *one, const awc_fact *other)
            g_str_equal(one->location->file, other->location->file);
 }
 
-/* Unless they end at one place, two races differ if their threads are preempted in different
+/* Unless they end at one place, or the later only puts the earlier into a new situation, two races differ if their threads are preempted in different
  * functions, or if they have different symptoms and only one gets as far as subscribing. */
 static bool may_be_one_race(const awc_fact *one, const awc_fact *other)
 {
     /* No `volatile` would cure the later one. */
     if (needs_stale_load(one) && !needs_stale_load(other))
         return false;
-    if (end_at_one_place(one, other))
+    if (end_at_one_place(one, other) ||
+        (awc_rules[other->rule].owns_breaches && awc_rule_needs(other->rule, one->rule)))
         return true;
     if (one->symptom != other->symptom && (one->paths ^ other->paths) & AWC_PATH_SUBSCRIBE &&
         needs_preemption(one) && needs_preemption(other))

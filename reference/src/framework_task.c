@@ -44,7 +44,7 @@ static bool box_machine(awrt_framework_builder *builder, size_t result_size, voi
     box *copy = awrt_platform.allocate(sizeof *copy + type->size);
     if (!task.memory || !target || !action || !copy) {
         free_all((void *[]){task.memory, target, action, copy}, 4);
-        awrt_builder_fail_await(machine, type->move_next);
+        awrt_await_is_failing = true;
         return false;
     }
 

@@ -7,22 +7,20 @@ typedef struct waiter {
 } waiter;
 
 _Thread_local bool awrt_await_is_failing;
-/* This thread is inside a continuation that it ran early, for want of memory. */
-static _Thread_local bool resumed_early;
+/* The latest that this thread had no memory to wait for. It only names the error of an early read,
+ * so it can fail no other. */
+static _Thread_local uintptr_t given_up;
 
-static void resume_early(awc_continuation continuation)
+bool awrt_promise_give_up(awrt_promise *promise)
 {
-    bool outer = resumed_early;
-    resumed_early = true;
-    awrt_run_here(continuation);
-    resumed_early = outer;
+    given_up = (uintptr_t)promise;
+    return true;
 }
 
-void awrt_builder_fail_await(void *machine, void (*move_next)(void *machine))
+static void resume_early(awrt_promise *promise, awc_continuation continuation)
 {
-    awrt_await_is_failing = true;
-    resume_early((awc_continuation){move_next, machine});
-    awrt_await_is_failing = false;
+    awrt_promise_give_up(promise);
+    awrt_run_here(continuation);
 }
 
 awc_error *awrt_builder_await_error(bool completed)
@@ -134,7 +132,7 @@ void awrt_promise_subscribe_slowly(awrt_promise *promise, awc_continuation conti
                                    unsigned options)
 {
     if (awrt_needs_binding(options) && !awrt_bind(&continuation, options)) {
-        resume_early(continuation);
+        resume_early(promise, continuation);
         return;
     }
 
@@ -148,7 +146,7 @@ void awrt_promise_subscribe_slowly(awrt_promise *promise, awc_continuation conti
     } else if (!(state & AWRT_FINISHED)) {
         waiter *node = awrt_platform.allocate(sizeof *node);
         if (!node) {
-            resume_early(continuation);
+            resume_early(promise, continuation);
             return;
         }
         node->continuation = continuation;
@@ -201,10 +199,11 @@ awc_error *awrt_promise_read_slowly(awrt_promise *promise, const awrt_result_typ
     awc_error *error = NULL;
     if (awrt_promise_is_finished(promise))
         error = awc_error_retain(awrt_promise_observe(promise));
-    else if (resumed_early)
+    else if (given_up == (uintptr_t)promise)
         error = awrt_out_of_memory();
     else
         error = AWRT_ERROR(EINPROGRESS, "the task was read before it had finished");
+    given_up = 0;
 
     if (!error && result && type->copy)
         type->copy(result, promise->payload);

@@ -44,34 +44,21 @@ AWRT_INLINE void awrt_machine_move(void *to, const void *from, size_t size)
     memcpy(to, from, size);
 }
 
-/* Resumes a method that has no box where it is, and its await throws awrt_out_of_memory(). */
-AWRT_COLD void awrt_builder_fail_await(void *machine, void (*move_next)(void *machine));
+/* An await method that has set awrt_await_is_failing makes the await throw awrt_out_of_memory(). */
 AWRT_COLD awc_error *awrt_builder_await_error(bool completed);
-#undef AWC_RESUME_ERROR
-#define AWC_RESUME_ERROR(completed)                                                                \
-    (AWRT_RARELY(awrt_await_is_failing) ? awrt_builder_await_error(completed) : NULL)
-
-/* A small frame stays in registers only if no path, however rare, takes its address. */
-AWRT_INLINE void awrt_builder_fail_await_in_copy(void *machine, const awc_machine *type)
-{
-    alignas(max_align_t) unsigned char copy[256];
-    if (!__builtin_constant_p(type->size) || type->size > sizeof copy) {
-        awrt_builder_fail_await(machine, type->move_next);
-        return;
-    }
-    awrt_machine_move(copy, machine, type->size);
-    awrt_builder_fail_await(copy, type->move_next);
-    awrt_machine_move(machine, copy, type->size);
-}
+#undef AWC_SUSPEND_FAILED
+#undef AWC_SUSPEND_ERROR
+#define AWC_SUSPEND_FAILED() AWRT_RARELY(awrt_await_is_failing)
+#define AWC_SUSPEND_ERROR(completed) awrt_builder_await_error(completed)
 
 /* Moves the machine into a new promise in `block`. Returns NULL if there is no memory: the await
- * has then thrown, and the method has gone on from there. */
+ * then throws. */
 AWRT_INLINE awrt_promise *awrt_builder_box(awrt_promise **link, awrt_block block, void *machine,
                                            const awc_machine *type)
 {
     awrt_promise *box = awrt_promise_init(block);
     if (AWRT_RARELY(!box)) {
-        awrt_builder_fail_await_in_copy(machine, type);
+        awrt_await_is_failing = true;
         return NULL;
     }
     /* Link first, copy second. A struct machine holds the builder, and both copies need the link:

@@ -93,11 +93,14 @@ AWRT_INLINE bool awrt_promise_is_finished(awrt_promise *promise)
 
 /* Set while an await of a method that could not be boxed is about to throw. */
 extern AWRT_THREAD_LOCAL bool awrt_await_is_failing;
+/* Returns true. If this thread now reads the promise unfinished, it gets awrt_out_of_memory(). */
+AWRT_COLD bool awrt_promise_give_up(awrt_promise *promise);
 
 /* IsCompleted. An await that is failing reads the task too, which lets go of its handle. */
 AWRT_INLINE bool awrt_promise_is_readable(awrt_promise *promise)
 {
-    return awrt_promise_is_finished(promise) || AWRT_RARELY(awrt_await_is_failing);
+    return awrt_promise_is_finished(promise) ||
+           (AWRT_RARELY(awrt_await_is_failing) && awrt_promise_give_up(promise));
 }
 
 /* Borrows a handle until `continuation` runs, which keeps `first` alive for the producer. Without
