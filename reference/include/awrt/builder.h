@@ -77,6 +77,9 @@ AWRT_INLINE void awrt_builder_suspend(awrt_promise *box, void *awaiter, awc_subs
 {
     box->context = awrt_context_capture();
     subscribe(awaiter, AWRT_MAKE(awc_continuation, awrt_box_resume, box));
+    /* An await inside that call has dealt with its own failure, so the method need not look. */
+    if (awrt_await_is_failing)
+        __builtin_unreachable();
 }
 
 /* A finished promise in `block`, for a method that never suspended. */
