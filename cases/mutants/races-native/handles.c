@@ -73,7 +73,7 @@ TASK_TYPE(captures_context_too_late, .capture = capture_nothing,
 /* Builds the new context in a buffer that all threads share. */
 static void set_local_through_scratch(intptr_t value)
 {
-    static atomic_intptr_t scratch;
+    static volatile atomic_intptr_t scratch;
     scratch = value;
     current_local = scratch;
 }
