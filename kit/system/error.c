@@ -7,8 +7,7 @@ enum {
     MAX_COMPARED = 128
 };
 
-/* Levenshtein's, ignoring case. */
-static size_t distance(const char *from, const char *to)
+size_t awc_edit_distance(const char *from, const char *to)
 {
     size_t length = strnlen(to, MAX_COMPARED);
     size_t row[MAX_COMPARED + 1];
@@ -30,7 +29,7 @@ char *awc_suggest(const char *typed, const char *const *candidates)
     const char *nearest = NULL;
     size_t least = SIZE_MAX;
     for (; *candidates; candidates++) {
-        size_t cost = distance(typed, *candidates);
+        size_t cost = awc_edit_distance(typed, *candidates);
         /* Part of a name is a better clue than its spelling. */
         if (strlen(typed) > 3 && strstr(*candidates, typed))
             cost = MIN(cost, 2);

@@ -99,6 +99,26 @@ static bool has_entry(const awc_config *config, const char *pattern)
     return false;
 }
 
+static bool has_subject(const awc_target_facts *target, const char *name)
+{
+    for (guint i = 0; i < target->subjects->len; i++) {
+        if (g_str_equal(((const awc_subject_facts *)target->subjects->pdata[i])->about.name, name))
+            return true;
+    }
+    return false;
+}
+
+static bool is_absent_elsewhere(const GPtrArray *targets, const awc_subject_result *subject)
+{
+    for (guint i = 0; i < targets->len; i++) {
+        const awc_target_facts *target = targets->pdata[i];
+        if (g_str_equal(target->name, subject->target) && !target->obstacle &&
+            !has_subject(target, subject->name))
+            return true;
+    }
+    return false;
+}
+
 static bool differs_elsewhere(const GPtrArray *subjects, const awc_subject_result *subject)
 {
     g_autofree char *own = outcome_of(subject);
@@ -113,7 +133,7 @@ static bool differs_elsewhere(const GPtrArray *subjects, const awc_subject_resul
     return false;
 }
 
-void awc_name_by_framework(awc_results *results, const awc_config *config)
+void awc_name_by_framework(awc_results *results, const GPtrArray *targets, const awc_config *config)
 {
     g_autofree char **names = g_new0(char *, results->subjects->len);
     for (guint i = 0; i < results->subjects->len; i++) {
@@ -121,7 +141,8 @@ void awc_name_by_framework(awc_results *results, const awc_config *config)
         g_autofree char *name = subject->frameworks->len
                                     ? awc_in_framework(subject->name, subject->frameworks->pdata[0])
                                     : NULL;
-        if (name && (has_entry(config, name) || differs_elsewhere(results->subjects, subject)))
+        if (name && (has_entry(config, name) || is_absent_elsewhere(targets, subject) ||
+                     differs_elsewhere(results->subjects, subject)))
             names[i] = g_steal_pointer(&name);
     }
     for (guint i = 0; i < results->subjects->len; i++) {

@@ -7,8 +7,9 @@
 /* Makes one result of a subject's equal ones, and drops the repeats of gaps and exclusions. */
 void awc_merge_frameworks(awc_results *results);
 
-/* For a baseline: gives a subject whose frameworks differ a result for each, named as the
- * configuration's entry for that framework is. */
-void awc_name_by_framework(awc_results *results, const awc_config *config);
+/* For a baseline: gives a subject that differs between frameworks, or that some lack, a result for
+ * each, named as the configuration's entry for that framework is. */
+void awc_name_by_framework(awc_results *results, const GPtrArray *targets,
+                           const awc_config *config);
 
 #endif

@@ -133,7 +133,7 @@ awc_results *awc_judge(const GPtrArray *targets, const awc_policy *policy)
         judge_target(results, targets, target, &own);
     }
     if (policy->takes_baseline)
-        awc_name_by_framework(results, policy->config);
+        awc_name_by_framework(results, targets, policy->config);
     awc_merge_frameworks(results);
     if (!policy->replay) {
         report_unmatched_globs(results, targets, policy);

@@ -1,6 +1,7 @@
 #include "verdict/review.h"
 
 #include "verdict/gaps.h"
+#include "verdict/ownership.h"
 #include "verdict/selection.h"
 
 G_GNUC_PRINTF(4, 5)
@@ -102,27 +103,6 @@ static bool matches_some(const awc_config_entry *entry, const char *const *names
     return *names != NULL;
 }
 
-/* One file may serve several targets. An entry is another target's only if every subject of this
- * run that has a baseline has it from elsewhere, and some do. */
-static bool is_for_this_run(const awc_config_entry *entry, const GPtrArray *targets,
-                            const char *const *names, const awc_policy *policy)
-{
-    bool is_ours = !*entry->baseline;
-    for (guint i = 0; i < targets->len; i++) {
-        const awc_target_facts *target = targets->pdata[i];
-        g_autofree char *name = awc_baseline_target_name(target->name, policy->kind);
-        if (target->error)
-            return false;
-        is_ours |= g_str_equal(name, entry->baseline);
-    }
-    bool any_baseline = false;
-    for (; *names; names++) {
-        is_ours |= g_strcmp0(awc_config_baseline(policy->config, *names), entry->baseline) == 0;
-        any_baseline |= awc_policy_has_baseline(policy, *names);
-    }
-    return is_ours || !any_baseline;
-}
-
 /* The entry of one framework of a subject, or of a framework that cannot run, is in order if that
  * is there or if the run does not have the framework. */
 static bool is_for_a_framework(const awc_config_entry *entry, const GPtrArray *targets,
@@ -157,10 +137,11 @@ void awc_review_config(awc_results *results, const GPtrArray *targets, const awc
             continue;
         g_autofree char *suggestion = awc_suggest(entry->pattern, names);
         if (!entry->baseline || awc_config_exclusion(config, entry->pattern)) {
-            warn(results, config, entry, "\"%s\" matches no subject.%s", entry->pattern,
-                 suggestion);
+            if (awc_entry_seems_ours(entry, targets, names, config))
+                warn(results, config, entry, "\"%s\" matches no subject.%s", entry->pattern,
+                     suggestion);
         } else if (awc_is_asked_for(policy, entry->pattern) &&
-                   is_for_this_run(entry, targets, names, policy)) {
+                   awc_baseline_is_ours(entry, targets, policy)) {
             awc_add_subject_gap(results->gaps, policy, entry->pattern, AWC_GAP_MISSING,
                                 "It has a baseline, but is no longer in the target.%s If it has "
                                 "gone for good, remove its entry from " AWC_CONFIG_NAME ".",

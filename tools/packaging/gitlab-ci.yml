@@ -6,8 +6,7 @@ awaitcheck:
     - git clone --depth 1 "$AWAITCHECK_GIT_URL" /tmp/awaitcheck
     - /tmp/awaitcheck/tools/install /usr/local
   script:
-    - dotnet build src/Acme -c Release -o out
-    - awaitcheck run out/Acme.dll --output junit.xml --output awaitcheck.html
+    - awaitcheck run src/Acme --output junit.xml --output awaitcheck.html
   artifacts:
     when: always
     paths:
