@@ -1,31 +1,24 @@
 /* Follows each guide word for word: its `sh` blocks are run in one shell, and each line of a `text`
  * block has to be in the output of the block before it. */
-#include "testing/cli.h"
-
-#include <criterion/criterion.h>
+#include "support.h"
 
 #define END_OF_BLOCK "<end of block>"
 
-static void follow(const char *guide)
+static void follow(const char *guide, const char *set_up)
 {
     g_autofree char *path = g_build_filename(AWC_SOURCE_DIR, "docs", guide, NULL);
     g_autofree char *page = NULL;
     cr_assert(g_file_get_contents(path, &page, NULL, NULL));
     g_auto(GStrv) pieces = g_strsplit(page, "```", -1);
-    g_autoptr(GString) script = g_string_new("exec 2>&1\n"
-                                             "cmake --install \"$1\" --prefix usr >/dev/null\n"
-                                             "PATH=$PWD/usr/bin:$PATH\n"
-                                             /* MSBuild reads it as the property of that name. */
-                                             "export AWAITCHECK=$PWD/usr/bin/awaitcheck\n"
-                                             "mkdir empty\n"
-                                             "cd empty\n");
+    g_autoptr(GString) script = g_string_new(set_up);
+    g_string_prepend(script, "exec 2>&1\n");
     for (char **piece = pieces; *piece; piece++) {
         if (g_str_has_prefix(*piece, "sh\n"))
             g_string_append_printf(script, "%secho '" END_OF_BLOCK "'\n", *piece + strlen("sh\n"));
     }
     cli_result run = PROGRAM("env", "MSBUILDDISABLENODEREUSE=1", "UseSharedCompilation=false",
                              "DOTNET_CLI_TELEMETRY_OPTOUT=1", "bash", "-e", "-c", script->str,
-                             guide, AWC_BUILD_DIR);
+                             guide, AWC_SOURCE_DIR, AWC_BUILD_DIR);
     cr_assert_eq(run.status, 0, "%s", run.out);
 
     g_auto(GStrv) outputs = g_strsplit(run.out, END_OF_BLOCK, -1);
@@ -44,11 +37,18 @@ static void follow(const char *guide)
 
 Test(guides, check_a_c_runtime)
 {
-    follow("guide-c.md");
+    follow("guide-c.md", "cmake --install \"$2\" --prefix usr >/dev/null\n"
+                         "PATH=$PWD/usr/bin:$PATH\n"
+                         "mkdir empty; cd empty\n");
 }
 
 Test(guides, check_a_dotnet_library)
 {
     require_dotnet();
-    follow("guide-dotnet.md");
+    follow("guide-dotnet.md",
+           COPY_PACKAGES "export HOME=$PWD PACKAGES=$PWD/packages NuGetAudit=false\n"
+                         "unset NUGET_PACKAGES DOTNET_CLI_HOME; PATH=$HOME/.dotnet/tools:$PATH\n"
+                         /* MSBuild reads it as the property of that name. */
+                         "export AWAITCHECK=$HOME/.dotnet/tools/awaitcheck\n"
+                         "mkdir empty; cd empty\n" COPY_BROKEN_JOB);
 }

@@ -1,30 +1,5 @@
-/* awaitcheck as its users get it: away from the checkout, and not as root. */
-#include "testing/cli.h"
-
-#include <criterion/criterion.h>
-
-#define HERE AWC_SOURCE_DIR "/tools/packaging/tests"
-
-/* Runs a script with the source tree in $1 and the build tree in $2. */
-static char *prepare(const char *script)
-{
-    cli_result run = PROGRAM("bash", "-ec", script, "prepare", AWC_SOURCE_DIR, AWC_BUILD_DIR);
-    cr_assert_eq(run.status, 0, "%s\n%s%s", script, run.out, run.err);
-    return run.out;
-}
-
-static char *as_stranger(int status, const char *script)
-{
-    cli_result run =
-        PROGRAM(HERE "/stranger.sh", AWC_SOURCE_DIR, AWC_BUILD_DIR, "bash", "-ec", script);
-    cr_assert_eq(run.status, status, "%s\n%s%s", script, run.out, run.err);
-    return g_strconcat(run.out, run.err, NULL);
-}
-
-static void expect_words(const char *text, const char *words)
-{
-    cr_assert(strstr(text, words), "no \"%s\" in:\n%s", words, text);
-}
+/* The .deb, the tarball, CMake, pkg-config and the Action. */
+#include "support.h"
 
 static void copy_consumer(void)
 {
@@ -38,7 +13,7 @@ static void check_an_assembly(const char *program)
 {
     require_dotnet();
     prepare(
-        "sed -n '/^using System.Runtime/,/^EOF/p' \"$1/docs/guide-dotnet.md\" | sed '$d' >Job.cs\n"
+        COPY_BROKEN_JOB
         "echo 'global using System; global using System.Threading.Tasks;' >Usings.cs\n"
         "setting() { sed -n \"s/^$1:INTERNAL=//p\" \"$build/CMakeCache.txt\"; }; build=$2\n"
         "pack=$(setting AWC_DOTNET_PACK)\n"
@@ -70,10 +45,12 @@ Test(packages, the_deb_checks_a_plugin_and_an_assembly)
 Test(packages, the_moved_tarball_serves_cmake_and_checks_an_assembly)
 {
     copy_consumer();
-    prepare("cpack --config \"$2/CPackConfig.cmake\" -G TGZ -B \"$PWD/made\"\n"
-            "tar -xf made/*.tar.gz\n"
-            "rm -r made\n"
-            "mv awaitcheck-* 'moved café'");
+    prepare(COPY_PACKAGES "tar -xf packages/*.tar.gz\n"
+                          "mv awaitcheck-* 'moved café'");
+    cr_assert_str_empty(
+        prepare("ldd moved*/bin/awaitcheck | grep = | grep -Ev 'moved café|lib[cm].so' || true"));
+    expect_words(prepare("cat moved*/share/doc/awaitcheck/licences/{README,LGPL-2.1}.txt"),
+                 "libglib-2.0.so.0: ");
     char *log = as_stranger(0, "cmake -G Ninja -B out \"-DCMAKE_PREFIX_PATH=$PWD/moved café\"\n"
                                "cmake --build out\n"
                                "nm out/job.so | grep second_file_number\n"
@@ -131,15 +108,16 @@ Test(packages, pkg_config_builds_a_plugin_and_a_criterion_suite)
                      prepare("echo $((2 * $(usr/bin/awaitcheck rules | wc -l) + 2))"));
 }
 
-Test(packages, the_action_checks_each_target_and_writes_the_summary)
+Test(packages, the_action_installs_its_package_checks_each_target_and_writes_the_summary)
 {
     copy_consumer();
-    prepare("cmake --install \"$2\" --prefix runner/awaitcheck; mv broken.c 'my broken.c'");
+    prepare(COPY_PACKAGES "mv packages/*.tar.gz 'my package.tar.gz'; mv broken.c 'my broken.c'");
     g_autofree char *temporary = g_strconcat("RUNNER_TEMP=", test_folder(), "/runner", NULL);
-    cli_result run = PROGRAM(
-        "env", temporary, "GITHUB_ACTIONS=true", "GITHUB_PATH=path", "GITHUB_STEP_SUMMARY=summary",
-        "AWAITCHECK_ARGUMENTS=--checkers\nrules", "AWAITCHECK_TARGETS=plugin.c\n  my broken.c\n",
-        AWC_SOURCE_DIR "/tools/packaging/action.sh");
+    cli_result run = PROGRAM("env", temporary, "GITHUB_ACTIONS=true", "GITHUB_PATH=path",
+                             "GITHUB_STEP_SUMMARY=summary", "AWAITCHECK_PACKAGE=my package.tar.gz",
+                             "AWAITCHECK_ARGUMENTS=--checkers\nrules",
+                             "AWAITCHECK_TARGETS=plugin.c\n  my broken.c\n",
+                             AWC_SOURCE_DIR "/tools/packaging/action.sh");
     cr_assert_eq(run.status, 1, "%s%s", run.out, run.err);
     expect_words(run.out, "\n::error file=my broken.c,line=");
     expect_words(prepare("cat summary"), "in 1 of 2 subjects");
