@@ -1,13 +1,18 @@
 /* The passes of one exploration: the reduced search; bounded passes if that does not finish, or to
- * shorten a failure; and a replay of the failure with the trace on. */
+ * shorten a failure; random schedules for a scenario; and a replay of the failure with the trace
+ * on. */
 #include "explore/explore.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
+#include <time.h>
 
 enum {
     PREEMPTION_BOUND = 2,
+    RANDOM_SHARE = 3, /* times the work of the bounded passes */
+    /* Steps do not show what a scenario computes between them. */
+    SECONDS_PER_PASS = 10,
     WORK_PER_FAILURE = 2000,
     MAX_WORK_ON_KNOWN_FAILURES = 64 * WORK_PER_FAILURE,
     WORK_PER_SCHEDULE = 50, /* the kit's own */
@@ -20,7 +25,9 @@ typedef struct exploration {
     awc_search *search;
     uint64_t work_on_known_failures;
     unsigned pump_turns;
+    clock_t pass_began;
     uint64_t schedules, random_schedules, work_left;
+    bool outran_search;
     const char *caveat;
     const char *obstacle;
     char failure[AWC_MAX_SCHEDULE]; /* the token of the cheapest so far */
@@ -36,7 +43,7 @@ typedef enum pass_end {
     PASS_GIVEN_UP,
 } pass_end;
 
-static const char diverges[] = "it behaves differently when a schedule is run again";
+static const char diverges[] = AWC_DIVERGES;
 
 static bool is_scenario(const awc_test *t)
 {
@@ -74,6 +81,20 @@ static void add_diagnosis(exploration *e, const awc_run_report *report)
         e->explorer->backend->locate(report->site, &observation->location);
 }
 
+/* The one limit that differs from machine to machine, and that only a very slow scenario meets. */
+static void check_time(exploration *e)
+{
+    static const char too_slow[] = "its schedules are slow, so a time limit cut the search short";
+    if (!is_scenario(e->test))
+        return;
+    clock_t used = clock() - e->pass_began;
+    if (used / CLOCKS_PER_SEC >=
+        (clock_t)(SECONDS_PER_PASS * (1 + e->test->briefing->extra_effort))) {
+        e->work_left = 0;
+        e->caveat = too_slow;
+    }
+}
+
 /* A failing schedule costs more than others, and a livelock far more. */
 static void pass_over_failure(exploration *e, uint64_t work)
 {
@@ -98,6 +119,7 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
                     report->extra_work / ACCESSES_PER_STEP;
     e->work_left -= work < e->work_left ? work : e->work_left;
     e->schedules++;
+    e->outran_search |= report->outran_search;
     if (report->caveat)
         e->caveat = report->caveat;
     if (report->end == AWC_RUN_GIVEN_UP) {
@@ -130,10 +152,12 @@ static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
 {
     awc_observation_reset(e->test->observation);
     awc_search_start(e->search, mode, bound);
+    e->pass_began = clock();
     do {
         if (e->work_left == 0 || e->work_on_known_failures >= MAX_WORK_ON_KNOWN_FAILURES)
             return PASS_OUT_OF_WORK;
         pass_end end = run_schedule(e, NULL);
+        check_time(e);
         if (end == PASS_FAILED)
             keep_failure(e);
         if (end != PASS_FINISHED)
@@ -167,16 +191,20 @@ static pass_end run_bounded_passes(exploration *e, awc_search_mode mode, unsigne
  * finding one with fewer. */
 static pass_end run_random_pass(exploration *e)
 {
-    uint64_t before = e->schedules, allowance = share_of(e, e->explorer->bounded_work);
+    uint64_t before = e->schedules,
+             allowance = RANDOM_SHARE * share_of(e, e->explorer->bounded_work);
     e->work_left = allowance;
     pass_end end = run_pass(e, AWC_SEARCH_RANDOM, 0);
     e->random_schedules = e->schedules - before;
     if (end != PASS_FAILED)
         return end;
-    e->work_left = allowance / 4;
-    while (e->work_left && e->failure_cost > 1 && awc_search_advance(e->search)) {
+    e->work_left = allowance / 8;
+    while (e->work_left && e->failure_cost > 1) {
         awc_observation_reset(e->test->observation);
+        if (!awc_search_advance(e->search))
+            break;
         end = run_schedule(e, NULL);
+        check_time(e);
         if (end == PASS_GIVEN_UP)
             break;
         if (end == PASS_FAILED && awc_search_cost(e->search) < e->failure_cost)
@@ -236,7 +264,7 @@ static void state_evidence(exploration *e, bool exhausted)
                  out_of_turn == 2 ? "" : "es");
     if (e->random_schedules)
         snprintf(drawn, sizeof drawn, "%" PRIu64 " at random; ", e->random_schedules);
-    if (!exhausted && !reach[0] && !further[0])
+    if (!exhausted && !reach[0] && !further[0] && !drawn[0])
         snprintf(reach, sizeof reach, "stopped at the work limit; ");
 
     awc_evidence *evidence = &e->test->observation->evidence;
@@ -251,15 +279,18 @@ static pass_end find_failure(exploration *e, bool *exhausted)
 {
     e->work_left = share_of(e, e->explorer->reduced_work);
     pass_end end = run_pass(e, AWC_SEARCH_REDUCED, 0);
-    *exhausted = end == PASS_FINISHED;
+    *exhausted = end == PASS_FINISHED && !e->outran_search;
+    /* A bound that holds for the first stretch alone would say little. */
+    if (e->outran_search && (end == PASS_FINISHED || end == PASS_OUT_OF_WORK))
+        return run_random_pass(e);
     if (end == PASS_OUT_OF_WORK || (*exhausted && e->caveat))
         end = run_bounded_passes(e, AWC_SEARCH_BOUNDED, PREEMPTION_BOUND + 1);
     else if (end == PASS_FAILED)
         run_bounded_passes(e, AWC_SEARCH_BOUNDED, e->failure_cost);
-    if (end == PASS_OUT_OF_WORK)
-        end = run_bounded_passes(e, AWC_SEARCH_OUT_OF_TURN, PREEMPTION_BOUND + 1);
     if (is_scenario(e->test) && !*exhausted && (end == PASS_FINISHED || end == PASS_OUT_OF_WORK))
         end = run_random_pass(e);
+    else if (end == PASS_OUT_OF_WORK)
+        end = run_bounded_passes(e, AWC_SEARCH_OUT_OF_TURN, PREEMPTION_BOUND + 1);
     return end;
 }
 

@@ -10,8 +10,7 @@ typedef struct awc_explorer {
     const char *memory_model; /* for the evidence: "sequentially consistent" */
     /* Limits in units of awc_search_work, so that verdicts do not depend on the machine. The
      * second is for all preemption-bounded passes together; if they do not finish, half as much
-     * again goes to passes that bound every switch. A scenario then gets as much again for random
-     * schedules. */
+     * again goes to passes that bound every switch. A scenario gets random schedules instead. */
     uint64_t reduced_work, bounded_work;
     /* Optional: called after each schedule, to report what a checker saw with
      * awc_observation_fail.

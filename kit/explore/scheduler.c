@@ -46,7 +46,7 @@ const awc_run_report *awc_sched_run(const awc_backend *backend, awc_search *sear
 
     awc_run_report *report = &awc_sched.report;
     report->end = AWC_RUN_COMPLETE;
-    report->halted = false;
+    report->halted = report->outran_search = false;
     report->text[0] = '\0';
     report->site = 0;
     report->caveat = NULL;
@@ -238,7 +238,7 @@ static int next_thread(void)
     if (to == AWC_NO_THREAD)
         awc_sched_give_up(awc_search_fault_of(awc_sched.search) == AWC_SEARCH_TOO_LONG
                               ? "one schedule takes too many steps"
-                              : "it behaves differently when a schedule is run again");
+                              : AWC_DIVERGES);
     awc_sched.step_position = awc_search_position(awc_sched.search) - 1;
     if (awc_sched.tracing && to != from)
         awc_sched_trace_switch(from, to);

@@ -47,6 +47,7 @@ typedef struct awc_run_report {
     uintptr_t site;      /* where, or 0 */
     const char *caveat;  /* NULL, or why schedules were left out, as a clause */
     uint64_t extra_work; /* accesses that were no steps */
+    bool outran_search;  /* some steps of a scenario were not given to the search */
 } awc_run_report;
 
 typedef struct awc_tracing {

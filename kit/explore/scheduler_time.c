@@ -140,7 +140,9 @@ static bool waits_for(const awc_logical_thread *waiter, const awc_logical_thread
         return false;
     if (!sleeper->daemon && waiter->state == AWC_THREAD_SETTLING)
         return timeouts < TIMEOUTS_WHILE_WAITING;
-    return timeouts < TIMEOUTS_WHILE_SETTLING && sleeper->deadline - now <= SECOND;
+    /* What a scenario leaves behind can still throw, however late. */
+    bool has_ended = awc_sched.is_scenario && waiter->state == AWC_THREAD_SETTLING;
+    return timeouts < TIMEOUTS_WHILE_SETTLING && (has_ended || sleeper->deadline - now <= SECOND);
 }
 
 /* All that is due at the earliest deadline starts together, so that it races. */

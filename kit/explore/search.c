@@ -45,9 +45,9 @@ void awc_search_set_origins(awc_search *search, awc_origin_fn *origin)
     search->origin = origin;
 }
 
-void awc_search_stop_recording(awc_search *search)
+void awc_search_set_recording(awc_search *search, bool recording)
 {
-    search->recording = false;
+    search->recording = recording;
 }
 
 bool awc_search_advance(awc_search *search)
@@ -225,6 +225,23 @@ unsigned awc_search_choose_on_demand(awc_search *search)
     return taken;
 }
 
+unsigned awc_search_choose_stretch(awc_search *search, unsigned count)
+{
+    enum {
+        BASE = AWC_MAX_THREADS
+    };
+    unsigned drawn = search->mode == AWC_SEARCH_RANDOM
+                         ? awc_random_below(search, count < BASE * BASE ? count : BASE * BASE)
+                         : 0;
+    unsigned stretch = 0;
+    for (unsigned unit = BASE; unit; unit /= BASE) {
+        search->drawn = (int8_t)(drawn / unit % BASE);
+        stretch += unit * choose(search, BASE);
+        search->decisions[search->position - 1].wanted = 0;
+    }
+    return stretch;
+}
+
 unsigned awc_search_choose_value(awc_search *search, awc_values values)
 {
     bool is_new = search->position >= search->length;
@@ -269,7 +286,8 @@ void awc_search_record(awc_search *search, const awc_access *pending)
     awc_decision *step = &search->decisions[search->step];
     int thread = step->taken;
     step->access.effect = pending[thread].effect;
-    if (search->redundant || search->mode >= AWC_SEARCH_FULL)
+    if (search->redundant || search->mode >= AWC_SEARCH_FULL ||
+        (search->mode == AWC_SEARCH_RANDOM && !search->walk.looks_for_races))
         return;
 
     meet_thread(search, thread);

@@ -70,6 +70,8 @@ typedef enum awc_search_fault {
     AWC_SEARCH_TOO_LONG,
 } awc_search_fault;
 
+#define AWC_DIVERGES "it behaves differently when a schedule is run again"
+
 /* What a read could return, newest first. */
 typedef struct awc_values {
     unsigned count;
@@ -84,12 +86,16 @@ awc_search *awc_search_new(void);
 
 void awc_search_start(awc_search *search, awc_search_mode mode, unsigned bound);
 /* The site in the subject's own code that has led a thread to a step at `site`, which may be in a
- * library that it calls. A random search preempts mostly where that changes. */
+ * library that it calls; or 0 if the step is of no interest. A random search preempts mostly where
+ * that changes. */
 typedef uintptr_t awc_origin_fn(int thread, uintptr_t site);
 /* Without this, each site is its own origin. */
 void awc_search_set_origins(awc_search *search, awc_origin_fn *origin);
-/* The rest of this schedule is as under AWC_SEARCH_NONE. */
-void awc_search_stop_recording(awc_search *search);
+/* While it does not record, the schedule goes on as under AWC_SEARCH_NONE. */
+void awc_search_set_recording(awc_search *search, bool recording);
+/* Which stretch of a long schedule to record. It is 0, except that a random search draws one below
+ * `count`. A replay takes its token's, whatever `count` is. */
+unsigned awc_search_choose_stretch(awc_search *search, unsigned count);
 /* Starts a search of the one schedule that `token` names. False if it is malformed. */
 bool awc_search_start_replay(awc_search *search, const char *token);
 /* Ends a schedule and prepares the next. False if none is left, or after a fault. */

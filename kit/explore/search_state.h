@@ -30,30 +30,43 @@ typedef struct awc_departure {
 } awc_departure;
 
 enum {
-    AWC_RACY_SLOTS = 4096
+    AWC_MAX_RACY_SITES = 2048
 };
+
+/* Sites that have been seen to race, numbered from 1 as they were met. Those that race with each
+ * other are in one group. */
+typedef struct awc_racy_sites {
+    struct awc_racy_slot {
+        uintptr_t site;
+        uint16_t number;
+    } slots[2 * AWC_MAX_RACY_SITES];
+    uint16_t count, parents[AWC_MAX_RACY_SITES];
+} awc_racy_sites;
 
 /* Whether the preemptions of a random schedule fall between the subject's own steps and calls, or
  * between any two steps. */
 typedef enum awc_grain {
     AWC_COARSE,
     AWC_FINE,
-    AWC_GRAIN_COUNT
+    AWC_GRAIN_COUNT,
 } awc_grain;
 
 typedef struct awc_random_walk {
-    uint64_t state;
-    uintptr_t racy[AWC_GRAIN_COUNT][AWC_RACY_SLOTS]; /* hash sets of origins, and of sites */
-    unsigned racy_count[AWC_GRAIN_COUNT];
+    uint64_t state, schedules;
+    awc_racy_sites racy[AWC_GRAIN_COUNT]; /* origins, and sites */
     unsigned candidates[AWC_GRAIN_COUNT], earlier_candidates[AWC_GRAIN_COUNT];
 
     /* Drawn for each schedule. */
     awc_grain grain;
-    unsigned depth;     /* how many preemptions to aim at */
-    bool is_eager;      /* a thread that becomes able to run may take over at once */
-    unsigned staleness; /* in how many reads of 16 to try an older value */
+    bool looks_for_races;
+    bool gathers;                      /* threads wait for each other at the groups in focus */
+    bool in_focus[AWC_MAX_RACY_SITES]; /* by the number of a site */
+    unsigned persistence;              /* in how many of 4 gatherings the running thread goes on */
+    unsigned depth;                    /* otherwise: how many preemptions to aim at */
+    bool is_eager;                     /* a thread that becomes able to run may take over at once */
+    unsigned staleness;                /* in how many reads of 16 to try an older value */
 
-    awc_threads ranked;
+    awc_threads ranked, gathered;
     int32_t priorities[AWC_MAX_THREADS], lowest;
     unsigned departures;
     uintptr_t latest_origins[AWC_MAX_THREADS], origins[AWC_MAX_DECISIONS];
@@ -112,8 +125,16 @@ static inline bool awc_accesses_conflict(const awc_access *a, const awc_access *
  * them. Returns the step's clock, without the step itself. */
 awc_clock awc_search_reverse_races(awc_search *search, int thread, const awc_access *access);
 
+/* The site's number, or 0 if it has not raced. */
+unsigned awc_racy_find(awc_racy_sites *racy, uintptr_t site);
+void awc_racy_add(awc_racy_sites *racy, uintptr_t one, uintptr_t other);
+/* The least number in the group. */
+unsigned awc_racy_group(awc_racy_sites *racy, unsigned number);
+
 void awc_random_start(awc_search *search);
 void awc_random_begin_schedule(awc_search *search);
+/* 0 if `limit` is. */
+unsigned awc_random_below(awc_search *search, unsigned limit);
 /* Each of these three sets `drawn`. */
 void awc_random_thread(awc_search *search, awc_threads enabled, int running,
                        const awc_access *pending);

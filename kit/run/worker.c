@@ -131,7 +131,7 @@ const awc_description *awc_worker_describe(awc_worker *worker, uint32_t subject)
     return description;
 }
 
-static void note_fate(awc_worker *worker, const char *fate)
+static void note_fate(awc_worker *worker, const char *culprit, const char *fate)
 {
     awc_observation *observation = &worker->observation;
     /* A worker that finds itself deadlocked says so, and ends. */
@@ -140,7 +140,7 @@ static void note_fate(awc_worker *worker, const char *fate)
     g_autofree char *words = last_words(worker, MAX_QUOTED_LINES);
     g_autofree char *summary = observation->phase == AWC_PHASE_SET_UP
                                    ? g_strdup_printf("its set-up %s", fate)
-                                   : g_strdup_printf("The library %s.", fate);
+                                   : g_strdup_printf("The %s %s.", culprit, fate);
     observation->timed_out = worker->process.timed_out;
     awc_observation_fail(observation, AWC_BREACH_GENERAL,
                          observation->timed_out ? AWC_SYMPTOM_HANG : AWC_SYMPTOM_CRASH, summary);
@@ -181,7 +181,8 @@ awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request,
         observation->event_count = 0;
     awc_observation_sanitize(observation);
     if (fate)
-        note_fate(worker, fate);
+        note_fate(worker, awc_rules[request->rule].kinds & 1U << AWC_TYPES ? "library" : "test",
+                  fate);
     awc_observation_make_safe(observation);
     return observation;
 }

@@ -163,3 +163,44 @@ public static class TornSnapshotScenarios
         await moving;
     }
 }
+
+// It takes three preemptions, among workers whose own orders are too many to cover.
+internal sealed class Session(bool mended)
+{
+    private volatile int phase;
+
+    public void Advance()
+    {
+        phase = 1;
+        phase = 2;
+        phase = 3;
+    }
+
+    public bool IsOpeningAndOpen()
+    {
+        int first = phase;
+        return first == 1 && (mended ? first : phase) == 2;
+    }
+}
+
+public static class BusyCrowdScenarios
+{
+    public static Task Broken() => Run(mended: false);
+
+    public static Task Mended() => Run(mended: true);
+
+    private static async Task Run(bool mended)
+    {
+        var session = new Session(mended);
+        using var slots = new SemaphoreSlim(1);
+        async Task Work()
+        {
+            await slots.WaitAsync();
+            await Task.Yield();
+            slots.Release();
+        }
+        Task crowd = Task.WhenAll(Task.Run(Work), Task.Run(Work), Task.Run(Work), Task.Run(session.Advance));
+        Check.That(!await Task.Run(session.IsOpeningAndOpen), "the phase changed under the reader");
+        await crowd;
+    }
+}

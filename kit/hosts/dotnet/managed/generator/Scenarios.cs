@@ -19,11 +19,20 @@ internal static class Scenarios
         "Microsoft.VisualStudio.TestTools.UnitTesting.TestMethodAttribute", "TUnit.Core.TestAttribute",
     ];
 
+    private static readonly string[] Runners =
+    [
+        "Microsoft.Testing.", "Microsoft.TestPlatform.", "Microsoft.VisualStudio.TestPlatform.ObjectModel",
+        "Microsoft.VisualStudio.TestPlatform.MSTest", "MSTest.TestAdapter", "NUnit3.TestAdapter", "xunit.runner.", "xunit.v3.runner.", "xunit.v3.mtp",
+    ];
+
     private static readonly string[] SkipMarks =
     [
         "NUnit.Framework.IgnoreAttribute", "NUnit.Framework.ExplicitAttribute",
         "Microsoft.VisualStudio.TestTools.UnitTesting.IgnoreAttribute",
     ];
+
+    /// <summary>A test project refers to these for its Main. They are large, and no test needs them rewritten.</summary>
+    public static bool IsOfRunner(string assembly) => Runners.Any(prefix => assembly.StartsWith(prefix, StringComparison.Ordinal));
 
     public static void Write(World world)
     {

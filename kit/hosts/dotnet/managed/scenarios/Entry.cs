@@ -1,4 +1,5 @@
 using System;
+using System.Diagnostics;
 using System.IO;
 using System.Reflection;
 using System.Runtime.ExceptionServices;
@@ -56,6 +57,8 @@ internal static unsafe partial class Entry
         {
             Console.SetOut(TextWriter.Null);
             Console.SetError(TextWriter.Null);
+            Trace.Listeners.Clear();
+            Trace.Listeners.Add(new ThrowingListener());
         }
         Failures.Listen();
         ExceptionHandling.SetUnhandledExceptionHandler(error =>

@@ -78,3 +78,18 @@ internal static class Failures
 
     private static Exception Unwrap(Exception error) => error is AggregateException { InnerExceptions: [var only] } ? Unwrap(only) : error;
 }
+
+/// <summary>Makes an exception of a failed Debug.Assert, as test runners do. It would end the process.</summary>
+internal sealed class ThrowingListener : TraceListener
+{
+    public override void Fail(string? message, string? detailMessage) =>
+        throw new InvalidOperationException($"Debug.Assert or Trace.Assert failed. {message} {detailMessage}");
+
+    public override void Write(string? message)
+    {
+    }
+
+    public override void WriteLine(string? message)
+    {
+    }
+}

@@ -80,7 +80,8 @@ static void explore(awc_test *t, const char *schedule, awc_memory_limits limits)
     const char *obstacle = NULL;
     for (int attempts = 0; attempts < ATTEMPTS; attempts += !awc_baton.must_search_again) {
         obstacle = explore_once(t, schedule);
-        bool diverged = obstacle || t->observation->conclusion == AWC_CANNOT_CHECK;
+        bool diverged = obstacle ? strcmp(obstacle, AWC_DIVERGES) == 0
+                                 : t->observation->conclusion == AWC_CANNOT_CHECK;
         if (!diverged && !awc_baton.must_search_again)
             break;
     }

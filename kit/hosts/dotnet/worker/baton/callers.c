@@ -6,29 +6,29 @@ enum {
     WORK_OF_A_LONG_LIFE = 8
 };
 
+static bool is_own(uintptr_t site)
+{
+    return !awc_is_framework_site(site) && !awc_is_of_test_framework(site);
+}
+
 void awc_note_point(awc_point at)
 {
     awc_whereabouts *thread = awc_own_whereabouts();
     thread->site = at.site;
-    if (!awc_is_framework_site(at.site))
+    if (at.site != thread->own_site && is_own(at.site)) {
         thread->own_site = at.site;
+        thread->is_unseen = at.kind == AWC_POINT_UNSEEN;
+    }
     /* A thread that lives through a whole loop may keep its count on the stack, unseen. */
     if (awc_baton.schedule.queued > thread->born + WORK_OF_A_LONG_LIFE)
         awc_note_progress();
-}
-
-/* A test framework's code comes with no lines. */
-static uintptr_t site_to_blame(const awc_whereabouts *thread)
-{
-    return awc_site_at(thread->own_site).location.file[0] || !thread->caller ? thread->own_site
-                                                                             : thread->caller;
 }
 
 int64_t awc_reach_caller(awc_point at)
 {
     awc_whereabouts *thread = awc_own_whereabouts();
     if (at.kind == AWC_POINT_THROW) {
-        uintptr_t site = site_to_blame(thread);
+        uintptr_t site = thread->own_site;
         awc_sched_trace(site, "throws %.*s", (int)at.number, (const char *)at.address);
         return (int64_t)site;
     }
@@ -40,10 +40,16 @@ int64_t awc_reach_caller(awc_point at)
     return 0;
 }
 
-uintptr_t awc_origin_of(int thread, uintptr_t site)
+static uintptr_t caller_of(int thread, uintptr_t site)
 {
     uintptr_t caller = awc_baton.schedule.threads[thread].caller;
-    return caller && awc_is_framework_site(site) ? caller : site;
+    return caller && !is_own(site) ? caller : site;
+}
+
+uintptr_t awc_origin_of(int thread, uintptr_t site)
+{
+    uintptr_t origin = caller_of(thread, site);
+    return !is_own(origin) || awc_is_plumbing(origin) ? 0 : origin;
 }
 
 uintptr_t awc_origin_of_site(uintptr_t site)
@@ -51,7 +57,7 @@ uintptr_t awc_origin_of_site(uintptr_t site)
     for (int i = 0; i < AWC_MAX_THREADS; i++) {
         int thread = (awc_sched_current() + i) % AWC_MAX_THREADS;
         if (awc_baton.schedule.threads[thread].site == site && awc_is_under_way(thread))
-            return awc_origin_of(thread, site);
+            return caller_of(thread, site);
     }
     return site;
 }

@@ -88,6 +88,8 @@ typedef struct awc_hooks {
     void (*start_standing_work)(void);
     void (*run_work)(int32_t work);
     int32_t (*collections)(void);
+    /* Returns when the runtime has done with the threads that have exited. */
+    void (*forget_exited_threads)(void);
 } awc_hooks;
 
 #endif

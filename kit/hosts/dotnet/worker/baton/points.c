@@ -155,10 +155,21 @@ static int64_t take_step(awc_point at)
     }
 }
 
+static _Noreturn void meet_obstacle(awc_point at)
+{
+    uintptr_t site =
+        awc_baton.scheduling && !awc_baton.setting_up ? awc_own_whereabouts()->own_site : 0;
+    awc_site place = awc_site_at(site);
+    if (site)
+        awc_fall_back("%s %s, and %.*s", place.method, place.action, (int)at.number,
+                      (const char *)at.address);
+    awc_fall_back("%.*s", (int)at.number, (const char *)at.address);
+}
+
 static void note_from_any_thread(awc_point at)
 {
     if (at.kind == AWC_POINT_OBSTACLE)
-        awc_fall_back("%.*s", (int)at.number, (const char *)at.address);
+        meet_obstacle(at);
     if (at.kind != AWC_POINT_OUTSIDE) {
         awc_baton.setting_up = at.kind == AWC_POINT_SET_UP_BEGINS;
         awc_baton.must_search_again |= at.number != 0;

@@ -6,6 +6,7 @@
 #include "worker/serve.h"
 
 #include <stdio.h>
+#include <string.h>
 
 /* managed/scenarios/Entry.cs mirrors these three. */
 typedef enum ending {
@@ -27,6 +28,7 @@ typedef struct test_runner {
 } test_runner;
 
 static test_runner runner;
+static const char *refusal; /* why the test cannot be run, or NULL */
 static awc_signal ended;
 /* The row that has passed under some schedule, so that another schedule's skip is not the row's. */
 static int passed_row = -1;
@@ -35,12 +37,12 @@ static _Noreturn void fail(awc_test *t, const char *text, const char *stack, uin
 {
     awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_ERROR, "%s", text);
     snprintf(t->observation->listing, sizeof t->observation->listing, "%s", stack);
-    awc_sched_fail(site, "%s",
-                   awc_baton.schedule.timer_fired
-                       ? "A timer of the code under test had fired, as one may at any step."
-                   : awc_baton.schedule.guard_fired
-                       ? "A timer of the test's own had fired, when nothing else could run."
-                       : "");
+    const char *cause = "";
+    if (awc_baton.schedule.timer_fired)
+        cause = "A timer of the code under test had fired, as one may at any step.";
+    else if (awc_baton.schedule.guard_fired && (strstr(text, "Timeout") || strstr(text, "Cancel")))
+        cause = "A timer of the test's own had fired, when nothing else could run.";
+    awc_sched_fail(site, "%s", cause);
 }
 
 static void end_test(ending how, const char *text, const char *stack, int64_t site)
@@ -71,10 +73,10 @@ static const char *open_test(const awc_subject *subject)
         return "the installation's Awaitcheck.Scenarios.dll could not be loaded";
     describe(&runner);
     const awc_dotnet_library *library = subject->host_data;
-    const char *failure = runner.open(library->folder, library->original_folder,
-                                      library->test_methods[subject - library->subjects], end_test);
-    is_open = !failure;
-    return failure;
+    refusal = runner.open(library->folder, library->original_folder,
+                          library->test_methods[subject - library->subjects], end_test);
+    is_open = true;
+    return NULL;
 }
 
 static void report_unfinished(awc_test *t)
@@ -99,6 +101,10 @@ static void report_unfinished(awc_test *t)
 
 static void run_test(awc_test *t)
 {
+    if (refusal) {
+        awc_cannot_drive(t, "%s", refusal);
+        return;
+    }
     ended = (awc_signal){0};
     t->observation->listing[0] = '\0';
     runner.start((int32_t)t->variant, (int32_t)t->subject->extra_variants, t->tracing);

@@ -6,11 +6,13 @@
 #include <pthread.h>
 #include <setjmp.h>
 #include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 enum {
     STACK_BYTES = 8 << 20,
     EXIT_STACK_BYTES = 64 << 10,
+    GUARD_BYTES = 64 << 10,
     WORK_OF_A_NEW_THREAD = 600,
 };
 
@@ -19,6 +21,7 @@ typedef struct seat {
     atomic_int thread_id;
     sem_t turn;
     jmp_buf exit;
+    void *stack;
     bool exists;
     bool taken; /* if it still is when a schedule has ended, its thread is abandoned */
     bool abandoned;
@@ -122,14 +125,28 @@ bool awc_is_under_way(int thread)
     return seats[thread].taken;
 }
 
+/* The runtime reads an abandoned thread's exceptions from its stack some time after it has exited,
+ * so the C library must not free that. */
+static void *map_stack(void)
+{
+    char *base = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_NONE,
+                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
+    if (base == MAP_FAILED ||
+        mprotect(base + GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0)
+        awc_fall_back("no further thread can be started");
+    return base + GUARD_BYTES;
+}
+
 static void create_thread(seat *created)
 {
+    if (!created->stack)
+        created->stack = map_stack();
     sem_init(&created->turn, 0, 0);
     created->exists = true;
     created->abandoned = false;
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    pthread_attr_setstack(&attributes, created->stack, STACK_BYTES);
     if (pthread_create(&created->thread, &attributes, occupy, created) != 0)
         awc_fall_back("no further thread can be started");
     pthread_attr_destroy(&attributes);
@@ -184,10 +201,14 @@ static void run(awc_continuation body)
     if ((halted || t->observation->conclusion == AWC_BROKEN) && !awc_baton.must_search_again)
         awc_check_failure_is_real();
     awc_baton.scheduling = false;
+    bool any_left = false;
     for (seat *left = seats; left < seats + AWC_MAX_THREADS; left++) {
+        any_left |= left->taken;
         if (left->taken)
             abandon(left);
     }
+    if (any_left)
+        awc_baton.hooks.forget_exited_threads();
     if (halted)
         t->subject->ops->end(t);
 }

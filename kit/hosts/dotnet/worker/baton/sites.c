@@ -70,3 +70,20 @@ awc_site awc_site_at(uintptr_t site)
     found.format = format[0];
     return found;
 }
+
+static bool is_marked(uintptr_t site, char mark)
+{
+    if (!of_subject.lines)
+        read_table(&of_subject);
+    return site > 0 && site <= of_subject.line_count && of_subject.lines[site - 1][0] == mark;
+}
+
+bool awc_is_plumbing(uintptr_t site)
+{
+    return is_marked(site, 'p');
+}
+
+bool awc_is_of_test_framework(uintptr_t site)
+{
+    return is_marked(site, 'a');
+}

@@ -8,7 +8,7 @@
 #define AWC_KITS_METHOD "async method"
 
 typedef struct awc_site {
-    char format;      /* of the value: 'b'oolean, 'i'nteger, 'r'eference or '-' */
+    char format;      /* of the value: 'b'oolean, 'i'nteger, 'r'eference or '-'; or its mark */
     char action[160]; /* such as "reads Box.done" */
     char method[160];
     awc_location location;
@@ -19,5 +19,9 @@ typedef struct awc_site {
 void awc_sites_open(const char *subject, const char *framework);
 /* `site` counts from 1. One that is not listed is "runs" in "rewritten code". */
 awc_site awc_site_at(uintptr_t site);
+/* These two are quick, and true only of sites in a scenario. What the compiler adds to an async
+ * method is plumbing. */
+bool awc_is_plumbing(uintptr_t site);
+bool awc_is_of_test_framework(uintptr_t site);
 
 #endif

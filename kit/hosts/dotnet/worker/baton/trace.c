@@ -82,12 +82,15 @@ static bool is_shown(uintptr_t site)
 {
     if (!awc_sched_traces_access())
         return false;
-    if (!awc_baton_runs_scenario() || !awc_is_framework_site(site)) {
+    uintptr_t origin = awc_baton_runs_scenario() ? awc_origin_of(awc_sched_current(), site) : site;
+    if (origin == site) {
         thread_in_call = AWC_NO_THREAD;
         return true;
     }
+    if (!origin)
+        return false;
     if (thread_in_call != awc_sched_current()) {
-        awc_site place = awc_site_at(awc_origin_of(awc_sched_current(), site));
+        awc_site place = awc_site_at(origin);
         awc_sched_trace(site, "%s: %s", place.method, place.action);
     }
     thread_in_call = awc_sched_current();
@@ -169,7 +172,7 @@ void awc_trace_lock(uintptr_t site, unsigned events)
     awc_event *event = latest_event(events);
     if (!event || event->kind != AWC_EVENT_ACCESS)
         return;
-    if (awc_baton_runs_scenario() && awc_is_framework_site(site)) {
+    if (awc_baton_runs_scenario() && awc_origin_of(awc_sched_current(), site) != site) {
         awc_baton.test->observation->event_count--;
         is_shown(site);
         return;

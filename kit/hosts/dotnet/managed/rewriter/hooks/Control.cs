@@ -24,7 +24,8 @@ internal static unsafe class Control
         *table++ = (delegate* unmanaged<int, void>)&SetScheduled;
         *table++ = (delegate* unmanaged<void>)&StartStandingWork;
         *table++ = (delegate* unmanaged<int, void>)&RunWork;
-        *table = (delegate* unmanaged<int>)&Collections;
+        *table++ = (delegate* unmanaged<int>)&Collections;
+        *table = (delegate* unmanaged<void>)&ForgetExitedThreads;
     }
 
     [UnmanagedCallersOnly]
@@ -93,4 +94,12 @@ internal static unsafe class Control
 
     [UnmanagedCallersOnly]
     private static int Collections() => GC.CollectionCount(0);
+
+    // The finalizer thread does that at the start of a round, and may be in the middle of one.
+    [UnmanagedCallersOnly]
+    private static void ForgetExitedThreads()
+    {
+        GC.WaitForPendingFinalizers();
+        GC.WaitForPendingFinalizers();
+    }
 }

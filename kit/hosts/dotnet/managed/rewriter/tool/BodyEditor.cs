@@ -27,6 +27,9 @@ internal sealed class BodyEditor(MethodDefinition method, HookLibrary hooks, Sit
     public TypeReference? Constraint =>
         prefixes.Find(prefix => prefix.OpCode.Code == Code.Constrained)?.Operand as TypeReference;
 
+    /// <summary>What the sites of the current instruction have in place of a value's format.</summary>
+    public ValueFormat? Mark { get; set; }
+
     public bool IsVolatile => prefixes.Exists(prefix => prefix.OpCode.Code == Code.Volatile);
 
     /// <summary>The copy gets no PDB, and Cecil would keep this up to date at great cost.</summary>
@@ -91,7 +94,7 @@ internal sealed class BodyEditor(MethodDefinition method, HookLibrary hooks, Sit
     public void EmitCallAfter(string hook) => hookAfter = hook;
 
     public void EmitSite(string action, ValueFormat format = ValueFormat.None) =>
-        EmitNumber(sites.Add(format, action, name, source));
+        EmitNumber(sites.Add(Mark ?? format, action, name, source));
 
     /// <summary>Calls a hook whose last parameter is the site.</summary>
     public void EmitHook(string hook, string action, ValueFormat format = ValueFormat.None)

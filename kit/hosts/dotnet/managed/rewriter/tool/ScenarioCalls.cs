@@ -35,8 +35,9 @@ internal sealed class ScenarioCalls(HashSet<string> testClasses)
 
     public void Announce(BodyEditor editor, MethodDefinition caller, Instruction instruction)
     {
-        // Its calls count as those of the test that has called it.
-        if (IsOfTestFramework(caller.Module.Assembly.Name.Name))
+        editor.Mark = IsOfTestFramework(caller.Module.Assembly.Name.Name) ? ValueFormat.Assertion
+            : IsPlumbing(instruction.Operand as MemberReference) ? ValueFormat.Plumbing : null;
+        if (editor.Mark == ValueFormat.Assertion)
             return;
         int traits = IsOfTest(caller.DeclaringType) ? FromTest : 0;
         if (instruction.OpCode == OpCodes.Throw)
@@ -46,10 +47,14 @@ internal sealed class ScenarioCalls(HashSet<string> testClasses)
         }
         if (instruction.OpCode.FlowControl != FlowControl.Call || instruction.Operand is not MethodReference callee)
             return;
-        string action = "calls " + SiteTable.NameOf(callee);
+        string action = callee.Name is "SetResult" or "SetException" && IsBuilder(callee) ? "completes its task" : "calls " + SiteTable.NameOf(callee);
         if (DoesInputOrOutput(callee))
         {
             editor.EmitHook("Calls.Native", action + ", which does real I/O");
+        }
+        else if (callee is { DeclaringType.FullName: "System.GC", Name: "Collect" or "GetTotalMemory" or "GetAllocatedBytesForCurrentThread" or "GetTotalAllocatedBytes" })
+        {
+            editor.EmitHook("Calls.Native", action + ", but the scheduler allocates and keeps objects alive");
         }
         else if (LeavesOwnCode(Signatures.Outermost(callee.DeclaringType.GetElementType())))
         {
@@ -57,6 +62,17 @@ internal sealed class ScenarioCalls(HashSet<string> testClasses)
             editor.EmitHook("Calls.From", action);
         }
     }
+
+    // The fields of a state machine, and its calls that cannot decide a race.
+    private static bool IsPlumbing(MemberReference? member) => member switch
+    {
+        FieldReference { DeclaringType.Name: ['<', ..] type } => !type.StartsWith("<>c", StringComparison.Ordinal),
+        MethodReference method => IsBuilder(method) && method.Name is not ("SetResult" or "SetException"),
+        _ => false,
+    };
+
+    private static bool IsBuilder(MethodReference method) =>
+        method.DeclaringType.Namespace == "System.Runtime.CompilerServices" && method.DeclaringType.Name.Contains("MethodBuilder", StringComparison.Ordinal);
 
     private static bool IsOfTestFramework(string assembly) =>
         TestFrameworks.Any(prefix => assembly.StartsWith(prefix, StringComparison.OrdinalIgnoreCase));

@@ -13,6 +13,12 @@ internal enum ValueFormat
     Boolean = 'b',
     Integer = 'i',
     Reference = 'r',
+
+    /// <summary>Of a scenario, whose trace leaves the site out.</summary>
+    Plumbing = 'p',
+
+    /// <summary>Of a test framework, whose steps count as those of the call to it.</summary>
+    Assertion = 'a',
 }
 
 /// <summary>Each line describes one site, counted from `first`: value format, action, method, file and line,
@@ -42,7 +48,7 @@ internal sealed class SiteTable(string folder, int first) : IDisposable
         if (type.Name.StartsWith('<') && type.IsNested)
         {
             if (member is FieldReference)
-                return "machine." + name;
+                return type.Name.StartsWith("<>c", StringComparison.Ordinal) ? name : "machine." + name;
             if (!member.Name.StartsWith('<'))
                 name = WrittenName(type.Name);
             type = type.DeclaringType;
