@@ -43,12 +43,14 @@ public static class TimeScenarios
     // Each schedule ends with threads inside a catch block, which must not upset the runtime.
     public static void LeavesThreadsBehind()
     {
-        for (int i = 0; i < 6; i++)
+        int count = 0;
+        for (int i = 0; i < 5; i++)
         {
             Task.Run(() =>
             {
                 try
                 {
+                    Interlocked.Increment(ref count);
                     throw new InvalidOperationException();
                 }
                 catch (InvalidOperationException)

@@ -52,3 +52,9 @@ Test(guides, check_a_dotnet_library)
                          "export AWAITCHECK=$HOME/.dotnet/tools/awaitcheck\n"
                          "mkdir empty; cd empty\n" COPY_BROKEN_JOB);
 }
+
+Test(guides, find_a_race_in_your_own_test)
+{
+    require_dotnet();
+    follow("guide-explore.md");
+}

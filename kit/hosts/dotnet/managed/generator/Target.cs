@@ -116,7 +116,7 @@ internal sealed class Target
 
     private Image? FindDependency(Image user, string name, Version version)
     {
-        if (Framework.VersionOf(name) >= version)
+        if (Framework.VersionOf(name) >= version || (Request.FindsScenarios && Scenarios.IsOfRunner(name)))
         {
             return null;
         }

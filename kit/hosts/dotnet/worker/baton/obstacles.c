@@ -85,11 +85,12 @@ void awc_watch_schedule(sem_t *done)
         if (looks_at_rest < LOOKS_AT_REST && processor_seconds() - busy_since < limit)
             continue;
         awc_check_for_strangers();
-        uintptr_t site = awc_baton_runs_scenario() ? awc_own_whereabouts()->own_site : awc_baton.latest_site;
- if (!site)
- awc_fall_back("it waits or loops where the scheduler cannot see");
- awc_site place = awc_site_at(site);
- awc_fall_back("it waits where the scheduler cannot see, after %s %s", place.method,
+        uintptr_t site =
+            awc_baton_runs_scenario() ? awc_own_whereabouts()->own_site : awc_baton.latest_site;
+        if (!site)
+            awc_fall_back("it waits or loops where the scheduler cannot see");
+        awc_site place = awc_site_at(site);
+        awc_fall_back("it waits where the scheduler cannot see, after %s %s", place.method,
                       place.action);
     }
 }

@@ -76,8 +76,8 @@ void awc_start_work(awc_point at)
     awc_model_barrier();
     if (awc_baton_runs_scenario()) {
         if (awc_own_whereabouts()->is_unseen)
- awc_sched_caveat("framework code that was not rewritten starts work for it");
-int64_t delay = count_work();
+            awc_sched_caveat("framework code that was not rewritten starts work for it");
+        int64_t delay = count_work();
         if (!delay && awc_baton.schedule.queued % WORK_PER_PAUSE == 0)
             delay = PAUSE_NS;
         if (delay || !awc_sched_has_room_for_thread()) {

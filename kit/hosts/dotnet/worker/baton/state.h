@@ -13,8 +13,8 @@ typedef struct awc_whereabouts {
     uintptr_t own_site; /* the latest that is not in the framework */
     uintptr_t caller;   /* the latest AWC_POINT_CALL */
     bool is_test;       /* that call's */
-    bool is_unseen; /* its own latest point was a call into code with no hooks */
-unsigned born;      /* how much work had been queued when it started */
+    bool is_unseen;     /* its own latest point was a call into code with no hooks */
+    unsigned born;      /* how much work had been queued when it started */
 } awc_whereabouts;
 
 /* What is known of the schedule that is running. */
