@@ -56,5 +56,6 @@ Test(guides, check_a_dotnet_library)
 Test(guides, find_a_race_in_your_own_test)
 {
     require_dotnet();
-    follow("guide-explore.md");
+    follow("guide-explore.md",
+           "export PATH=$2/bin:$PATH NuGetAudit=false; mkdir empty; cd empty\n");
 }
