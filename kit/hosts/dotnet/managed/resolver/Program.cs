@@ -4,6 +4,8 @@ using System.IO;
 using System.Linq;
 using System.Runtime.CompilerServices;
 using System.Runtime.Loader;
+using NuGet.Configuration;
+using NuGet.Frameworks;
 
 namespace Awaitcheck.Resolver;
 
@@ -43,7 +45,7 @@ internal static class Program
             Build.Write(builds, request.Output);
             return 0;
         }
-        catch (Exception error) when (error is InputException or IOException or UnauthorizedAccessException or NuGet.Configuration.NuGetConfigurationException)
+        catch (Exception error) when (error is InputException or IOException or UnauthorizedAccessException or NuGetConfigurationException or FrameworkException)
         {
             Console.WriteLine($"{request.Name}: {error.Message.ReplaceLineEndings(" ")}");
             return BadInput;

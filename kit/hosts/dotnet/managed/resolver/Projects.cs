@@ -53,7 +53,8 @@ internal sealed class Projects(Request request)
         }
         string skipped = string.Join('|', builds.Where(build => build.Obstacle is not null).Select(build => Regex.Escape(build.Framework!)));
         JsonArray outputs = wanted.Count == 0 ? [] : Ask("Build", "the build failed", wanted, [$"AwaitcheckSkipped={MSBuild.Escape(skipped)}"]);
-        return [.. outputs.Select(Describe), .. builds];
+        // A project that only packs or copies files has no assembly.
+        return [.. outputs.Where(output => File.Exists(Text(output, "Identity"))).Select(Describe), .. builds];
     }
 
     private Build Describe(JsonNode? output)

@@ -35,14 +35,21 @@ TestSuite(packages, .init = require_dotnet);
 Test(packages, nuget_chooses_the_versions_and_the_assets_of_dependencies)
 {
     char *junk = test_file("junk", "junk");
-    char *helper = build_library("Helper.dll", HELPER("value"), NULL);
+    char *helper = build_library(
+        "Helper.dll",
+        "public static class Helper { public static T Pass<T>(T value) => one() == 1 ? value : "
+        "default;"
+        "[System.Runtime.InteropServices.DllImport(\"one\")] static extern int one(); }",
+        "-r:System.Runtime.InteropServices.dll");
+    PROGRAM("cc", "-shared", "-o", "libone.so", test_file("one.c", "int one(void) { return 1; }"));
     char *library = build_library("Acme.dll", JOB("Acme", NEEDS_HELPER), "-r:Helper.dll");
     PACKAGE("feed", "Helper", "1.0.0", "", "lib/net8.0/Helper.dll", junk);
     PACKAGE("feed", "Helper", "2.0.0-alpha", "", "lib/net8.0/Helper.dll", junk);
     PACKAGE("feed", "Helper", "2.0.0", "", "lib/net8.0/Helper.dll", junk,
             "runtimes/win/lib/net8.0/Helper.dll", junk, "runtimes/unix/lib/net99.0/Helper.dll",
             junk, "runtimes/unix/lib/net8.0/Helper.dll", helper);
-    PACKAGE("feed", "Left", "1.0.0", NEEDS("Helper", "1.0.0"), NULL);
+    PACKAGE("feed", "Left", "1.0.0", NEEDS("Helper", "1.0.0"), "runtimes/linux/native/libone.so",
+            "libone.so");
     PACKAGE("made", "Right", "1.0.0", NEEDS("Helper", "2.0.0-beta.1"), NULL);
     char *path =
         PACKAGE("made", "Acme", "1.0.0",
