@@ -31,12 +31,14 @@ static void add_result(suite *in, const awc_results *results, const awc_subject_
         in->failures++;
         awc_markup(in->cases, "<failure type=\"%s\" message=\"%s\">%s</failure>",
                    awc_level_names[result->rule->level], own ? own->summary : words,
-body ? body : words);
+                   body ? body : words);
     } else if (result->verdict != AWC_VERDICT_PASS && result->verdict != AWC_VERDICT_TRAIT) {
         /* JUnit has no word for a deviation or a waiver, and neither is a pass. */
         in->skipped++;
-        g_autofree char *message = g_strdup_printf("%s: %s", awc_verdict_names[result->verdict], words);
-        awc_markup(in->cases, "<skipped message=\"%s\">%s</skipped>", message, body ? body : message);
+        g_autofree char *message =
+            g_strdup_printf("%s: %s", awc_verdict_names[result->verdict], words);
+        awc_markup(in->cases, "<skipped message=\"%s\">%s</skipped>", message,
+                   body ? body : message);
     } else if (*words) {
         awc_markup(in->cases, "<system-out>%s</system-out>", words);
     }
@@ -52,7 +54,9 @@ static void add_gaps(suite *in, const GPtrArray *gaps)
         open_case(in, name, NULL);
         ++*(gap->accepted ? &in->skipped : &in->errors);
         if (gap->accepted)
-            awc_markup(in->cases, "<skipped message=\"accepted gap: %s\">accepted gap: %s</skipped>", text, text);
+            awc_markup(in->cases,
+                       "<skipped message=\"accepted gap: %s\">accepted gap: %s</skipped>", text,
+                       text);
         else
             awc_markup(in->cases, "<error type=\"incomplete\" message=\"%s\">%s</error>", text,
                        text);
@@ -74,7 +78,8 @@ static void close_suite(suite *all, suite *one)
 }
 
 /* GitLab drops a case whose class and name it has seen, and two targets may hold one name. */
-static const char *unique_name(GHashTable *taken, const awc_results *results, const awc_subject_result *subject)
+static const char *unique_name(GHashTable *taken, const awc_results *results,
+                               const awc_subject_result *subject)
 {
     char *name = awc_phrase_subject(results, subject);
     for (unsigned copy = 2; g_hash_table_contains(taken, name); copy++) {

@@ -18,7 +18,8 @@ char *awc_phrase_subject(const awc_results *results, const awc_subject_result *s
     GString *out = g_string_new(subject->name);
     for (guint i = 0; i < results->subjects->len && subject->frameworks->len; i++) {
         const awc_subject_result *other = results->subjects->pdata[i];
-        if (other != subject && g_str_equal(other->name, subject->name) && g_str_equal(other->target, subject->target)) {
+        if (other != subject && g_str_equal(other->name, subject->name) &&
+            g_str_equal(other->target, subject->target)) {
             awc_append_frameworks(out, " (", subject);
             g_string_append_c(out, ')');
             break;

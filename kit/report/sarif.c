@@ -88,10 +88,11 @@ static json_t *finding_result(const awc_results *results, const awc_subject_resu
         json_pack("[{s:o, s:[{s:s, s:s}]}]", "physicalLocation", place, "logicalLocations",
                   "fullyQualifiedName", subject->name, "kind", "type");
     /* GitHub reads only the second, and would otherwise hash the text near the line. */
-    json_t *fingerprints = json_pack("{s:s, s:s}", "subjectAndRule/v1", fingerprint, "primaryLocationLineHash", fingerprint);
-    return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o, s:o*}", "ruleId", rule->id,
-                     "ruleIndex", (int)(rule - awc_rules), "level", level,
-                     "message", message(text), "locations", where, "partialFingerprints", fingerprints, "codeFlows", flows);
+    json_t *fingerprints = json_pack("{s:s, s:s}", "subjectAndRule/v1", fingerprint,
+                                     "primaryLocationLineHash", fingerprint);
+    return json_pack("{s:s, s:i, s:s, s:o, s:o, s:o, s:o*}", "ruleId", rule->id, "ruleIndex",
+                     (int)(rule - awc_rules), "level", level, "message", message(text), "locations",
+                     where, "partialFingerprints", fingerprints, "codeFlows", flows);
 }
 
 static json_t *rule_descriptors(void)
@@ -134,19 +135,22 @@ static void notify_of_waivers(json_t *notifications, const awc_results *results)
     g_autoptr(GArray) list = awc_findings_with(results, AWC_VERDICT_WAIVED);
     for (guint i = 0; i < list->len; i++) {
         const awc_placed_finding *one = &g_array_index(list, awc_placed_finding, i);
-        g_autofree char *text = g_strdup_printf("%s: %s is waived: %s", one->subject->name, one->finding->rule->id, one->finding->reason);
+        g_autofree char *text = g_strdup_printf("%s: %s is waived: %s", one->subject->name,
+                                                one->finding->rule->id, one->finding->reason);
         notify(notifications, "note", text);
     }
 }
 
 /* A finding that several frameworks share is one alert. */
-static void add_results(json_t *into, GHashTable *seen, const awc_results *results, awc_verdict verdict, const char *root)
+static void add_results(json_t *into, GHashTable *seen, const awc_results *results,
+                        awc_verdict verdict, const char *root)
 {
     g_autoptr(GArray) list = awc_findings_with(results, verdict);
     for (guint i = 0; i < list->len; i++) {
         const awc_placed_finding *one = &g_array_index(list, awc_placed_finding, i);
         g_autofree char *key = awc_finding_key(one->subject, one->finding);
-        if (g_hash_table_add(seen, g_strjoin("\n", one->subject->target, one->subject->name, key, NULL)))
+        if (g_hash_table_add(seen,
+                             g_strjoin("\n", one->subject->target, one->subject->name, key, NULL)))
             json_array_append_new(into, finding_result(results, one->subject, one->finding, root));
     }
 }

@@ -50,8 +50,9 @@ static bool end_at_one_place(const awc_fact *one, const awc_fact *other)
            g_str_equal(one->location->file, other->location->file);
 }
 
-/* Unless they end at one place, or the later only puts the earlier into a new situation, two races differ if their threads are preempted in different
- * functions, or if they have different symptoms and only one gets as far as subscribing. */
+/* Unless they end at one place, or the later only puts the earlier into a new situation, two races
+ * differ if their threads are preempted in different functions, or if they have different symptoms
+ * and only one gets as far as subscribing. */
 static bool may_be_one_race(const awc_fact *one, const awc_fact *other)
 {
     /* No `volatile` would cure the later one. */

@@ -42,7 +42,8 @@ static int check(char **arguments, awc_subject_kind kind, const char *summary)
          "text (default), json, junit, sarif, html, tsv or msbuild; may be repeated", "NAME"},
         {"output", 'o', G_OPTION_FLAG_FILENAME, G_OPTION_ARG_CALLBACK, outputs_add_path,
          "Write the --format before it, or the format of its extension, here", "FILE"},
-        {"depfile", 0, 0, G_OPTION_ARG_FILENAME, &depfile, "List the files that were read and written here", "FILE"},
+        {"depfile", 0, 0, G_OPTION_ARG_FILENAME, &depfile,
+         "List the files that were read and written here", "FILE"},
         {"verbose", 'v', 0, G_OPTION_ARG_NONE, &verbose, "Show every verdict, and whole traces"},
         {"replay", 0, 0, G_OPTION_ARG_FILENAME, &replay, "Run only the case behind one finding",
          "TOKEN"},
@@ -69,7 +70,8 @@ static int check(char **arguments, awc_subject_kind kind, const char *summary)
     if (!results)
         return cli_fail(error);
     int status = outputs_write(outputs, results, verbose);
-    return !depfile || outputs_write_depfile(depfile, outputs, &chosen, &error) ? status : cli_fail(error);
+    return !depfile || outputs_write_depfile(depfile, outputs, &chosen, &error) ? status
+                                                                                : cli_fail(error);
 }
 
 int command_run(char **arguments)

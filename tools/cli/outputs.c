@@ -147,7 +147,8 @@ static void list_file(GString *out, const char *path)
         g_string_append_printf(out, "%s\n", whole);
 }
 
-bool outputs_write_depfile(const char *path, const GArray *outputs, const selection *inputs, GError **error)
+bool outputs_write_depfile(const char *path, const GArray *outputs, const selection *inputs,
+                           GError **error)
 {
     if (is_input(path, inputs) || is_code(path))
         return cli_error(error, "--depfile %s has the name of an input or of code", path);

@@ -13,6 +13,7 @@ bool outputs_settle(GArray *outputs, const selection *inputs, GError **error);
 /* Writes every report that it can. Returns the exit status. */
 int outputs_write(const GArray *outputs, const awc_results *results, bool verbose);
 /* Lists the files that the command line and the configuration name, for an incremental build. */
-bool outputs_write_depfile(const char *path, const GArray *outputs, const selection *inputs, GError **error);
+bool outputs_write_depfile(const char *path, const GArray *outputs, const selection *inputs,
+                           GError **error);
 
 #endif

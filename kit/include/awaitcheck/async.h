@@ -373,7 +373,7 @@ typedef struct awc_use_AWC_RETURN {
         task##_result awc_result = AWC_ZERO_(task##_result);                                       \
         awc_subscribe_fn *awc_subscribe = NULL, *awc_unsafe_subscribe = NULL;                      \
         name##_awaiters awc_registered;                                                            \
-        bool awc_not_suspended = false; \
+        bool awc_not_suspended = false;                                                            \
         if (0) {                                                                                   \
             name##_frame *awc_reference;                                                           \
         awc_suspend:                                                                               \
@@ -387,10 +387,10 @@ typedef struct awc_use_AWC_RETURN {
                 task##_builder_await_on_completed(                                                 \
                     &self->awc_builder, &awc_registered, awc_subscribe,                            \
                     AWC_MACHINE_OF_(kind, awc_reference), &name##_machine);                        \
-            awc_not_suspended = AWC_SUSPEND_FAILED(); \
-            if (awc_not_suspended) \
-                goto awc_resume; \
-            return awc_progress; \
+            awc_not_suspended = AWC_SUSPEND_FAILED();                                              \
+            if (awc_not_suspended)                                                                 \
+                goto awc_resume;                                                                   \
+            return awc_progress;                                                                   \
         awc_leave:                                                                                 \
             self->awc_state = AWC_STATE_FINISHED;                                                  \
             if (awc_how == AWC_EXIT_THROW)                                                         \
@@ -400,7 +400,7 @@ typedef struct awc_use_AWC_RETURN {
             awc_progress.finished = true;                                                          \
             return awc_progress;                                                                   \
         }                                                                                          \
-    awc_resume: \
+    awc_resume:                                                                                    \
         do {                                                                                       \
             switch ((__int128)self->awc_state) {                                                   \
             default:
@@ -419,13 +419,13 @@ typedef struct awc_use_AWC_RETURN {
             AWC_AWAIT_CANNOT_BE_INSIDE_A_SWITCH((counter)-awc_first_await)                         \
             awc_awaiter = self->awc_awaiter.type##_;                                               \
             self->awc_state = AWC_STATE_RUNNING;                                                   \
-            if (awc_not_suspended) { \
-                awc_not_suspended = false; \
-                awc_thrown = AWC_SUSPEND_ERROR(type##_is_completed(&awc_awaiter)); \
-                if (awc_thrown) { \
-                    AWC_LEAVE_(AWC_EXIT_THROW); \
-                } \
-            } \
+            if (awc_not_suspended) {                                                               \
+                awc_not_suspended = false;                                                         \
+                awc_thrown = AWC_SUSPEND_ERROR(type##_is_completed(&awc_awaiter));                 \
+                if (awc_thrown) {                                                                  \
+                    AWC_LEAVE_(AWC_EXIT_THROW);                                                    \
+                }                                                                                  \
+            }                                                                                      \
         }                                                                                          \
         awc_thrown = type##_get_result(&awc_awaiter, result);                                      \
         if (awc_thrown) {                                                                          \

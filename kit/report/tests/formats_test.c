@@ -57,7 +57,8 @@ Test(sarif, has_places_and_flows_and_no_alert_for_a_waiver)
 static json_t *sarif_results(const awc_results *results)
 {
     json_t *findings = NULL;
-    json_unpack(parsed(awc_report_sarif, results).json, "{s:[{s:o}]}", "runs", "results", &findings);
+    json_unpack(parsed(awc_report_sarif, results).json, "{s:[{s:o}]}", "runs", "results",
+                &findings);
     return findings;
 }
 
@@ -107,9 +108,9 @@ Test(findings, two_under_one_rule_stay_apart)
 
 Test(gaps, every_format_shows_them_accepted_or_not)
 {
-    awc_report_fn *const formats[] = {awc_report_text,          awc_report_json, awc_report_junit,
-                                      awc_report_sarif,         awc_report_html, awc_report_tsv,
-                                      awc_report_github_summary, awc_report_msbuild};
+    awc_report_fn *const formats[] = {
+        awc_report_text, awc_report_json, awc_report_junit,          awc_report_sarif,
+        awc_report_html, awc_report_tsv,  awc_report_github_summary, awc_report_msbuild};
     for (size_t i = 0; i < G_N_ELEMENTS(formats); i++) {
         char *report = render(formats[i], sample_results("odd"));
         expect_words(report, "Valgrind is missing");

@@ -29,7 +29,8 @@ static bool fill(const char *folder, void *data, GError **error)
     g_autofree char *copy = g_build_filename(folder, MANIFEST, NULL);
     g_autofree char *text = NULL;
     return awc_dotnet_exec(job->sdk, REWRITER, (const char *const *)arguments, error) &&
-           g_file_get_contents(manifest, &text, NULL, error) && g_file_set_contents_full(copy, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
+           g_file_get_contents(manifest, &text, NULL, error) &&
+           g_file_set_contents_full(copy, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
 static bool fill_runtime(const char *folder, void *data, GError **error)

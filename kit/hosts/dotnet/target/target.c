@@ -45,7 +45,8 @@ static char *find_above(const char *start, const char *relative)
     return NULL;
 }
 
-/* ContinuousIntegrationBuild writes /_/ for the checkout's folder, and /_1/ and so on for others. */
+/* ContinuousIntegrationBuild writes /_/ for the checkout's folder, and /_1/ and so on for others.
+ */
 static void find_source(const awc_target *target, awc_location *location)
 {
     if (!g_regex_match_simple("^/_[0-9]*/", location->file, G_REGEX_RAW, 0))
@@ -73,7 +74,8 @@ static dotnet_target *new_target(const awc_dotnet_build *build, const awc_target
                                .framework = build->framework,
                                .library = build->library,
                                .obstacle = build->obstacle,
-                               .launch = launch, .find_source = find_source,
+                               .launch = launch,
+                               .find_source = find_source,
                                .free = free_target},
                               options,
                               build};

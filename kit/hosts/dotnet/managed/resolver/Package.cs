@@ -16,14 +16,17 @@ internal sealed class Package
 {
     private const int MaxUnpackedMegabytes = 512;
 
-    private readonly PackageArchiveReader archive;
+    private readonly Func<string, ZipArchiveEntry> findEntry;
     private long unpacked;
 
     public Package(string path)
     {
+        // It stays open until the program ends, when the builds are written.
+        PackageArchiveReader archive;
         try
         {
             archive = new PackageArchiveReader(File.OpenRead(path));
+            findEntry = archive.GetEntry;
             Files = [.. archive.GetFiles()];
         }
         catch (InvalidDataException error)
@@ -77,7 +80,7 @@ internal sealed class Package
     {
         foreach (string file in files)
         {
-            build.Add(file, path => File.WriteAllBytes(path, Read(archive.GetEntry(file))));
+            build.Add(file, path => File.WriteAllBytes(path, Read(findEntry(file))));
         }
     }
 

@@ -28,7 +28,9 @@ Test(projects, a_solution_in_the_working_folder_is_built_and_checked_for_each_fr
                                  "Task => new(state)", "Task => new(state ?\?= new())",
                                  "=> state.Source.Set", "=> (state ?\?= new()).Source.Set"));
 
-    test_file("Directory.Build.props", "<Project><ItemGroup><SourceRoot Include='$(MSBuildThisFileDirectory)'/></ItemGroup></Project>");
+    test_file("Directory.Build.props",
+              "<Project><ItemGroup><SourceRoot "
+              "Include='$(MSBuildThisFileDirectory)'/></ItemGroup></Project>");
 
     cli_result run = SMOKE("--property", "ContinuousIntegrationBuild=true");
 
