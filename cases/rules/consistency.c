@@ -14,10 +14,7 @@ AWC_CASE(consumers_agree, .needs = AWC_AWAITER, .variants = 3 * AWC_ENDING_COUNT
         if (timing == 1 && require_running(call))
             run_to_end(call);
 
-        if (timing == 2)
-            awc_consume_and_finish(call, way);
-        else
-            awc_begin_consume(call, way);
+        awc_consume(call, way, timing == 2);
 
         awc_outcome outcome = awc_await(call);
         awc_expect(t, awc_outcome_matches(outcome, call->ending),

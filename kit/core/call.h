@@ -96,10 +96,9 @@ const char *awc_way_name(const awc_test *t, int way);
  * reads it. Does nothing if the task is being consumed already, or if there is no awaiter. */
 void awc_begin_consume(awc_call *call, int way);
 void awc_begin_await(awc_call *call);
-/* Starts consuming a pending operation, and then finishes it: from another thread, if the way is
- * one that blocks. */
-void awc_consume_and_finish(awc_call *call, int way);
-/* Whether that has been seen of the way. */
+/* As awc_begin_consume, for a way that may block. It can then finish the operation too. */
+void awc_consume(awc_call *call, int way, bool then_finish);
+/* Whether an earlier case has seen the way block. */
 bool awc_way_blocks(const awc_test *t, int way);
 /* The rest of an await whose IsCompleted has said no. */
 void awc_continue_await(awc_call *call);

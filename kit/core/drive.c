@@ -122,44 +122,53 @@ bool awc_way_blocks(const awc_test *t, int way)
     return way < 32 && t->briefing->blocking_ways >> way & 1;
 }
 
-typedef struct stand_in {
-    awc_actor actor;
+typedef struct consumption {
+    awc_actor other_thread;
     awc_call *call;
     int way;
     atomic_bool finishing;
-} stand_in;
+} consumption;
+
+static void consume(awc_test *t, void *argument)
+{
+    (void)t;
+    consumption *self = argument;
+    awc_begin_consume(self->call, self->way);
+}
 
 static void finish_if_blocked(awc_test *t, void *argument)
 {
-    stand_in *self = argument;
-    if (!awc_way_blocks(t, self->way))
-        awc_settle(t);
-    else if (self->call->gate)
-        awc_wait(t, &self->call->gate->registered, 1);
+    consumption *self = argument;
+    awc_settle(t);
     if (atomic_exchange(&self->finishing, true))
         return;
     t->observation->blocking_ways |= self->way < 32 ? 1U << self->way : 0;
     awc_operation_finish(self->call);
 }
 
-void awc_consume_and_finish(awc_call *call, int way)
+void awc_consume(awc_call *call, int way, bool then_finish)
 {
     awc_test *t = call->test;
-    if (way < AWC_WAY_EXTRA || awc_concluded(t)) {
-        awc_begin_consume(call, way);
-        awc_operation_finish(call);
+    if (awc_concluded(t))
         return;
-    }
-    /* The consumer keeps this thread, to which the library may be bound. */
-    stand_in *other = AWC_NEW(t, stand_in);
-    *other = (stand_in){AWC_ACTOR(finish_if_blocked, other), call, way};
-    t->env->start(t, &other->actor, 1);
-    awc_begin_consume(call, way);
-    if (!atomic_exchange(&other->finishing, true))
+    /* Until it is known to block, a consumer keeps this thread, to which it may be bound. */
+    bool blocks = awc_way_blocks(t, way);
+    bool needs_thread = blocks || (then_finish && way >= AWC_WAY_EXTRA);
+    consumption *self = AWC_NEW(t, consumption);
+    *self = (consumption){AWC_ACTOR(blocks ? consume : finish_if_blocked, self), call, way};
+    if (needs_thread)
+        t->env->start(t, &self->other_thread, 1);
+    if (blocks)
+        awc_settle(t);
+    else
+        awc_begin_consume(call, way);
+
+    if (then_finish && !atomic_exchange(&self->finishing, true))
         awc_operation_finish(call);
-    if (!awc_join(t, &other->actor))
+    if (needs_thread && !awc_join(t, &self->other_thread))
         awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,
-                      "The thread that finished the operation is blocked for ever.");
+                      "The operation has finished, but with %s a thread is blocked for ever.",
+                      awc_way_name(t, way));
 }
 
 void awc_expect_ending(awc_call *call)

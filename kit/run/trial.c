@@ -26,9 +26,10 @@ static awc_observation *observe_with(awc_trials *trials, const awc_request *requ
 {
     awc_worker *worker = trials->workers[checker];
     awc_observation *observation = awc_worker_run(worker, request, &trials->briefing);
-    if (awc_rules[request->rule].checker == AWC_CHECKER_RULES)
+    if (awc_rules[request->rule].checker == AWC_CHECKER_RULES) {
         trials->briefing.starts_cold |= observation->starts_cold;
-    trials->briefing.blocking_ways |= observation->blocking_ways;
+        trials->briefing.blocking_ways |= observation->blocking_ways;
+    }
     if (checker == AWC_CHECKER_RULES) {
         trials->is_damaged |=
             observation->conclusion == AWC_BROKEN || observation->phase == AWC_PHASE_MISUSE;

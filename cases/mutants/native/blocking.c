@@ -27,8 +27,7 @@ static void sleep_until_finished(void *task)
 
 static void wait_asleep(void *task, awc_deliver_fn *deliver, void *observer)
 {
-    if (!job_is_completed(task))
-        sleep_until_finished(task);
+    sleep_until_finished(task);
     read_and_deliver(task, deliver, observer);
 }
 

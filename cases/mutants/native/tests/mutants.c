@@ -9,6 +9,14 @@ Test(native_mutants, each_gives_its_one_finding)
     EXPECT_MUTANTS("native", run);
 }
 
+Test(native_mutants, blocking_consumers_pass_under_valgrind)
+{
+    cli_result run =
+        CLI("run", MUTANTS, "--type", "blocking_consumers", "--rule", "no-invalid-access");
+
+    cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
+}
+
 Test(native_mutants, cold_tasks_pass_every_checker)
 {
 #define HERE AWC_SOURCE_DIR "/cases/mutants/native/"
