@@ -21,12 +21,15 @@ public static class TimeScenarios
 
         // None of these guards fires, since the work can always run.
         await Task.Run(() => { }).WaitAsync(TimeSpan.FromMilliseconds(1));
+        await Task.Run(() => { }).OrTimeout();
         ThreadPool.QueueUserWorkItem(_ => order.Add(4));
         Thread.Sleep(1);
         Trace.Assert(order.Count == 4);
     }
 
     public static Task GuardEndsAHang() => new TaskCompletionSource().Task.WaitAsync(TimeSpan.FromSeconds(30));
+
+    public static Task HelperEndsAHang() => new TaskCompletionSource().Task.OrTimeout();
 
     // Its race comes after more steps than one search holds.
     public static async Task RacesLate()
@@ -82,4 +85,9 @@ public static class GapScenarios
     {
         yield return 1;
     }
+}
+
+internal static class Helpers
+{
+    public static Task OrTimeout(this Task task) => task.WaitAsync(TimeSpan.FromSeconds(5));
 }

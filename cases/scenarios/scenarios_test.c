@@ -38,7 +38,7 @@ Test(scenarios, tests_run_as_their_frameworks_would_run_them)
     assert_fails(run, "OfNUnit.Tests.LastRowIsWrong", "expected to return 7, and returned 6");
     assert_fails(run, "OfNUnit.Tests.LostAssertion", "for (True)");
     assert_fails(run, "OfMSTest.Tests.LastRowDoesNotThrow", "for (\"12\")");
-    assert_incomplete(run, "OfXunit.Tests.OwnSource", "[OwnData]");
+    assert_incomplete(run, "OfXunit.Tests.HasAHook", "[Wrapped]");
     cr_assert_eq(json_array_size(json_object_get(run.json, "subjects")), 8);
     cr_assert(is_listed_as_unchecked(run, "OfXunit.Tests.Skipped"));
     cr_assert(is_listed_as_unchecked(run, "OfNUnit.Tests.Skipped"));
@@ -52,6 +52,7 @@ Test(scenarios, time_is_virtual_and_a_test_may_be_long)
     assert_verdict(run, "TimeScenarios.IsVirtualAndOrdered", RULE, "pass");
     assert_verdict(run, "TimeScenarios.LeavesThreadsBehind", RULE, "pass");
     assert_fails(run, "TimeScenarios.GuardEndsAHang", "when nothing else could run");
+    assert_fails(run, "TimeScenarios.HelperEndsAHang", "TimeoutException");
     const char *late = "TimeScenarios.RacesLate";
     json_t *finding = assert_fails(run, late, "an update was lost");
     assert_fails(EXPLORE(LIMITS, "--replay", member_text(finding, "replay")), late, "was lost");

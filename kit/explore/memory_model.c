@@ -26,6 +26,15 @@ void awc_model_flush(void)
     awc_dependencies_reset();
 }
 
+void awc_model_make_room(const char *reason)
+{
+    /* Under C11's rules a race detector may be listening, and must lose no order. */
+    if (awc_model_is_c11())
+        awc_sched_give_up(reason);
+    awc_sched_caveat("it uses so much memory that some stale loads were left out");
+    awc_model_flush();
+}
+
 void awc_model_reset(const awc_model_options *options)
 {
     awc_model.options = *options;
@@ -81,7 +90,7 @@ static void merge_locations(unsigned kept, unsigned other)
 static unsigned add_location(uintptr_t begin, uintptr_t end, awc_word current)
 {
     if (location_count == MAX_LOCATIONS)
-        awc_sched_give_up("one schedule uses too many shared locations");
+        awc_model_make_room("one schedule uses too many shared locations");
     unsigned added = location_count++;
     extents[added].begin = begin;
     extents[added].end = end;

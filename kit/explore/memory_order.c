@@ -180,8 +180,10 @@ void awc_model_release(const void *object)
     }
     awc_view *released = view_of(object);
     if (!released) {
-        if (object_count == MAX_OBJECTS)
-            awc_sched_give_up("one schedule uses too many locks");
+        if (object_count == MAX_OBJECTS) {
+            awc_model_make_room("one schedule uses too many locks");
+            object_count = 0;
+        }
         objects[object_count] = object;
         released = &object_views[object_count++];
         *released = (awc_view){0};

@@ -87,6 +87,10 @@ static inline bool awc_store_is_within(const awc_store *store, const awc_clock *
     return false;
 }
 
+/* memory_model.c */
+/* Forgets the older values, or else gives the schedule up for this reason. */
+void awc_model_make_room(const char *reason);
+
 /* memory_order.c */
 void awc_order_reset(void);
 void awc_view_acquire(int thread, const awc_view *released);

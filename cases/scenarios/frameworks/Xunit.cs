@@ -60,12 +60,9 @@ public class Tests : Base
     [Fact(Skip = "not today")]
     public void Skipped() => Assert.Fail("it ran");
 
-    [Theory]
-    [OwnData]
-    public void OwnSource(int number) => Assert.Equal(0, number);
+    [Fact]
+    [Wrapped]
+    public void HasAHook() => Assert.Fail("it ran without its hook");
 
-    private sealed class OwnDataAttribute : DataAttribute
-    {
-        public override IEnumerable<object[]> GetData(System.Reflection.MethodInfo testMethod) => [[1]];
-    }
+    private sealed class WrappedAttribute : BeforeAfterTestAttribute;
 }

@@ -4,11 +4,12 @@ using System.IO;
 using System.Reflection;
 using System.Runtime.ExceptionServices;
 using System.Runtime.InteropServices;
+using System.Text;
 using Awaitcheck.Hooks;
 
 namespace Awaitcheck.Scenarios;
 
-internal enum Ending { Passed, Failed, Skipped, Unsupported }
+internal enum Ending { Passed, Failed, Skipped, Unsupported, TimedOut }
 
 /// <summary>The test is of a kind that cannot be run here. The message is a clause.</summary>
 internal sealed class UnsupportedException(string message) : Exception(message);
@@ -66,7 +67,7 @@ internal static unsafe partial class Entry
             // A finalizer's exception is of a schedule that is over.
             if (Scheduler.Mode == Mode.Scheduled)
             {
-                Fail("An exception went unhandled on another thread", error);
+                Fail(Ending.Failed, "An exception went unhandled on another thread", error);
             }
             return true;
         });
@@ -80,26 +81,34 @@ internal static unsafe partial class Entry
         Run(row, lastRow);
     }
 
-    /// <summary>Does not return: the schedule ends here.</summary>
-    public static void Fail(string lead, Exception error)
+    private static void Fail(Ending how, string lead, Exception error)
     {
-        Scheduler.Mode = Mode.Free;
-        if (Failures.LoadingObstacle(error) is { } reason)
+        // Putting it into words runs the test's code, which must take no steps.
+        string text = lead, stack = "";
+        using (new Unscheduled())
         {
-            Scheduler.GiveUp(System.Text.Encoding.UTF8.GetBytes(reason));
+            if (Failures.LoadingObstacle(error) is { } reason)
+            {
+                Scheduler.GiveUp(Encoding.UTF8.GetBytes(reason));
+            }
+            if (isTraced)
+            {
+                (text, stack) = ($"{lead}{label}: {Failures.InWords(error)}", Failures.StackOf(error));
+            }
         }
-        End(Ending.Failed, isTraced ? $"{lead}{label}: {Failures.InWords(error)}" : lead, isTraced ? Failures.StackOf(error) : "", Failures.SiteOf(error));
+        End(how, text, stack, Failures.SiteOf(error));
     }
 
     private static void End(Ending how, string text = "", string stack = "", long site = 0)
     {
-        fixed (byte* words = System.Text.Encoding.UTF8.GetBytes(text + '\0'), frames = System.Text.Encoding.UTF8.GetBytes(stack + '\0'))
+        fixed (byte* words = Encoding.UTF8.GetBytes(text + '\0'), frames = Encoding.UTF8.GetBytes(stack + '\0'))
         {
             end(how, words, frames, site);
         }
     }
 }
 
+// Apart, because an async method cannot be unsafe.
 internal static partial class Entry
 {
     private static async void Run(int row, int lastRow)
@@ -121,7 +130,7 @@ internal static partial class Entry
         }
         catch (Exception error)
         {
-            Fail("The test failed", error);
+            Fail(Failures.IsTimeout(error) ? Ending.TimedOut : Ending.Failed, "The test failed", error);
         }
     }
 }

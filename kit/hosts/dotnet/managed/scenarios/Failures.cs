@@ -41,6 +41,8 @@ internal static class Failures
         _ => Ending.Failed,
     };
 
+    public static bool IsTimeout(Exception? error) => error is TimeoutException || (error is not null && IsTimeout(error.InnerException));
+
     /// <summary>A clause, if the code could not be loaded here, which says nothing about the test.</summary>
     public static string? LoadingObstacle(Exception? error) => error switch
     {

@@ -39,30 +39,35 @@ internal static class Rows
     private static Func<IEnumerable<Row>>? SourceOf(object mark, Type type, MethodInfo method)
     {
         Type kind = mark.GetType();
-        if (kind.Name is "InlineDataAttribute" or "DataRowAttribute" or "TestCaseAttribute")
+        if (kind.IsA("TestCaseAttribute"))
         {
-            // xunit 2 gives its data out only through a method.
-            Row row = kind.Name == "TestCaseAttribute" ? RowOf(mark, "Arguments")
-                : kind.GetProperty("Data") is not null ? RowOf(mark, "Data")
-                : new(((IEnumerable<object?[]?>)kind.GetMethod("GetData")!.Call(mark, method)!).First() ?? [null]) { SkipReason = SkipReason(mark) };
+            Row row = RowOf(mark, "Arguments");
             return () => [row];
         }
         Func<object?>? read = kind.Name.Split('`')[0] switch
         {
             "MemberDataAttribute" => () => (mark.Get("MemberType") as Type ?? type).Evaluate((string)mark.Get("MemberName")!, (mark.Get("Arguments") ?? mark.Get("Parameters")) as object?[]),
-            "ClassDataAttribute" => () => Activator.CreateInstance((Type)mark.Get("Class")!),
             "TestCaseSourceAttribute" => () => mark.Get("SourceName") is string name
                 ? (mark.Get("SourceType") as Type ?? type).Evaluate(name, mark.Get("MethodParams") as object?[])
                 : Activator.CreateInstance((Type)mark.Get("SourceType")!),
-            "DynamicDataAttribute" => () => kind.GetMethod("GetData")!.Call(mark, method),
+            _ when kind.IsA("DataAttribute", "IDataAttribute", "ITestDataSource") => () => AskForData(mark, method),
             _ => null,
         };
-        if (read is null && kind.IsA("DataAttribute", "IDataAttribute", "ITestDataSource", "ITestBuilder") && !kind.IsA("CombinatorialAttribute"))
+        if (read is null && kind.IsA("ITestBuilder") && !kind.IsA("CombinatorialAttribute"))
         {
             throw new UnsupportedException($"its data comes from [{kind.Name.Replace("Attribute", "", StringComparison.Ordinal)}], which is not supported");
         }
         return read is null ? null : () => (read() as IEnumerable ?? throw new UnsupportedException("its data source is asynchronous, which is not supported"))
             .Cast<object?>().Select(item => RowOfItem(item, method)).Select(row => row with { SkipReason = SkipReason(mark) ?? row.SkipReason });
+    }
+
+    // xunit 3 also passes a list of things to dispose of, and answers with a ValueTask.
+    private static object? AskForData(object mark, MethodInfo method)
+    {
+        MethodInfo getData = (mark.GetType().GetInterface("IDataAttribute") ?? mark.GetType().GetInterface("ITestDataSource") ?? mark.GetType())
+            .GetMethods().First(each => each.Name == "GetData" && each.GetParameters() is [{ ParameterType.Name: nameof(MethodInfo) }, ..]);
+        object? data = getData.Call(mark, [method, .. getData.GetParameters().Skip(1).Select(each => Activator.CreateInstance(each.ParameterType))]);
+        return data is IEnumerable ? data : data?.Get("Result");
     }
 
     private static Row RowOfItem(object? item, MethodInfo method) => item switch
@@ -82,8 +87,8 @@ internal static class Rows
     };
 
     private static string? SkipReason(object data) =>
-        (data.Get("Skip") ?? data.Get("IgnoreMessage")) as string
-        ?? (data.Get("RunState")?.ToString() is "Ignored" or "Explicit" or "Skipped" || data.Get("Explicit") is true ? "its row is marked to be skipped" : null);
+        ((data.Get("SkipWhen") ?? data.Get("SkipUnless")) is null ? data.Get("Skip") ?? data.Get("IgnoreMessage") : null) as string
+        ?? (data.Get("RunState")?.ToString() is "Ignored" or "Explicit" or "Skipped" || data.Get(data.GetType().IsA("IDataAttribute") ? "ExplicitAsNullable" : "Explicit") is true ? "its row is marked to be skipped" : null);
 
     /// <summary>NUnit's values for each parameter, in every combination.</summary>
     private static Row[] Combine(MethodInfo method)

@@ -37,7 +37,15 @@ internal sealed class Test
 
     public Row RowAt(int index, int lastIndex)
     {
-        Row[] rest = [.. rows().Skip(index).Take(2)];
+        Row[] rest;
+        try
+        {
+            rest = [.. rows().Skip(index).Take(2)];
+        }
+        catch (Exception error) when (error is not UnsupportedException)
+        {
+            throw new UnsupportedException($"its data could not be read ({error.GetType().Name}: {error.Message})");
+        }
         return rest switch
         {
             [] when index == 0 => throw new UnsupportedException("its data source has no rows"),

@@ -34,6 +34,8 @@ int64_t awc_reach_caller(awc_point at)
     }
     thread->caller = at.site;
     thread->is_test = at.number & AWC_CALL_FROM_TEST;
+    if (thread->is_test)
+        thread->wraps_task = at.number & AWC_CALL_WRAPS_TASK;
     if (at.number & AWC_CALL_SUSPENDS)
         awc_baton.schedule.latest_suspension = at.site;
     awc_trace_call(at);

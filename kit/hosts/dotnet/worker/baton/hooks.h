@@ -61,6 +61,8 @@ typedef enum awc_access_traits {
 typedef enum awc_call_traits {
     AWC_CALL_FROM_TEST = 1, /* a class that has tests makes it */
     AWC_CALL_SUSPENDS = 2,
+    AWC_CALL_WRAPS_TASK =
+        4, /* a test gives a task to a static method, which may put a guard on it */
 } awc_call_traits;
 
 enum {

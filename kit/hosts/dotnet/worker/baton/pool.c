@@ -99,6 +99,12 @@ static void run_timer(void *work)
     run_work(work);
 }
 
+static void run_wrappers_timer(void *work)
+{
+    awc_baton.schedule.wrapper_fired_early |= awc_sched_has_rival();
+    run_timer(work);
+}
+
 static void run_guard(void *work)
 {
     awc_sched_trace(0, "a timer of the test's own fires, since nothing else can run");
@@ -111,7 +117,10 @@ static void run_guard(void *work)
 int64_t awc_start_timer(awc_point at)
 {
     int64_t deadline = at.number + (awc_baton_runs_scenario() ? count_work() : 0);
-    if (awc_own_whereabouts()->is_test)
-        return awc_sched_set_guard(deadline, (awc_continuation){run_guard, (void *)at.address});
-    return awc_sched_set_timer(deadline, (awc_continuation){run_timer, (void *)at.address});
+    const awc_whereabouts *starter = awc_own_whereabouts();
+    awc_continuation fire = {starter->is_test      ? run_guard
+                             : starter->wraps_task ? run_wrappers_timer
+                                                   : run_timer,
+                             (void *)at.address};
+    return (starter->is_test ? awc_sched_set_guard : awc_sched_set_timer)(deadline, fire);
 }

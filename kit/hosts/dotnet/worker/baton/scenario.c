@@ -14,6 +14,7 @@ typedef enum ending {
     FAILED,
     SKIPPED,
     UNSUPPORTED,
+    TIMED_OUT, /* it failed with a TimeoutException; the call may return */
 } ending;
 
 /* Called on any thread of the schedule. `site` is where a failure was thrown, or 0. */
@@ -48,6 +49,9 @@ static _Noreturn void fail(awc_test *t, const char *text, const char *stack, uin
 static void end_test(ending how, const char *text, const char *stack, int64_t site)
 {
     awc_test *t = awc_baton.test;
+    /* A helper such as WithTimeout is a guard, although its timer may race as any other does. */
+    if (how == TIMED_OUT)
+        how = awc_baton.schedule.wrapper_fired_early ? PASSED : FAILED;
     if (how == FAILED)
         fail(t, text, stack, (uintptr_t)site);
     if (how == PASSED)

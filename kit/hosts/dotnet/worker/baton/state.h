@@ -13,6 +13,7 @@ typedef struct awc_whereabouts {
     uintptr_t own_site; /* the latest that is not in the framework */
     uintptr_t caller;   /* the latest AWC_POINT_CALL */
     bool is_test;       /* that call's */
+    bool wraps_task;    /* the test's latest call's */
     bool is_unseen;     /* its own latest point was a call into code with no hooks */
     unsigned born;      /* how much work had been queued when it started */
 } awc_whereabouts;
@@ -30,6 +31,7 @@ typedef struct awc_baton_schedule {
     uintptr_t latest_suspension;
     unsigned queued, idle_since; /* counts of work items and timers */
     bool guard_fired, timer_fired;
+    bool wrapper_fired_early; /* a timer from such a call has, while other work could run */
 } awc_baton_schedule;
 
 /* Which stale loads the search leaves out. */

@@ -11,7 +11,7 @@ namespace Awaitcheck.Rewriter;
 internal sealed class ScenarioCalls(HashSet<string> testClasses)
 {
     // awc_call_traits.
-    private const int FromTest = 1, Suspends = 2;
+    private const int FromTest = 1, Suspends = 2, WrapsTask = 4;
 
     private static readonly string[] TestFrameworks = ["xunit.", "nunit.", "MSTest.", "Microsoft.VisualStudio.TestPlatform."];
 
@@ -61,6 +61,11 @@ internal sealed class ScenarioCalls(HashSet<string> testClasses)
             editor.EmitNumber(callee.Name is "AwaitOnCompleted" or "AwaitUnsafeOnCompleted" ? traits | Suspends : traits);
             editor.EmitHook("Calls.From", action);
         }
+        else if (traits == FromTest && TakesTask(callee))
+        {
+            editor.EmitNumber(traits | WrapsTask);
+            editor.EmitHook("Calls.From", action);
+        }
     }
 
     // The fields of a state machine, and its calls that cannot decide a race.
@@ -70,6 +75,9 @@ internal sealed class ScenarioCalls(HashSet<string> testClasses)
         MethodReference method => IsBuilder(method) && method.Name is not ("SetResult" or "SetException"),
         _ => false,
     };
+
+    private static bool TakesTask(MethodReference method) => method is { HasThis: false, Parameters: [var first, ..] }
+        && first.ParameterType.FullName.Contains("System.Threading.Tasks.", StringComparison.Ordinal);
 
     private static bool IsBuilder(MethodReference method) =>
         method.DeclaringType.Namespace == "System.Runtime.CompilerServices" && method.DeclaringType.Name.Contains("MethodBuilder", StringComparison.Ordinal);
