@@ -10,7 +10,11 @@
 #define awc_unpoison(address, size) ((void)VALGRIND_MAKE_MEM_DEFINED(address, size))
 #define awc_mark_unset(address, size) ((void)VALGRIND_MAKE_MEM_UNDEFINED(address, size))
 #define awc_declare_stack(bottom, size) ((void)VALGRIND_STACK_REGISTER(bottom, (bottom) + (size)-1))
+#define awc_mute_memcheck() VALGRIND_DISABLE_ERROR_REPORTING
+#define awc_unmute_memcheck() VALGRIND_ENABLE_ERROR_REPORTING
 #else
+#define awc_mute_memcheck() ((void)0)
+#define awc_unmute_memcheck() ((void)0)
 #define AWC_HAS_MEMCHECK 0
 #define awc_poison(address, size) ((void)(address), (void)(size))
 #define awc_unpoison(address, size) ((void)(address), (void)(size))

@@ -112,6 +112,16 @@ static bool is_tracked(awc_atomic atomic)
     return false;
 }
 
+/* Code without hooks has written it, perhaps by an update, which would go on with a release. */
+static void note_unseen_write(history *location, uint64_t value)
+{
+    awc_store previous = *newest_of(location);
+    location->count = 0;
+    awc_store *added = add_store(location, value, AWC_NO_THREAD);
+    if (previous.releases && awc_model_is_c11())
+        *view_to_extend(added) = previous.released;
+}
+
 static history *history_of(awc_atomic atomic, awc_word current)
 {
     uintptr_t begin = (uintptr_t)atomic.address, end = begin + atomic.size;
@@ -120,11 +130,8 @@ static history *history_of(awc_atomic atomic, awc_word current)
             continue;
         history *location = &histories[i];
         location->mixed |= extents[i].end - extents[i].begin != atomic.size;
-        /* Code without hooks has written it. */
-        if (!location->mixed && newest_of(location)->value != (uint64_t)current) {
-            location->count = 0;
-            add_store(location, (uint64_t)current, AWC_NO_THREAD);
-        }
+        if (!location->mixed && newest_of(location)->value != (uint64_t)current)
+            note_unseen_write(location, (uint64_t)current);
         return location;
     }
     return &histories[add_location(begin, end, current)];

@@ -42,7 +42,7 @@ const awc_run_report *awc_sched_run(const awc_backend *backend, awc_search *sear
     awc_sched.calm = !awc_sched.searching;
     awc_sched.step_open = awc_sched.step_was_stale = awc_sched.skipped_update = false;
     awc_sched.streak = awc_sched.steps_since_signal = awc_sched.lock_count = 0;
-    awc_sched.spurious_failures = awc_sched.early_timeouts = 0;
+    awc_sched.spurious_failures = awc_sched.early_timeouts = awc_sched.timed_waits = 0;
 
     awc_run_report *report = &awc_sched.report;
     report->end = AWC_RUN_COMPLETE;

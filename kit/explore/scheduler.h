@@ -114,8 +114,8 @@ unsigned awc_sched_lock_depth(const void *lock);
 void awc_sched_listen(const void *object);
 /* Returns at once if the thread was woken since it listened. */
 void awc_sched_sleep(uintptr_t site);
-/* Wakes every listener, or any one. */
-void awc_sched_wake(const void *object, bool all);
+/* Wakes every listener, or any one. Returns how many. */
+unsigned awc_sched_wake(const void *object, bool all);
 
 /* Virtual time, in nanoseconds since the schedule began. */
 

@@ -69,7 +69,7 @@ typedef struct awc_scheduler {
     bool skipped_update; /* an update was taken for an idle poll, and has yet to prove one */
     unsigned step_position, streak, steps_since_signal;
     unsigned lock_count;
-    unsigned spurious_failures, early_timeouts;
+    unsigned spurious_failures, early_timeouts, timed_waits;
 
     awc_access pending[AWC_MAX_THREADS];
     awc_logical_thread threads[AWC_MAX_THREADS];

@@ -5,6 +5,8 @@ enum {
     /* In one schedule, so that a loop which tries again has an end. */
     SPURIOUS_FAILURES = 1,
     EARLY_TIMEOUTS = 2,
+    /* Until there have been this many, timed waits are not taken for a loop without end. */
+    WAITS_OF_A_COUNTED_LOOP = 500,
     /* A wait of one second has less than that left by the time that it begins. */
     SHORTEST_GUARD_NS = 990000000,
 };
@@ -134,6 +136,9 @@ bool awc_sched_fails_spuriously(void)
 bool awc_sched_sleep_or_time_out(int64_t deadline, uintptr_t site)
 {
     awc_logical_thread *self = awc_sched_self();
+    if (deadline != AWC_NO_DEADLINE && awc_sched.threads[0].state != AWC_THREAD_SETTLING &&
+        awc_sched.timed_waits++ < WAITS_OF_A_COUNTED_LOOP)
+        awc_time_note_progress();
     if (!self->listens_to || !is_racing())
         return awc_time_sleep_until(deadline, site);
     if (deadline - awc_sched_now() >= SHORTEST_GUARD_NS ||
@@ -147,7 +152,7 @@ bool awc_sched_sleep_or_time_out(int64_t deadline, uintptr_t site)
     return false;
 }
 
-void awc_sched_wake(const void *object, bool all)
+unsigned awc_sched_wake(const void *object, bool all)
 {
     awc_threads listeners = 0;
     AWC_EACH_THREAD (number, awc_sched_everyone())
@@ -166,6 +171,7 @@ void awc_sched_wake(const void *object, bool all)
         if (awc_sched.threads[number].state == AWC_THREAD_SLEEPING)
             awc_sched_enable(number);
     }
+    return (unsigned)__builtin_popcount(listeners);
 }
 
 void awc_sched_raise(awc_signal *signal)

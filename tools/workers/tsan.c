@@ -6,7 +6,7 @@
 int main(int argc, char **argv)
 {
     static const awc_worker_program program = {
-        .load = awc_load_for_checkers,
+        .load = awc_load_for_tsan,
         AWC_LINKED_CASES,
         .runners[AWC_CHECKER_TSAN] = awc_run_tsan,
     };

@@ -16,6 +16,7 @@ struct awc_checkers {
     char *plugin;
     bool audited;
     char *unseen_code; /* a clause, or NULL */
+    bool is_gccs;
 };
 
 awc_checkers *awc_checkers_new(const char *plugin, const char *source, char **cflags)
@@ -71,6 +72,7 @@ static bool prepare(awc_checkers *self, GError **error)
         self->unseen_code = awc_symbols_find_uninstrumented(symbols);
         if (!self->unseen_code)
             self->unseen_code = find_raw_atomics(self->plugin);
+        self->is_gccs = awc_symbols_have_gcc_instrumentation(symbols);
         self->audited = true;
     }
     g_mutex_unlock(&self->lock);
@@ -128,10 +130,11 @@ static bool use_valgrind(awc_launch *launch, GError **error)
         return false;
     }
     static char markers[] = "--error-markers=" AWC_MEMCHECK_BEGIN "," AWC_MEMCHECK_END;
-    launch->wrapper = g_strdupv((char *[]){
-        valgrind, "--command-line-only=yes", "--quiet", "--vgdb=no", "--fair-sched=try",
-        "--read-inline-info=no", "--run-libc-freeres=no", "--leak-check=no", "--num-callers=30",
-        "--show-leak-kinds=definite", "--errors-for-leak-kinds=definite", markers, NULL});
+    launch->wrapper = g_strdupv(
+        (char *[]){valgrind, "--command-line-only=yes", "--quiet", "--vgdb=no", "--fair-sched=try",
+                   "--read-inline-info=no", "--run-libc-freeres=no", "--leak-check=no",
+                   "--num-callers=30", "--show-mismatched-frees=no", "--show-leak-kinds=definite",
+                   "--errors-for-leak-kinds=definite", markers, NULL});
     g_autoptr(GStrvBuilder) environment = g_strv_builder_new();
     g_strv_builder_add(environment, "DEBUGINFOD_URLS=");
     hide_dwarf5(launch, environment);
@@ -146,7 +149,9 @@ awc_launch *awc_checkers_launch(awc_checkers *self, awc_checker checker, GError 
         return NULL;
     awc_launch *launch = g_new0(awc_launch, 1);
     launch->program = awc_installed_path("libexec/awaitcheck/worker-explore");
-    launch->arguments = g_strdupv((char *[]){self->plugin, self->unseen_code, NULL});
+    launch->arguments = g_strdupv(
+        (char *[]){self->plugin, self->unseen_code ? self->unseen_code : "",
+                   self->is_gccs ? "gcc instrumented it, and leaves some accesses out" : "", NULL});
     if ((checker == AWC_CHECKER_TSAN && !use_tsan(launch, error)) ||
         (checker == AWC_CHECKER_VALGRIND && !use_valgrind(launch, error)))
         g_clear_pointer(&launch, awc_launch_free);

@@ -159,6 +159,18 @@ void awc_symbols_expand(awc_symbols *symbols, char *text, size_t size)
         g_strlcpy(text, expanded, size);
 }
 
+#define GCC_CONSTRUCTOR "_sub_I_00099"
+
+bool awc_symbols_have_gcc_instrumentation(awc_symbols *symbols)
+{
+    for (int i = dwfl_module_getsymtab(symbols->module); i-- > 0;) {
+        const char *name = dwfl_module_getsym(symbols->module, i, &(GElf_Sym){0}, NULL);
+        if (name && strstr(name, GCC_CONSTRUCTOR))
+            return true;
+    }
+    return false;
+}
+
 /* The symbol table lists each file, followed by its local symbols. Both compilers give every
  * instrumented file a constructor. */
 char *awc_symbols_find_uninstrumented(awc_symbols *symbols)
@@ -177,8 +189,8 @@ char *awc_symbols_find_uninstrumented(awc_symbols *symbols)
                             !g_str_has_prefix(name, "libgcc") && !g_str_has_suffix(name, ".o") &&
                             !g_str_has_suffix(name, ".oS");
             suspect = is_users ? name : NULL;
-        } else if (name && (g_str_has_prefix(name, "tsan.module_ctor") ||
-                            g_str_has_prefix(name, "_sub_I_00099"))) {
+        } else if (name &&
+                   (g_str_has_prefix(name, "tsan.module_ctor") || strstr(name, GCC_CONSTRUCTOR))) {
             suspect = NULL;
         }
     }

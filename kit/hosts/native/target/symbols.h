@@ -24,6 +24,7 @@ void awc_symbols_expand(awc_symbols *symbols, char *text, size_t size);
 
 /* A clause that names a source file which was compiled without -fsanitize=thread, or NULL. */
 char *awc_symbols_find_uninstrumented(awc_symbols *symbols);
+bool awc_symbols_have_gcc_instrumentation(awc_symbols *symbols);
 bool awc_symbols_have_dwarf5(awc_symbols *symbols);
 
 #endif

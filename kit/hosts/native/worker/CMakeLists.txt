@@ -27,10 +27,13 @@ file(GLOB sources CONFIGURE_DEPENDS fibers/*.c)
 list(FILTER sources EXCLUDE REGEX "/(passthrough|swap_announcement)\\.c$")
 add_library(awc_fibers STATIC ${sources})
 awc_source(awc_fibers)
-target_link_libraries(awc_fibers PUBLIC awc_explore ${CMAKE_DL_LIBS})
+set_source_files_properties(fibers/cxx_hooks.c fibers/lock_hooks.c PROPERTIES
+  COMPILE_OPTIONS -fexceptions)
+target_link_libraries(awc_fibers PUBLIC awc_explore ${CMAKE_DL_LIBS} rt)
+target_link_options(awc_fibers INTERFACE LINKER:--export-dynamic-symbol=__gmon_start__)
 
 add_library(awc_native_checkers STATIC
-  checkers/memcheck.c checkers/races.c checkers/suite.c checkers/tsan.c)
+  checkers/memcheck.c checkers/races.c checkers/set_up.c checkers/suite.c checkers/tsan.c)
 awc_source(awc_native_checkers)
 target_link_libraries(awc_native_checkers PUBLIC awc_fibers awc_native_host awc_worker)
 

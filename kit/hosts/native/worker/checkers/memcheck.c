@@ -144,21 +144,21 @@ void awc_run_memcheck(awc_test *t, const char *schedule)
         .judge_schedule = judge_schedule,
         .stress = {.rounds = 1, .judge = judge_accesses},
     };
-    const awc_task_type *type = t->subject->host_data;
-    if (type->set_pooling)
-        type->set_pooling(false);
+    awc_turn_pooling_off();
     begin_report();
 
     if (t->definition->watches == AWC_WATCH_RACES) {
         awc_run_all_races(t, schedule, &plan);
         return;
     }
-    awc_note_real_run("it may have started threads");
+    if (!awc_prepare_real_run(t))
+        return;
     if (t->definition->watches == AWC_WATCH_LEAKS)
         check_for_growth(t);
     else
         awc_run_suite(t, schedule, is_watched, run_plainly, NULL);
     t->observation->retire_worker |= broke_off;
+    awc_end_real_run(t);
 }
 
 #else

@@ -5,9 +5,10 @@
 #include "explore/explore.h"
 #include "hosts/native/worker/fibers/fibers.h"
 
-/* Loads the plugin whose path is argv[0]. argv[1], if it is there, is a clause that says why some
- * of its code cannot be seen. */
+/* Loads the plugin whose path is argv[0]. Two clauses may follow, either of them empty: why some of
+ * its code cannot be seen, and why a search of it is not exhaustive. */
 awc_catalog awc_load_for_checkers(int argc, char **argv);
+awc_catalog awc_load_for_tsan(int argc, char **argv);
 
 /* Each is an awc_runner. The last needs ThreadSanitizer's runtime in the program. */
 void awc_run_explorer(awc_test *t, const char *schedule);
@@ -17,20 +18,22 @@ void awc_run_tsan(awc_test *t, const char *schedule);
 /* What the three share. */
 
 typedef struct awc_race_plan {
-    awc_fiber_options fibers;
+    bool weak_behaviours;
     uint64_t reduced_work, bounded_work;
     void (*judge_schedule)(awc_test *t);
-    void (*around_exploration)(bool entering); /* optional */
-    awc_stress stress;                         /* with no rounds, the case cannot be checked */
+    awc_stress stress; /* with no rounds, the case cannot be checked */
 } awc_race_plan;
 
 /* Explores the case, or runs it on real threads if the plugin is beyond the explorer. */
 void awc_run_race(awc_test *t, const char *schedule, const awc_race_plan *plan);
 /* Why the plugin may synchronise in ways that no hook sees, or NULL. */
 const char *awc_unseen_code(void);
-/* Call before running a case on real threads. A plugin that could start its own there is not
- * explored afterwards, and `reason` is given for that. */
-void awc_note_real_run(const char *reason);
+/* Fills in the options that the plugin needs. Returns NULL, or why it cannot be explored. */
+const char *awc_prepare_exploration(awc_fiber_options *options);
+/* These bracket cases on real threads. False, with a conclusion, if the plugin cannot start. */
+bool awc_prepare_real_run(awc_test *t);
+void awc_end_real_run(awc_test *t);
+void awc_turn_pooling_off(void);
 
 /* One variant of another rule's case. */
 typedef void awc_inner_runner(awc_test *t, const char *schedule, const void *data);

@@ -228,18 +228,24 @@ static void judge(awc_test *t)
     has_report = false;
 }
 
+awc_catalog awc_load_for_tsan(int argc, char **argv)
+{
+    static const awc_watcher watcher = {
+        begin_schedule,    access_memory, end_epoch, follow_epoch, __tsan_ignore_thread_begin,
+        around_exploration};
+    awc_fibers_watch(&watcher);
+    return awc_load_for_checkers(argc, argv);
+}
+
 void awc_run_tsan(awc_test *t, const char *schedule)
 {
-    static const awc_watcher watcher = {begin_schedule, access_memory, end_epoch, follow_epoch,
-                                        __tsan_ignore_thread_begin};
-    bool sees_all_order = !awc_unseen_code() && !awc_plugin_image.has_fences &&
-                          !awc_plugin_image.has_raw_system_calls;
+    bool sees_all_order = !awc_unseen_code() && awc_module_count == 1 &&
+                          !awc_plugin_image.has_fences && !awc_plugin_image.has_raw_system_calls;
     const awc_race_plan plan = {
-        .fibers = {.weak_behaviours = true, .watcher = &watcher},
+        .weak_behaviours = true,
         .reduced_work = 400000,
         .bounded_work = 400000,
         .judge_schedule = judge,
-        .around_exploration = around_exploration,
         .stress = {sees_all_order ? 10 : 0, __tsan_release, __tsan_acquire, judge},
     };
     awc_run_all_races(t, schedule, &plan);

@@ -1,6 +1,7 @@
 /* Plain reads and writes, as the compiler's instrumentation and the string functions announce them.
  */
 #include "core/internal.h"
+#include "hosts/native/worker/fibers/annotations.h"
 #include "hosts/native/worker/fibers/hooks.h"
 
 #include <string.h>
@@ -30,10 +31,13 @@ void awc_touch(const volatile void *address, size_t size, bool write, bool atomi
         return;
     if (write && !atomic)
         awc_model_overwrite(address, size);
+    /* What orders the accesses of code that is not instrumented is not all known. */
+    if (awc_fibers.caller == AWC_CODE_CXX_RUNTIME || awc_fibers.caller == AWC_CODE_LIBRARY)
+        return;
     /* A relaxed write after a release fence is what publishes, so it does not race with the free
      * of whoever reads it, although it comes after the fence. */
-    if (awc_fibers.options.watcher && !(atomic && awc_model_has_release_fence()))
-        awc_fibers.options.watcher->access(awc_sched_current(), address, size, write, atomic, site);
+    if (awc_fibers.watcher && !(atomic && awc_model_has_release_fence()))
+        awc_fibers.watcher->access(awc_sched_current(), address, size, write, atomic, site);
 }
 
 void awc_plain_access(const volatile void *address, size_t size, bool write, uintptr_t site)
@@ -99,12 +103,20 @@ static void do_nothing(void)
 {
 }
 
+static const void *any_handle(void)
+{
+    return "";
+}
+
 #define ACCESS_HOOKS(size)                                                                         \
     AWC_HOOK("__tsan_read" #size, read##size), AWC_HOOK("__tsan_write" #size, write##size),        \
         AWC_HOOK("__tsan_unaligned_read" #size, read##size),                                       \
         AWC_HOOK("__tsan_unaligned_write" #size, write##size)
+#define ANNOTATION_HOOK(name) AWC_HOOK(#name, do_nothing),
+#define HANDLE_HOOK(name) AWC_HOOK(#name, any_handle),
+#define STRING_HOOK(name, hook) AWC_HOOK_WITH(AWC_HOOK_IN_PLUGIN_ONLY, name, hook)
 #define STRING_HOOKS(name, hook)                                                                   \
-    AWC_HOOK(name, hook), AWC_HOOK("__tsan_" name, hook), AWC_HOOK("__" name "_chk", hook)
+    STRING_HOOK(name, hook), AWC_HOOK("__tsan_" name, hook), STRING_HOOK("__" name "_chk", hook)
 
 const awc_hook awc_access_hooks[] = {
     ACCESS_HOOKS(1),
@@ -117,13 +129,11 @@ const awc_hook awc_access_hooks[] = {
     AWC_HOOK("__tsan_vptr_read", read8),
     AWC_HOOK("__tsan_vptr_update", write8),
     AWC_HOOK("__tsan_init", do_nothing),
-    AWC_HOOK("__tsan_func_entry", do_nothing),
-    AWC_HOOK("__tsan_func_exit", do_nothing),
     AWC_HOOK("__tsan_atomic_signal_fence", do_nothing),
     STRING_HOOKS("memcpy", hooked_memmove),
     STRING_HOOKS("memmove", hooked_memmove),
     STRING_HOOKS("memset", hooked_memset),
-    AWC_HOOK("memcmp", hooked_memcmp),
-    AWC_HOOK("bcmp", hooked_memcmp),
-    {NULL},
+    STRING_HOOK("memcmp", hooked_memcmp),
+    STRING_HOOK("bcmp", hooked_memcmp),
+    AWC_EACH_ANNOTATION(ANNOTATION_HOOK) AWC_EACH_ANNOTATION_WITH_HANDLE(HANDLE_HOOK){NULL},
 };

@@ -82,6 +82,11 @@ SPECIALISED void store(awc_atomic atomic, awc_word value, uintptr_t site)
         trace(atomic, site, "store", " = ", awc_describe_value(value).text);
 }
 
+void awc_atomic_store(awc_atomic atomic, awc_word value, uintptr_t site)
+{
+    store(atomic, value, site);
+}
+
 SPECIALISED void finish_update(awc_atomic atomic, bool is_step, awc_word old, awc_word value,
                                const char *name, uintptr_t site)
 {

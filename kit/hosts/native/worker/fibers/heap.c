@@ -1,10 +1,12 @@
-/* The plugin's heap. Nothing is really freed while a schedule runs: an address then means one
- * block, a late access is always seen, and what was there before can be brought back. */
+/* The plugin's heap. Nothing is really freed while a schedule runs, so a late access is always
+ * seen, and what was there before can be brought back. */
 #include "core/poison.h"
 #include "hosts/native/worker/fibers/hooks.h"
 
 #include <errno.h>
 #include <malloc.h>
+#include <stdalign.h>
+#include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -17,6 +19,8 @@ enum {
 static awc_block blocks[MAX_BLOCKS];
 static unsigned block_count;
 static uintptr_t lowest = UINTPTR_MAX, highest;
+static bool reuses_addresses;
+static unsigned reuse_decision; /* its position in the schedule */
 
 awc_block *awc_block_at(uintptr_t address)
 {
@@ -33,6 +37,11 @@ unsigned awc_block_number(const awc_block *block)
     return (unsigned)(block - blocks) + 1;
 }
 
+const awc_block *awc_block_numbered(unsigned number)
+{
+    return number <= block_count ? &blocks[number - 1] : NULL;
+}
+
 static awc_block *track(char *begin, size_t size, uintptr_t allocated_at)
 {
     if (block_count == MAX_BLOCKS)
@@ -41,7 +50,8 @@ static awc_block *track(char *begin, size_t size, uintptr_t allocated_at)
         lowest = (uintptr_t)begin;
     if ((uintptr_t)begin + size > highest)
         highest = (uintptr_t)begin + size;
-    blocks[block_count] = (awc_block){begin, size ? size : 1, allocated_at};
+    blocks[block_count] = (awc_block){begin, size, allocated_at,
+                                      .is_librarys = awc_fibers.caller == AWC_CODE_LIBRARY};
     return &blocks[block_count++];
 }
 
@@ -51,6 +61,7 @@ void awc_heap_roll_back(void)
         if (blocks[i].freed_at)
             awc_unpoison(blocks[i].begin, blocks[i].size);
     awc_undo_all();
+    awc_snapshot_restore();
     while (block_count)
         if (blocks[--block_count].allocated_at)
             free(blocks[block_count].begin);
@@ -58,20 +69,54 @@ void awc_heap_roll_back(void)
     highest = 0;
 }
 
-/* The site is taken only in a schedule: at other times, any real thread may be here. */
-#define TRACKED(allocation, size) tracked(allocation, size, awc_fibers.active ? AWC_SITE : 0)
-
-static void *tracked(void *begin, size_t size, uintptr_t site)
+void awc_heap_begin_schedule(void)
 {
-    if (begin && site)
-        track(begin, size, site);
-    return begin;
+    reuses_addresses =
+        awc_fibers.options.weak_behaviours && awc_sched_choose_on_demand(&reuse_decision);
 }
 
-/* What a new block holds must not depend on earlier schedules. */
-static void *fresh(void *begin, size_t size)
+/* In some schedules a thread gets back the last block of that size that it freed itself, as from
+ * glibc's cache. That can make a compare-and-swap succeed on a stale pointer. Those schedules are
+ * searched only if there is such a block in a race. */
+static void *reuse(size_t alignment, size_t size, uintptr_t site)
 {
-    if (begin && awc_fibers.active) {
+    if (!awc_fibers.options.weak_behaviours || awc_sched_is_calm() || awc_sched_is_alone() ||
+        awc_fibers.caller == AWC_CODE_CXX_RUNTIME)
+        return NULL;
+    for (awc_block *block = blocks + block_count; block-- > blocks;) {
+        if (!block->freed_at || !block->allocated_at || block->size != size ||
+            block->freed_by != awc_sched_current() || (uintptr_t)block->begin % alignment)
+            continue;
+        if (!reuses_addresses) {
+            awc_sched_try_others_at(reuse_decision);
+            return NULL;
+        }
+        block->allocated_at = site;
+        block->freed_at = 0;
+        awc_sched_trace(site, "malloc returns %s again", awc_describe_place(block->begin).text);
+        /* A thread that still holds the old pointer could have used it first. */
+        awc_plain_access(block->begin, size, true, site);
+        return block->begin;
+    }
+    return NULL;
+}
+
+/* The site is taken only in a schedule: at other times, any real thread may be here. */
+#define SITE_IF_ACTIVE (awc_fibers.active ? AWC_SITE : 0)
+
+static void *allocate(size_t alignment, size_t size, uintptr_t site)
+{
+    size = size ? size : 1;
+    void *begin = site ? reuse(alignment, size, site) : NULL;
+    if (!begin) {
+        begin = alignment > alignof(max_align_t) ? memalign(alignment, size) : malloc(size);
+        if (begin && site)
+            track(begin, size, site);
+    }
+    if (!site) {
+        awc_note_early_block(begin, true);
+    } else if (begin) {
+        /* What a new block holds must not depend on earlier schedules. */
         memset(begin, NEW_BLOCK_BYTE, size);
         awc_mark_unset(begin, size);
     }
@@ -80,30 +125,56 @@ static void *fresh(void *begin, size_t size)
 
 void *awc_hooked_malloc(size_t size)
 {
-    return TRACKED(fresh(malloc(size ? size : 1), size), size);
+    return allocate(1, size, SITE_IF_ACTIVE);
+}
+
+static size_t product(size_t count, size_t size)
+{
+    size_t total = 0;
+    return __builtin_mul_overflow(count, size, &total) ? PTRDIFF_MAX : total;
 }
 
 static void *hooked_calloc(size_t count, size_t size)
 {
-    return TRACKED(calloc(count ? count : 1, size ? size : 1), count * size);
+    void *begin = allocate(1, product(count, size), SITE_IF_ACTIVE);
+    return begin ? memset(begin, 0, count * size) : NULL;
 }
 
 static void *hooked_memalign(size_t alignment, size_t size)
 {
-    return TRACKED(fresh(memalign(alignment, size ? size : 1), size), size);
+    return allocate(alignment ? alignment : 1, size, SITE_IF_ACTIVE);
+}
+
+static void *aligned_new(size_t size, size_t alignment)
+{
+    return allocate(alignment, size, SITE_IF_ACTIVE);
 }
 
 static int hooked_posix_memalign(void **result, size_t alignment, size_t size)
 {
-    if (awc_fibers.active)
-        awc_plain_access(result, sizeof *result, true, AWC_SITE);
-    *result = TRACKED(fresh(memalign(alignment, size ? size : 1), size), size);
+    uintptr_t site = SITE_IF_ACTIVE;
+    if (site)
+        awc_plain_access(result, sizeof *result, true, site);
+    *result = allocate(alignment ? alignment : 1, size, site);
     return *result ? 0 : ENOMEM;
+}
+
+static char *copy_text(const char *text, size_t length, uintptr_t site)
+{
+    char *copy = allocate(1, length + 1, site);
+    if (copy)
+        *(char *)mempcpy(copy, text, length) = '\0';
+    return copy;
 }
 
 static char *hooked_strdup(const char *text)
 {
-    return TRACKED(strdup(text), strlen(text) + 1);
+    return copy_text(text, strlen(text), SITE_IF_ACTIVE);
+}
+
+static char *hooked_strndup(const char *text, size_t most)
+{
+    return copy_text(text, strnlen(text, most), SITE_IF_ACTIVE);
 }
 
 static awc_block *block_to_free(void *address, uintptr_t site)
@@ -134,18 +205,23 @@ static void free_in_schedule(void *address, uintptr_t site)
 
 void awc_hooked_free(void *address)
 {
-    if (address && awc_fibers.active)
+    if (address && awc_fibers.active) {
         free_in_schedule(address, AWC_SITE);
-    else
-        free(address);
+        return;
+    }
+    awc_note_early_block(address, false);
+    free(address);
 }
 
-static void *hooked_realloc(void *address, size_t size)
+static void *reallocate(void *address, size_t size, uintptr_t site)
 {
-    if (!awc_fibers.active)
-        return realloc(address, size);
-    uintptr_t site = AWC_SITE;
-    void *moved = tracked(fresh(malloc(size ? size : 1), size), size, site);
+    if (!site) {
+        awc_note_early_block(address, false);
+        void *moved = realloc(address, size);
+        awc_note_early_block(moved || !size ? moved : address, true);
+        return moved;
+    }
+    void *moved = allocate(1, size, site);
     if (address && moved) {
         size_t kept = block_to_free(address, site)->size;
         kept = kept < size ? kept : size;
@@ -156,57 +232,46 @@ static void *hooked_realloc(void *address, size_t size)
     return moved;
 }
 
+static void *hooked_realloc(void *address, size_t size)
+{
+    return reallocate(address, size, SITE_IF_ACTIVE);
+}
+
+static void *hooked_reallocarray(void *address, size_t count, size_t size)
+{
+    return reallocate(address, product(count, size), SITE_IF_ACTIVE);
+}
+
+/* A plugin may copy these pointers at any time, so they stay hooked. */
+#define HEAP_HOOK(name, function) AWC_HOOK_WITH(AWC_HOOK_STAYS, name, function)
+/* C++'s operators for one object and for an array, by their mangled names. */
+#define NEW_HOOKS(parameters, function)                                                            \
+    HEAP_HOOK("_Znwm" parameters, function), HEAP_HOOK("_Znam" parameters, function)
+#define DELETE_HOOKS(parameters)                                                                   \
+    HEAP_HOOK("_ZdlPv" parameters, awc_hooked_free), HEAP_HOOK("_ZdaPv" parameters, awc_hooked_free)
+#define ALIGNED "St11align_val_t"
+#define NOTHROW "RKSt9nothrow_t"
+
 const awc_hook awc_heap_hooks[] = {
-    AWC_HOOK("malloc", awc_hooked_malloc),
-    AWC_HOOK("calloc", hooked_calloc),
-    AWC_HOOK("realloc", hooked_realloc),
-    AWC_HOOK("aligned_alloc", hooked_memalign),
-    AWC_HOOK("memalign", hooked_memalign),
-    AWC_HOOK("posix_memalign", hooked_posix_memalign),
-    AWC_HOOK("strdup", hooked_strdup),
-    AWC_HOOK("free", awc_hooked_free),
+    HEAP_HOOK("malloc", awc_hooked_malloc),
+    HEAP_HOOK("calloc", hooked_calloc),
+    HEAP_HOOK("realloc", hooked_realloc),
+    HEAP_HOOK("reallocarray", hooked_reallocarray),
+    HEAP_HOOK("aligned_alloc", hooked_memalign),
+    HEAP_HOOK("memalign", hooked_memalign),
+    HEAP_HOOK("posix_memalign", hooked_posix_memalign),
+    HEAP_HOOK("strdup", hooked_strdup),
+    HEAP_HOOK("strndup", hooked_strndup),
+    HEAP_HOOK("free", awc_hooked_free),
+    NEW_HOOKS("", awc_hooked_malloc),
+    NEW_HOOKS(NOTHROW, awc_hooked_malloc),
+    NEW_HOOKS(ALIGNED, aligned_new),
+    NEW_HOOKS(ALIGNED NOTHROW, aligned_new),
+    DELETE_HOOKS(""),
+    DELETE_HOOKS("m"),
+    DELETE_HOOKS(NOTHROW),
+    DELETE_HOOKS(ALIGNED),
+    DELETE_HOOKS("m" ALIGNED),
+    DELETE_HOOKS(ALIGNED NOTHROW),
     {NULL},
 };
-
-/* Leaks. The only places that can point to a new block are those that the schedule wrote. */
-
-static void reach_from(const char *begin, size_t size);
-
-static void reach(uintptr_t address)
-{
-    awc_block *block = awc_block_at(address);
-    if (block && block->allocated_at && !block->freed_at && !block->reached) {
-        block->reached = true;
-        reach_from(block->begin, block->size);
-    }
-}
-
-static void reach_from(const char *begin, size_t size)
-{
-    enum {
-        TAG_BITS = 16
-    };
-    const awc_block *owner = awc_block_at((uintptr_t)begin);
-    for (size_t i = 0; i + sizeof(uintptr_t) <= size && !(owner && owner->freed_at);
-         i += sizeof(uintptr_t)) {
-        uintptr_t word;
-        memcpy(&word, begin + i, sizeof word);
-        awc_unpoison(&word, sizeof word);
-        /* A lock-free list may keep a version at either end of a pointer. */
-        reach(word << TAG_BITS >> TAG_BITS);
-        reach(word >> TAG_BITS);
-    }
-}
-
-uintptr_t awc_fibers_find_leak(size_t *size)
-{
-    awc_undo_each_range(reach_from);
-    awc_each_key_value(reach_from);
-    for (const awc_block *block = blocks; block < blocks + block_count; block++) {
-        if (block->allocated_at && !block->freed_at && !block->reached) {
-            *size = block->size;
-            return block->allocated_at;
-        }
-    }
-    return 0;
-}

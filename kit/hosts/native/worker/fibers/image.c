@@ -1,12 +1,9 @@
-/* Rewrites the plugin's own import slots, so that no other code in the process is affected. */
+/* Rewrites the import slots of the plugin and its libraries, so that the kit is not affected. */
 #include "hosts/native/worker/fibers/hooks.h"
 
-#include <dlfcn.h>
-#include <link.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 #if defined(__x86_64__)
 #define RELOCATION(x86_64, aarch64) R_X86_64_##x86_64
@@ -14,11 +11,14 @@
 #define RELOCATION(x86_64, aarch64) R_AARCH64_##aarch64
 #endif
 
-typedef void (*function)(void);
+enum {
+    MAX_HOOKS = 1024,
+    MAX_REDIRECTIONS = 1 << 16,
+};
 
 typedef struct redirection {
-    function *slot;
-    function real, hook;
+    awc_function *slot;
+    awc_function real, hook;
 } redirection;
 
 typedef struct dynamic_tables {
@@ -30,69 +30,91 @@ typedef struct dynamic_tables {
 
 awc_image awc_plugin_image;
 
-static redirection *redirections;
+static redirection redirections[MAX_REDIRECTIONS];
 static size_t redirection_count;
+static struct hsearch_data hooks_by_name;
+static bool is_expected;
 
-static function find_hook(const awc_hook *table, const char *name)
+static void index_hooks(void)
 {
-    while (table->name && strcmp(table->name, name) != 0)
-        table++;
-    return table->function;
+    const awc_hook *const tables[] = {
+        awc_access_hooks,     awc_atomic_hooks,      awc_callback_hooks, awc_cxx_hooks,
+        awc_descriptor_hooks, awc_heap_hooks,        awc_key_hooks,      awc_lock_hooks,
+        awc_process_hooks,    awc_system_call_hooks, awc_thread_hooks,   awc_time_hooks};
+    if (!hcreate_r(MAX_HOOKS, &hooks_by_name))
+        abort();
+    ENTRY *added = NULL;
+    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+        for (const awc_hook *hook = tables[i]; hook->name; hook++)
+            hsearch_r((ENTRY){(char *)hook->name, (void *)hook}, ENTER, &added, &hooks_by_name);
 }
 
-/* The program's own functions stand in for the C library's: malloc, or a sanitizer's. */
-static bool is_in_c_library(const void *address)
+static const awc_hook *find_hook(const char *name)
 {
-    static const char *const parts[] = {"libc.so",  "libpthread.so", "libm.so",   "librt.so",
-                                        "libdl.so", "ld-linux",      "linux-vdso"};
-    Dl_info found, program;
-    if (!dladdr(address, &found) || !dladdr(&awc_plugin_image, &program))
-        return false;
-    const char *slash = strrchr(found.dli_fname, '/');
-    for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-        if (strncmp(slash ? slash + 1 : found.dli_fname, parts[i], strlen(parts[i])) == 0)
-            return true;
-    return found.dli_fbase == program.dli_fbase;
+    ENTRY *found = NULL;
+    hsearch_r((ENTRY){(char *)name}, FIND, &found, &hooks_by_name);
+    return found ? found->data : NULL;
 }
 
-static void take_import(const char *name, bool is_function, function *slot)
+static void note_plugins_import(const char *name)
 {
     awc_image *image = &awc_plugin_image;
     image->instrumented |= strcmp(name, "__tsan_init") == 0;
     image->hides_weak_swaps &= strcmp(name, "awc_swap_ends") != 0;
     image->has_fences |= strcmp(name, "__tsan_atomic_thread_fence") == 0;
     image->has_raw_system_calls |= strcmp(name, "syscall") == 0;
-    image->can_start_threads |=
-        strcmp(name, "pthread_create") == 0 || strcmp(name, "thrd_create") == 0;
+}
 
-    /* A plugin may copy these pointers at any time, so they stay hooked. */
-    function hook = find_hook(awc_heap_hooks, name);
-    if (hook) {
-        *slot = hook;
-        return;
-    }
-    const awc_hook *const tables[] = {awc_access_hooks, awc_atomic_hooks, awc_thread_hooks,
-                                      awc_key_hooks};
-    for (size_t i = 0; i < sizeof tables / sizeof *tables && !hook; i++)
-        hook = find_hook(tables[i], name);
-    if (!hook && *slot && !is_in_c_library(*(void **)slot))
-        image->foreign_import = name;
-    else if (!hook && *slot && is_function && !awc_import_is_harmless(name))
-        hook = awc_import_trap(name);
-    if (hook)
+static void redirect_in_schedules(awc_function *slot, awc_function hook)
+{
+    if (!hook || redirection_count == MAX_REDIRECTIONS)
+        awc_plugin_image.unhooked = "it has too many imports";
+    else
         redirections[redirection_count++] = (redirection){slot, *slot, hook};
 }
 
-static void take_relocation(const dynamic_tables *tables, const Elf64_Rela *relocation)
+static bool is_function(const Elf64_Sym *symbol, const awc_module *provider, uintptr_t address)
+{
+    unsigned type = ELF64_ST_TYPE(symbol->st_info);
+    return type != STT_OBJECT &&
+           (!provider || (address >= provider->code && address < provider->code_end));
+}
+
+static void take_import(const awc_module *module, const Elf64_Sym *symbol, const char *name,
+                        awc_function *slot)
+{
+    const awc_module *provider = awc_module_at((uintptr_t)*slot);
+    bool by_plugin = module->kind == AWC_CODE_PLUGIN;
+    if (!*slot || (provider && provider->kind == AWC_CODE_PLUGIN))
+        return;
+    if (by_plugin)
+        note_plugins_import(name);
+
+    const awc_hook *hook = find_hook(name);
+    if (hook) {
+        awc_plugin_image.can_hold_resources |= hook->traits & AWC_HOOK_MAKES_RESOURCE;
+        if (hook->traits & AWC_HOOK_STAYS)
+            *slot = hook->function;
+        else if (by_plugin || !(hook->traits & AWC_HOOK_IN_PLUGIN_ONLY))
+            redirect_in_schedules(slot, hook->function);
+    } else if ((by_plugin || !provider) && is_function(symbol, provider, (uintptr_t)*slot)) {
+        /* What else a library calls is part of the one step that the plugin's call is. */
+        awc_import_kind kind = awc_import_kind_of(name, provider);
+        if (by_plugin ? kind != AWC_IMPORT_HARMLESS : kind == AWC_IMPORT_REFUSED)
+            redirect_in_schedules(slot, awc_watch_calls(name, kind, *slot));
+    }
+}
+
+static void take_relocation(const awc_module *module, const dynamic_tables *tables,
+                            const Elf64_Rela *relocation)
 {
     const Elf64_Sym *symbol = &tables->symbols[ELF64_R_SYM(relocation->r_info)];
     unsigned type = ELF64_R_TYPE(relocation->r_info);
     bool is_call = type == RELOCATION(JUMP_SLOT, JUMP_SLOT);
     bool is_address = type == RELOCATION(GLOB_DAT, GLOB_DAT) || type == RELOCATION(64, ABS64);
-    if (symbol->st_shndx == SHN_UNDEF && symbol->st_name && (is_call || is_address) &&
-        relocation->r_addend == 0)
-        take_import(tables->names + symbol->st_name, ELF64_ST_TYPE(symbol->st_info) != STT_OBJECT,
-                    (function *)(awc_plugin_image.base + relocation->r_offset));
+    if (symbol->st_name && (is_call || is_address) && relocation->r_addend == 0)
+        take_import(module, symbol, tables->names + symbol->st_name,
+                    (awc_function *)(module->base + relocation->r_offset));
 }
 
 /* glibc has made these addresses absolute. */
@@ -113,57 +135,57 @@ static dynamic_tables read_dynamic_section(const Elf64_Dyn *entry)
     return tables;
 }
 
-/* Returns 1 for the plugin, and -1 if it stays read-only. */
-static int read_segments(struct dl_phdr_info *module, size_t size, void *unused)
+static void take_module(const awc_module *module)
 {
-    (void)size, (void)unused;
-    awc_image *image = &awc_plugin_image;
-    if (module->dlpi_addr != image->base)
-        return 0;
-    image->tls_module = module->dlpi_tls_modid;
-    uintptr_t data = 0, data_end = 0;
-    for (const Elf64_Phdr *segment = module->dlpi_phdr;
-         segment < module->dlpi_phdr + module->dlpi_phnum; segment++) {
-        uintptr_t begin = image->base + segment->p_vaddr, end = begin + segment->p_memsz;
-        uintptr_t page = begin & -(uintptr_t)getpagesize();
-        if (segment->p_type == PT_TLS) {
-            image->tls_size = segment->p_memsz;
-        } else if (segment->p_type == PT_LOAD) {
-            image->end = end;
-            data = segment->p_flags & PF_W ? begin : data;
-            data_end = segment->p_flags & PF_W ? end : data_end;
-        } else if (segment->p_type == PT_GNU_RELRO) {
-            if (mprotect((void *)page, end - page, PROT_READ | PROT_WRITE) != 0)
-                return -1;
-            data = data < end && end <= data_end ? end : data;
-        }
+    if (module->kind == AWC_CODE_PLUGIN) {
+        awc_plugin_image.base = module->base;
+        awc_plugin_image.end = module->end;
     }
-    image->data = (void *)data;
-    image->data_size = data_end - data;
-    return 1;
-}
-
-bool awc_image_attach(const char *path)
-{
-    void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
-    struct link_map *map = NULL;
-    if (!library || dlinfo(library, RTLD_DI_LINKMAP, &map) != 0)
-        return false;
-    awc_plugin_image.base = map->l_addr;
-    awc_plugin_image.hides_weak_swaps = true;
-    if (dl_iterate_phdr(read_segments, NULL) != 1)
-        return false;
-
-    dynamic_tables tables = read_dynamic_section(map->l_ld);
-    if (!tables.symbols || !tables.names)
-        return false;
-    redirections =
-        calloc((tables.sizes[0] + tables.sizes[1]) / sizeof(Elf64_Rela) + 1, sizeof *redirections);
-    for (int table = 0; table < 2 && redirections; table++)
+    awc_plugin_image.has_libraries |= module->kind == AWC_CODE_LIBRARY;
+    awc_plugin_image.has_cxx_runtime |= module->kind == AWC_CODE_CXX_RUNTIME;
+    dynamic_tables tables = read_dynamic_section(module->dynamic);
+    for (int table = 0; table < 2 && tables.symbols && tables.names; table++)
         for (size_t i = 0;
              tables.relocations[table] && i < tables.sizes[table] / sizeof(Elf64_Rela); i++)
-            take_relocation(&tables, &tables.relocations[table][i]);
-    return redirections != NULL;
+            take_relocation(module, &tables, &tables.relocations[table][i]);
+}
+
+static void take_new_modules(void)
+{
+    unsigned first = awc_module_count;
+    if (!awc_modules_discover())
+        awc_plugin_image.unhooked = "its imports cannot be redirected";
+    if (first && awc_module_count > first) {
+        awc_plugin_image.unhooked = "it loads a library while it runs";
+        return;
+    }
+    for (unsigned i = first; i < awc_module_count; i++)
+        take_module(&awc_modules[i]);
+}
+
+/* Every shared object calls this hook of gprof's, if the program has it, before its constructors.
+ * By then the loader has relocated all that it loads together. */
+__attribute__((visibility("default"))) void awc_module_starts(void) __asm__("__gmon_start__");
+
+void awc_module_starts(void)
+{
+    if (is_expected)
+        take_new_modules();
+}
+
+void awc_image_expect(const char *path)
+{
+    index_hooks();
+    awc_modules_expect(path);
+    awc_plugin_image.hides_weak_swaps = true;
+    awc_hold_back_new_threads(true);
+    is_expected = true;
+}
+
+void awc_image_loaded(void)
+{
+    take_new_modules();
+    awc_hold_back_new_threads(false);
 }
 
 void awc_image_redirect(bool to_hooks)

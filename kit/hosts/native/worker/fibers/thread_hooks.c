@@ -1,305 +1,228 @@
-/* POSIX and C11 synchronisation, on the scheduler. glibc's C11 types are its POSIX ones, and both
- * return 0 for success. */
+/* The threads that the plugin and its libraries start. In a schedule each is a daemon, since a
+ * pool's workers sleep for ever, and has storage that no other thread of the schedule has used.
+ *
+ * A thread that a constructor starts is held back before its first instruction. It then lends its
+ * storage to a fiber that does its work in each schedule, or is let go for a run on real threads.
+ */
 #include "hosts/native/worker/fibers/hooks.h"
 
+#include "worker/futex.h"
+
 #include <errno.h>
-#include <pthread.h>
+#include <limits.h>
+#include <string.h>
 #include <threads.h>
 
-static int mutex_type(const pthread_mutex_t *mutex)
+enum {
+    MAX_OWN_THREADS = 64
+};
+
+typedef struct own_thread {
+    awc_storage storage;
+    void *(*routine)(void *argument);
+    void *argument, *result;
+    uintptr_t site;
+    int number;
+    bool has_ended;
+    void *exit_point[5]; /* of __builtin_setjmp, which no sanitizer intercepts */
+} own_thread;
+
+static own_thread threads[MAX_OWN_THREADS];
+static unsigned thread_count, held_count;
+static atomic_bool has_real_threads;
+
+enum {
+    LET_GO,
+    LOADING,
+    HELD
+};
+static atomic_uint held_state;
+
+static void *wait_to_be_let_go(void *argument)
 {
-    const int type_mask = 3; /* the higher bits are for robustness, priorities and elision */
-    return mutex->__data.__kind & type_mask;
+    own_thread *self = argument;
+    /* A constructor that is still running after this long is waiting for the thread. */
+    awc_futex_wait(&held_state, LOADING, &(struct timespec){.tv_sec = 1});
+    if (held_state == LOADING)
+        awc_fibers_let_threads_go();
+    awc_storage_lend(&self->storage);
+    while (held_state == HELD)
+        awc_futex_wait(&held_state, HELD, NULL);
+    return self->routine(self->argument);
 }
 
-static void touch_object(const volatile void *object, uintptr_t site)
+void awc_hold_back_new_threads(bool holds)
 {
-    awc_touch(object, 1, false, true, site);
+    if (holds)
+        held_state = LOADING;
+    else
+        atomic_compare_exchange_strong(&held_state, &(unsigned){LOADING}, HELD);
+    awc_futex_wake(&held_state, INT_MAX);
 }
 
-static void lock_at(const void *lock, bool recursive, uintptr_t site)
+void awc_fibers_let_threads_go(void)
 {
-    touch_object(lock, site);
-    awc_sched_lock(lock, recursive, site);
-    touch_object(lock, site);
+    has_real_threads |= held_count > 0;
+    held_state = LET_GO;
+    awc_futex_wake(&held_state, INT_MAX);
 }
 
-static bool try_lock_at(const void *lock, bool recursive, uintptr_t site)
+bool awc_fibers_have_real_threads(void)
 {
-    bool taken = awc_sched_try_lock(lock, recursive, site);
-    touch_object(lock, site);
-    return taken;
+    return has_real_threads;
 }
 
-/* The next owner may free the lock at once, so the unlock's own touch comes before it. */
-static void unlock_at(const void *lock, uintptr_t site)
+static int create_for_real(pthread_t *handle, const pthread_attr_t *attributes,
+                           void *(*routine)(void *), void *argument)
 {
-    touch_object(lock, site);
-    if (!awc_sched_unlock(lock, site))
-        awc_sched_fail(site, "Thread %d unlocked a lock that nobody held.", awc_sched_current());
+    if (held_state != LOADING || held_count == MAX_OWN_THREADS) {
+        has_real_threads = true;
+        return pthread_create(handle, attributes, routine, argument);
+    }
+    own_thread *held = &threads[held_count];
+    *held = (own_thread){.routine = routine, .argument = argument, .site = 1};
+    int error = pthread_create(handle, attributes, wait_to_be_let_go, held);
+    held_count += !error;
+    return error;
 }
 
-static bool is_recursive(const pthread_mutex_t *mutex, uintptr_t site)
+static void run(void *argument)
 {
-    touch_object(mutex, site);
-    return mutex_type(mutex) == PTHREAD_MUTEX_RECURSIVE;
+    own_thread *self = argument;
+    awc_fibers.last_site = self->site;
+    if (awc_code_at((uintptr_t)self->routine) == AWC_CODE_LIBRARY)
+        awc_follow_libraries();
+    if (!__builtin_setjmp(self->exit_point))
+        self->result = self->routine(self->argument);
+    awc_destroy_thread_values();
+    /* A join that finds it ended follows all that it did. */
+    awc_sched_access(AWC_EFFECT_WRITE, &self->has_ended, 1, self->site);
+    awc_model_release(self);
+    self->has_ended = true;
 }
 
-static int mutex_lock(pthread_mutex_t *mutex)
+static void spawn(own_thread *thread)
 {
-    uintptr_t site = AWC_SITE;
-    bool recursive = is_recursive(mutex, site);
-    if (mutex_type(mutex) == PTHREAD_MUTEX_ERRORCHECK && awc_sched_lock_depth(mutex))
+    thread->has_ended = false;
+    thread->result = NULL;
+    thread->number = awc_spawn_with_storage((awc_continuation){run, thread}, &thread->storage);
+}
+
+void awc_start_held_threads(void)
+{
+    for (thread_count = 0; thread_count < held_count; thread_count++) {
+        awc_storage_await(&threads[thread_count].storage);
+        spawn(&threads[thread_count]);
+    }
+}
+
+unsigned awc_own_thread_count(void)
+{
+    return thread_count;
+}
+
+static int create_in_schedule(pthread_t *handle, void *(*routine)(void *), void *argument,
+                              uintptr_t site)
+{
+    awc_plain_access(handle, sizeof *handle, true, site);
+    if (thread_count == MAX_OWN_THREADS)
+        awc_sched_give_up("one schedule needs too many threads");
+    own_thread *thread = &threads[thread_count++];
+    thread->routine = routine;
+    thread->argument = argument;
+    thread->site = site;
+    spawn(thread);
+    *handle = thread->storage.handle;
+    if (!awc_sched_is_calm())
+        awc_sched_trace(site, "start thread %d", thread->number);
+    return 0;
+}
+
+static int create(pthread_t *handle, const pthread_attr_t *attributes, void *(*routine)(void *),
+                  void *argument)
+{
+    return awc_fibers.active ? create_in_schedule(handle, routine, argument, AWC_SITE)
+                             : create_for_real(handle, attributes, routine, argument);
+}
+
+/* glibc's thrd_t is a pthread_t, and both processors return an int where they do a pointer. */
+static int c11_create(pthread_t *handle, void *(*routine)(void *), void *argument)
+{
+    int error = awc_fibers.active ? create_in_schedule(handle, routine, argument, AWC_SITE)
+                                  : create_for_real(handle, NULL, routine, argument);
+    return error ? thrd_error : thrd_success;
+}
+
+static own_thread *find(pthread_t handle, const char *use)
+{
+    for (own_thread *thread = threads; thread < threads + thread_count; thread++)
+        if (pthread_equal(thread->storage.handle, handle))
+            return thread;
+    awc_sched_give_up(use);
+}
+
+static int join_at(pthread_t handle, void *result, size_t size, uintptr_t site)
+{
+    if (pthread_equal(handle, pthread_self()))
         return EDEADLK;
-    lock_at(mutex, recursive, site);
-    return 0;
-}
-
-static int mutex_trylock(pthread_mutex_t *mutex)
-{
-    uintptr_t site = AWC_SITE;
-    return try_lock_at(mutex, is_recursive(mutex, site), site) ? 0 : EBUSY;
-}
-
-static int c11_trylock(pthread_mutex_t *mutex)
-{
-    uintptr_t site = AWC_SITE;
-    return try_lock_at(mutex, is_recursive(mutex, site), site) ? thrd_success : thrd_busy;
-}
-
-static int spin_lock(const void *lock)
-{
-    lock_at(lock, false, AWC_SITE);
-    return 0;
-}
-
-static int spin_trylock(const void *lock)
-{
-    return try_lock_at(lock, false, AWC_SITE) ? 0 : EBUSY;
-}
-
-static int unlock(const void *lock)
-{
-    unlock_at(lock, AWC_SITE);
-    return 0;
-}
-
-static bool wait_on_condition(const void *condition, const void *mutex, bool timed, uintptr_t site)
-{
-    awc_sched_access(AWC_EFFECT_WRITE, condition, 1, site);
-    touch_object(condition, site);
-    awc_sched_listen(condition);
-    unlock_at(mutex, site);
-    bool woken = awc_sched_sleep_until(timed ? awc_sched_now() + 1 : AWC_NO_DEADLINE, site);
-    lock_at(mutex, false, site);
-    return woken;
-}
-
-static int condition_wait(const void *condition, const void *mutex)
-{
-    wait_on_condition(condition, mutex, false, AWC_SITE);
-    return 0;
-}
-
-static int condition_timedwait(const void *condition, const void *mutex)
-{
-    return wait_on_condition(condition, mutex, true, AWC_SITE) ? 0 : ETIMEDOUT;
-}
-
-static int c11_timedwait(const void *condition, const void *mutex)
-{
-    return wait_on_condition(condition, mutex, true, AWC_SITE) ? thrd_success : thrd_timedout;
-}
-
-static int notify(const void *condition, bool all, uintptr_t site)
-{
-    awc_sched_access(AWC_EFFECT_WRITE, condition, 1, site);
-    touch_object(condition, site);
-    if (awc_sched_traces_access())
-        awc_sched_trace(site, all ? "broadcast" : "signal");
-    awc_sched_wake(condition, all);
-    return 0;
-}
-
-static int condition_signal(const void *condition)
-{
-    return notify(condition, false, AWC_SITE);
-}
-
-static int condition_broadcast(const void *condition)
-{
-    return notify(condition, true, AWC_SITE);
-}
-
-/* Semaphores, read-write locks and once flags keep their state in the object's first word, where
- * glibc does too. */
-
-static void begin_change(int *state, uintptr_t site)
-{
-    awc_sched_access(AWC_EFFECT_WRITE, state, sizeof *state, site);
-    awc_touch(state, sizeof *state, true, true, site);
-}
-
-static bool await_state(int *state, bool (*allows)(int state), bool blocks, uintptr_t site)
-{
-    for (begin_change(state, site); !allows(*state); begin_change(state, site)) {
-        awc_sched_unchanged();
-        if (!blocks)
-            return false;
-        awc_sched_listen(state);
-        awc_sched_sleep(site);
+    own_thread *thread = find(handle, "it joins a thread that it did not start");
+    if (!thread->has_ended)
+        awc_sched_join_daemon(thread->number, site);
+    else
+        awc_sched_access(AWC_EFFECT_AWAITED, &thread->has_ended, 1, site);
+    awc_model_acquire(thread);
+    if (result) {
+        awc_plain_access(result, size, true, site);
+        memcpy(result, &thread->result, size);
     }
-    awc_model_acquire(state);
-    return true;
+    return 0;
 }
 
-static void announce(int *state, const void *released)
+static int join(pthread_t handle, void **result)
 {
-    awc_model_release(released);
-    awc_sched_wake(state, true);
+    return join_at(handle, result, sizeof *result, AWC_SITE);
 }
 
-static bool is_positive(int state)
+static int c11_join(pthread_t handle, int *result)
 {
-    return state > 0;
+    return join_at(handle, result, sizeof *result, AWC_SITE) ? thrd_error : thrd_success;
 }
 
-static bool is_zero(int state)
+static int detach(void)
 {
-    return state == 0;
+    return 0;
 }
 
-static bool is_not_negative(int state)
+static void exit_thread(void *result)
 {
-    return state >= 0;
+    if (awc_plugin_image.has_cxx_runtime)
+        awc_sched_give_up("it calls pthread_exit from C++, which would have to run destructors");
+    own_thread *self = find(pthread_self(), "it ends a thread that it did not start");
+    self->result = result;
+    __builtin_longjmp(self->exit_point, 1);
 }
 
-static int take_semaphore(int *count, bool blocks, uintptr_t site)
+void awc_each_own_threads_range(awc_range_visitor *visit)
 {
-    if (!await_state(count, is_positive, blocks, site)) {
-        errno = EAGAIN;
-        return -1;
+    for (const own_thread *thread = threads; thread < threads + thread_count; thread++) {
+        if (thread->has_ended)
+            continue;
+        visit((const char *)&thread->argument, sizeof thread->argument);
+        awc_visit_stack(thread->number, visit);
     }
-    --*count;
-    return 0;
 }
 
-static int semaphore_wait(int *count)
-{
-    return take_semaphore(count, true, AWC_SITE);
-}
-
-static int semaphore_trywait(int *count)
-{
-    return take_semaphore(count, false, AWC_SITE);
-}
-
-static int semaphore_post(int *count)
-{
-    begin_change(count, AWC_SITE);
-    ++*count;
-    announce(count, count);
-    return 0;
-}
-
-/* -1 for a writer, or the number of readers. Readers are not ordered among themselves, so they
- * release the next word. */
-static int read_lock(int *holders)
-{
-    await_state(holders, is_not_negative, true, AWC_SITE);
-    ++*holders;
-    return 0;
-}
-
-static int write_lock(int *holders)
-{
-    await_state(holders, is_zero, true, AWC_SITE);
-    awc_model_acquire(holders + 1);
-    *holders = -1;
-    return 0;
-}
-
-static int read_write_unlock(int *holders)
-{
-    begin_change(holders, AWC_SITE);
-    bool was_writer = *holders < 0;
-    *holders += was_writer ? 1 : -1;
-    announce(holders, was_writer ? holders : holders + 1);
-    return 0;
-}
-
-static int once(int *state, void (*initialise)(void))
-{
-    enum {
-        RUNNING = -1,
-        DONE = 2 /* as glibc has it */
-    };
-    uintptr_t site = AWC_SITE;
-    await_state(state, is_not_negative, true, site);
-    if (*state == DONE) {
-        awc_sched_unchanged();
-        return 0;
-    }
-    *state = RUNNING;
-    initialise();
-    begin_change(state, site);
-    *state = DONE;
-    announce(state, state);
-    return 0;
-}
-
-static int yield(void)
-{
-    awc_sched_yield(AWC_SITE);
-    return 0;
-}
-
-static void hooked_abort(void)
-{
-    uintptr_t site = AWC_SITE;
-    awc_sched_trace(site, "abort");
-    awc_sched_fail(site, "Thread %d called abort.", awc_sched_current());
-}
-
-static void assertion_failed(const char *condition)
-{
-    uintptr_t site = AWC_SITE;
-    awc_sched_trace(site, "an assertion fails");
-    awc_sched_fail(site, "An assertion failed on thread %d: %s.", awc_sched_current(), condition);
-}
+#define STARTING_HOOK(name, function)                                                              \
+    AWC_HOOK_WITH(AWC_HOOK_STAYS | AWC_HOOK_MAKES_RESOURCE, name, function)
 
 const awc_hook awc_thread_hooks[] = {
-    AWC_HOOK("pthread_mutex_lock", mutex_lock),
-    AWC_HOOK("pthread_mutex_trylock", mutex_trylock),
-    AWC_HOOK("pthread_mutex_unlock", unlock),
-    AWC_HOOK("pthread_spin_lock", spin_lock),
-    AWC_HOOK("pthread_spin_trylock", spin_trylock),
-    AWC_HOOK("pthread_spin_unlock", unlock),
-    AWC_HOOK("pthread_cond_wait", condition_wait),
-    AWC_HOOK("pthread_cond_timedwait", condition_timedwait),
-    AWC_HOOK("pthread_cond_signal", condition_signal),
-    AWC_HOOK("pthread_cond_broadcast", condition_broadcast),
-    AWC_HOOK("pthread_rwlock_rdlock", read_lock),
-    AWC_HOOK("pthread_rwlock_wrlock", write_lock),
-    AWC_HOOK("pthread_rwlock_unlock", read_write_unlock),
-    AWC_HOOK("pthread_once", once),
-    AWC_HOOK("sem_wait", semaphore_wait),
-    AWC_HOOK("sem_trywait", semaphore_trywait),
-    AWC_HOOK("sem_post", semaphore_post),
-    AWC_HOOK("mtx_lock", mutex_lock),
-    AWC_HOOK("mtx_trylock", c11_trylock),
-    AWC_HOOK("mtx_unlock", unlock),
-    AWC_HOOK("cnd_wait", condition_wait),
-    AWC_HOOK("cnd_timedwait", c11_timedwait),
-    AWC_HOOK("cnd_signal", condition_signal),
-    AWC_HOOK("cnd_broadcast", condition_broadcast),
-    AWC_HOOK("call_once", once),
-    AWC_HOOK("sched_yield", yield),
-    AWC_HOOK("thrd_yield", yield),
-    AWC_HOOK("thrd_sleep", yield),
-    AWC_HOOK("nanosleep", yield),
-    AWC_HOOK("usleep", yield),
-    AWC_HOOK("abort", hooked_abort),
-    AWC_HOOK("__assert_fail", assertion_failed),
+    STARTING_HOOK("pthread_create", create),
+    STARTING_HOOK("thrd_create", c11_create),
+    AWC_HOOK("pthread_join", join),
+    AWC_HOOK("thrd_join", c11_join),
+    AWC_HOOK("pthread_detach", detach),
+    AWC_HOOK("thrd_detach", detach),
+    AWC_HOOK("pthread_exit", exit_thread),
+    AWC_HOOK("thrd_exit", exit_thread),
     {NULL},
 };

@@ -62,7 +62,7 @@ void awc_undo_all(void)
     }
 }
 
-void awc_undo_each_range(void (*visit)(const char *begin, size_t size))
+void awc_undo_each_range(awc_range_visitor *visit)
 {
     for (size_t position = used; position;) {
         const saved_range *range = step_back(&position);

@@ -130,8 +130,8 @@ char *run_program(const program *code, awc_search *search)
         hooks.swap = hook(awc_atomic_hooks, "__tsan_atomic32_compare_exchange_val");
         hooks.weak_swap = hook(awc_atomic_hooks, "__tsan_atomic32_compare_exchange_weak");
         hooks.fence = hook(awc_atomic_hooks, "__tsan_atomic_thread_fence");
-        hooks.post = hook(awc_thread_hooks, "sem_post");
-        hooks.take = hook(awc_thread_hooks, "sem_wait");
+        hooks.post = hook(awc_lock_hooks, "sem_post");
+        hooks.take = hook(awc_lock_hooks, "sem_wait");
         cr_assert(awc_fibers_enter(&(awc_fiber_options){.weak_behaviours = true}));
     }
     awc_heap_roll_back();
