@@ -1,4 +1,4 @@
-/* Designs that rely on more than C11 and malloc promise. Each has a twin, NAME_mended. */
+/* Designs that rely on more than C11 promises. Each has a twin, NAME_mended. */
 #include "protocol.h"
 
 static bool swap_once(job *self)
@@ -61,21 +61,3 @@ static void raise_waiting(job *self, waiter next)
 
 FINISHES_WITH(load_passes_release, memory_order_release)
 FINISHES_WITH(load_passes_release_mended, memory_order_seq_cst)
-
-/* A thread remembers the job that it last saw finished, which saves it a look at the next time. */
-static _Thread_local const job *known_finished;
-
-static bool is_completed_or_known(void *task)
-{
-    if (known_finished != job_at(task) && swap_is_completed(task))
-        known_finished = job_at(task);
-    return known_finished == job_at(task);
-}
-
-static bool is_completed_after_asking(void *task)
-{
-    return is_completed_or_known(task) && swap_is_completed(task);
-}
-
-PROTOCOL(remembers_an_address, swap_notify, is_completed_or_known, swap_add_waiter)
-PROTOCOL(remembers_an_address_mended, swap_notify, is_completed_after_asking, swap_add_waiter)

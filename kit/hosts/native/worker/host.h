@@ -46,6 +46,13 @@ static inline awc_native_handle *awc_handle_of(const awc_call *call)
     return call->links->handle;
 }
 
+struct awc_scenario_list;
+/* The list may be NULL. The second fills in that many subjects, and returns NULL or an error. */
+size_t awc_native_count_scenarios(const struct awc_scenario_list *list);
+const char *awc_native_describe_scenarios(const struct awc_scenario_list *list,
+                                          awc_subject *subjects);
+void awc_native_run_scenario(awc_test *t);
+
 /* Runs the plugin's `init`, however often that has run before. Returns NULL, or why it failed. */
 const char *awc_native_set_up(const awc_subject *subject);
 /* The same for `init_thread`, on a further thread. */

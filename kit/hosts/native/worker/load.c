@@ -190,7 +190,7 @@ static void link_twins(const awc_plugin *plugin, size_t count)
     }
 }
 
-static awc_catalog read_plugin(const awc_plugin *plugin)
+static awc_catalog read_plugin(const awc_plugin *plugin, const struct awc_scenario_list *scenarios)
 {
     if (plugin->abi_version != AWC_ABI_VERSION) {
         return (awc_catalog){
@@ -203,7 +203,10 @@ static awc_catalog read_plugin(const awc_plugin *plugin)
         if (++count > MAX_SUBJECTS)
             return (awc_catalog){.error = text("it has more than %d subjects", MAX_SUBJECTS)};
     }
-    subjects = calloc(count + 1, sizeof *subjects);
+    size_t scenario_count = awc_native_count_scenarios(scenarios);
+    if (scenario_count > MAX_SUBJECTS)
+        return (awc_catalog){.error = text("it has more than %d scenarios", MAX_SUBJECTS)};
+    subjects = calloc(count + scenario_count + 1, sizeof *subjects);
     types = calloc(count + 1, sizeof *types);
     if (!subjects || !types)
         return (awc_catalog){.error = "out of memory"};
@@ -218,7 +221,8 @@ static awc_catalog read_plugin(const awc_plugin *plugin)
         describe(&subjects[i], &types[i]);
     }
     link_twins(plugin, count);
-    return (awc_catalog){subjects, count};
+    const char *error = awc_native_describe_scenarios(scenarios, subjects + count);
+    return error ? (awc_catalog){.error = error} : (awc_catalog){subjects, count + scenario_count};
 }
 
 static const char *explain_failed_load(const char *path)
@@ -242,8 +246,9 @@ awc_catalog awc_native_load(int argc, char **argv)
     if (!library)
         return (awc_catalog){.error = explain_failed_load(argv[0])};
     const awc_plugin *plugin = dlsym(library, "awc_plugin_entry");
-    if (!plugin)
-        return (awc_catalog){
-            .error = "it is not a plugin: it does not use AWC_PLUGIN from <awaitcheck/plugin.h>"};
-    return read_plugin(plugin);
+    const struct awc_scenario_list *scenarios = dlsym(library, "awc_scenarios_entry");
+    if (!plugin && !scenarios)
+        return (awc_catalog){.error = "it is not a plugin: it does not use AWC_PLUGIN from "
+                                      "<awaitcheck/plugin.h>, or AWC_SCENARIO"};
+    return read_plugin(plugin ? plugin : &(awc_plugin){AWC_ABI_VERSION}, scenarios);
 }

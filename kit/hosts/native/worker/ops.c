@@ -330,6 +330,7 @@ awc_subject_ops awc_native_ops = {
     .context_suppress = context_suppress,
     .sync_swap = sync_swap,
     .holds = holds,
+    .run_scenario = awc_native_run_scenario,
     .pump = pump,
     .enter_thread = enter_thread,
 };

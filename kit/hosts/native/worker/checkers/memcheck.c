@@ -141,6 +141,7 @@ void awc_run_memcheck(awc_test *t, const char *schedule)
     static const awc_race_plan plan = {
         .reduced_work = 20000,
         .bounded_work = 20000,
+        .work_if_large = 2000,
         .judge_schedule = judge_schedule,
         .stress = {.rounds = 1, .judge = judge_accesses},
     };

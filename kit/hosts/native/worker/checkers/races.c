@@ -1,21 +1,29 @@
 /* Runs a race under the explorer, or on real threads if the plugin is beyond it. */
 #include "hosts/native/worker/checkers/runners.h"
+#include "hosts/native/worker/fibers/image.h"
 
 #include <stdio.h>
 
+static bool is_scenario(const awc_test *t)
+{
+    return t->subject->role == AWC_ROLE_SCENARIO;
+}
+
 static const char *explore(awc_test *t, const char *schedule, const awc_race_plan *plan)
 {
-    const awc_explorer explorer = {
-        .backend = &awc_fiber_backend,
-        .memory_model = plan->weak_behaviours ? "C11 with stale loads" : "sequentially consistent",
-        .reduced_work = plan->reduced_work,
-        .bounded_work = plan->bounded_work,
-        .judge = plan->judge_schedule,
-    };
     awc_fiber_options options = {plan->weak_behaviours};
     const char *obstacle = awc_prepare_exploration(&options);
     if (obstacle)
         return obstacle;
+    bool is_large = options.set_up || awc_plugin_image.has_libraries;
+    uint64_t most = is_large && !is_scenario(t) ? plan->work_if_large : UINT64_MAX;
+    const awc_explorer explorer = {
+        .backend = &awc_fiber_backend,
+        .memory_model = plan->weak_behaviours ? "C11 with stale loads" : "sequentially consistent",
+        .reduced_work = plan->reduced_work < most ? plan->reduced_work : most,
+        .bounded_work = plan->bounded_work < most ? plan->bounded_work : most,
+        .judge = plan->judge_schedule,
+    };
     if (!awc_fibers_enter(&options))
         return "there is no memory for the explorer";
     obstacle = awc_explore_case(t, schedule, &explorer);
@@ -27,7 +35,10 @@ static const char *explore(awc_test *t, const char *schedule, const awc_race_pla
 void awc_run_race(awc_test *t, const char *schedule, const awc_race_plan *plan)
 {
     const char *obstacle = explore(t, schedule, plan);
-    if (obstacle && !plan->stress.rounds) {
+    /* A scenario that the explorer cannot control may do real I/O, which must not be repeated. */
+    if (obstacle && is_scenario(t)) {
+        awc_observation_conclude(t->observation, AWC_CANNOT_CHECK, obstacle);
+    } else if (obstacle && !plan->stress.rounds) {
         t->observation->conclusion = AWC_CANNOT_CHECK;
         snprintf(t->observation->summary, sizeof t->observation->summary,
                  "%s, and on real threads this checker would not see how it synchronises",
@@ -44,6 +55,7 @@ void awc_run_explorer(awc_test *t, const char *schedule)
         .weak_behaviours = true,
         .reduced_work = 3000000,
         .bounded_work = 10000000,
+        .work_if_large = 200000,
         .stress.rounds = 150,
     };
     awc_run_race(t, schedule, &plan);

@@ -45,10 +45,12 @@ static bool library_is_spinning(uintptr_t address)
     return awc_fibers.active && is_stuck && awc_code_at(address) == AWC_CODE_LIBRARY;
 }
 
-/* The signal is one that ThreadSanitizer delivers at once. */
-static void watch_for_spins(void)
+static void watch_for_spins(const struct sigaction *action)
 {
-    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = SIGTRAP};
+    /* ThreadSanitizer holds back all signals but a crash's, and Valgrind takes those for one. */
+    int number = awc_fibers.watcher ? SIGTRAP : SIGVTALRM;
+    sigaction(number, action, NULL);
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = number};
     event._sigev_un._tid = gettid();
     const struct itimerspec period = {{SECONDS_OF_A_SPIN}, {SECONDS_OF_A_SPIN}};
     timer_t timer = NULL;
@@ -84,5 +86,5 @@ void awc_catch_crashes(void)
     for (int i = 0; i < SIGNAL_COUNT; i++)
         sigaction(fatal_signals[i], &action, NULL);
     if (awc_plugin_image.has_libraries)
-        watch_for_spins();
+        watch_for_spins(&action);
 }

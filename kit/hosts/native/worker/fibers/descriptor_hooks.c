@@ -13,7 +13,7 @@
 
 enum {
     MAX_DESCRIPTORS = 64,
-    ACCESSES_PER_CALL = 20, /* about as many take as long as a system call */
+    ACCESSES_PER_CALL = 40, /* about as many take as long as a system call */
 };
 
 static int descriptors[MAX_DESCRIPTORS];
@@ -39,7 +39,7 @@ static int keep(int descriptor)
     }
     if (descriptor >= 0)
         descriptors[descriptor_count++] = descriptor;
-    awc_sched_add_work(2 * ACCESSES_PER_CALL);
+    awc_sched_add_work(8 * ACCESSES_PER_CALL);
     return descriptor;
 }
 
