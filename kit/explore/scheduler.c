@@ -11,17 +11,32 @@ enum {
 
 awc_scheduler awc_sched;
 
+/* A new thread may take the number of one whose end comes before its own start. */
+static awc_threads spare_numbers(void)
+{
+    return awc_sched.reusable | (awc_sched.thread_count ? awc_sched_self()->joined : 0);
+}
+
+static void forget_end_of(int number)
+{
+    awc_sched.reusable &= ~AWC_THREAD_BIT(number);
+    AWC_EACH_THREAD (other, awc_sched_everyone())
+        awc_sched.threads[other].joined &= ~AWC_THREAD_BIT(number);
+}
+
 static int add_thread(awc_continuation body, bool daemon)
 {
-    int number = awc_sched.reusable ? __builtin_ctz(awc_sched.reusable) : awc_sched.thread_count++;
-    awc_sched.reusable &= ~AWC_THREAD_BIT(number);
+    awc_threads spare = spare_numbers();
+    int number = spare ? __builtin_ctz(spare) : awc_sched.thread_count++;
+    forget_end_of(number);
     awc_logical_thread *thread = &awc_sched.threads[number];
     thread->body = body;
     thread->daemon = daemon;
+    thread->joined = 0;
     thread->listens_to = NULL;
     thread->deadline = AWC_NO_DEADLINE;
     thread->poll_count = thread->idle_polls = thread->yields = 0;
-    thread->left_to_spin = false;
+    thread->left_to_spin = thread->polls_clock = false;
     awc_sched.pending[number] = (awc_access){0};
     awc_sched_unblock(number);
     return number;
@@ -285,7 +300,7 @@ bool awc_sched_block(awc_access access, awc_thread_state state, const void *obje
 
 bool awc_sched_has_room_for_thread(void)
 {
-    return awc_sched.thread_count < AWC_MAX_THREADS || awc_sched.reusable;
+    return awc_sched.thread_count < AWC_MAX_THREADS || spare_numbers();
 }
 
 bool awc_sched_has_rival(void)
@@ -339,17 +354,24 @@ static void absorb(int finished)
     awc_sched.alone = !awc_sched.unjoined;
 }
 
-bool awc_sched_join(int thread, awc_patience patience)
+static bool await_end(int thread, awc_patience patience, uintptr_t site)
 {
     const awc_logical_thread *target = &awc_sched.threads[thread];
     if (target->state == AWC_THREAD_FINISHED) {
         awc_sched_end_step();
         awc_search_order(awc_sched.search, thread, awc_sched.current);
         awc_sched_step((awc_access){0});
-    } else if (!awc_sched_block((awc_access){0}, AWC_THREAD_JOINING, target, patience)) {
+    } else if (!awc_sched_block((awc_access){.site = site}, AWC_THREAD_JOINING, target, patience)) {
         return false;
     }
     absorb(thread);
+    return true;
+}
+
+bool awc_sched_join(int thread, awc_patience patience)
+{
+    if (!await_end(thread, patience, 0))
+        return false;
     if (!awc_sched.searching)
         awc_sched.reusable |= AWC_THREAD_BIT(thread);
     return true;
@@ -359,9 +381,10 @@ void awc_sched_join_daemon(int thread, uintptr_t site)
 {
     awc_logical_thread *target = &awc_sched.threads[thread];
     target->daemon = false;
-    awc_sched_block((awc_access){.site = site}, AWC_THREAD_JOINING, target, AWC_NEVER_GIVES_UP);
+    forget_end_of(thread);
+    await_end(thread, AWC_NEVER_GIVES_UP, site);
     target->daemon = true;
-    absorb(thread);
+    awc_sched_self()->joined |= AWC_THREAD_BIT(thread);
 }
 
 void awc_sched_settle(awc_patience patience)

@@ -169,7 +169,7 @@ bool awc_sched_is_calm(void);
 bool awc_sched_may_race(void);
 /* Succeeds once at most for each thread. */
 bool awc_sched_join(int thread, awc_patience patience);
-/* Waits for ever for a daemon that has not ended yet. Meanwhile it counts as no daemon. */
+/* Waits for ever for a daemon whose number is still its own. Meanwhile it counts as no daemon. */
 void awc_sched_join_daemon(int thread, uintptr_t site);
 void awc_sched_raise(awc_signal *signal);
 bool awc_sched_await(awc_signal *signal, unsigned count, awc_patience patience);

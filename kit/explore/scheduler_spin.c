@@ -8,6 +8,10 @@
 enum {
     STEPS_PER_POLL = 2,
     IDLE_POLLS_BEFORE_PARKING = 200,
+    /* Many loops spin for a count and then block, which has to be searched too. So a loop gets this
+     * many polls, until it has once been seen to take them all. */
+    IDLE_POLLS_OF_A_COUNTED_LOOP = 12000,
+    MAX_ENDLESS_LOOPS = 64,
     IDLE_POLLS_OF_A_LIVELOCK = 2000000,
     /* These two stop a waiting loop that also writes from starving the thread that it waits for. */
     YIELDS_BEFORE_PARKING = 4,
@@ -30,7 +34,7 @@ static void forget_polls(int number)
 {
     awc_logical_thread *thread = &awc_sched.threads[number];
     thread->poll_count = thread->idle_polls = 0;
-    thread->left_to_spin = false;
+    thread->left_to_spin = thread->polls_clock = false;
     awc_sched.polling &= ~AWC_THREAD_BIT(number);
 }
 
@@ -100,12 +104,42 @@ static void yield_to_others(uintptr_t site)
     awc_sched_block((awc_access){.site = site}, AWC_THREAD_YIELDING, NULL, AWC_NEVER_GIVES_UP);
 }
 
+bool awc_spin_note_clock(void)
+{
+    awc_logical_thread *self = awc_sched_self();
+    return self->polls_clock = self->idle_polls > 0;
+}
+
+/* It is parked at the same poll of its loop however long that took, so that no schedule differs. */
+static bool is_time_to_park(awc_logical_thread *self, uintptr_t site)
+{
+    static uintptr_t endless_loops[MAX_ENDLESS_LOOPS];
+    static unsigned endless_count;
+    if (self->left_to_spin)
+        return self->idle_polls >= IDLE_POLLS_OF_A_LIVELOCK;
+    if (self->idle_polls == IDLE_POLLS_BEFORE_PARKING) {
+        self->parking_key = self->poll_key;
+        for (unsigned i = 0; i < endless_count; i++)
+            if (endless_loops[i] == site)
+                return true;
+        return self->polls_clock;
+    }
+    if (self->idle_polls < IDLE_POLLS_OF_A_COUNTED_LOOP ||
+        (self->poll_key != self->parking_key &&
+         self->idle_polls < IDLE_POLLS_OF_A_COUNTED_LOOP + IDLE_POLLS_BEFORE_PARKING))
+        return false;
+    if (endless_count < MAX_ENDLESS_LOOPS)
+        endless_loops[endless_count++] = site;
+    return true;
+}
+
 static bool poll_idly(awc_access access)
 {
     awc_logical_thread *self = awc_sched_self();
-    awc_sched.report.extra_work++;
-    unsigned limit = self->left_to_spin ? IDLE_POLLS_OF_A_LIVELOCK : IDLE_POLLS_BEFORE_PARKING;
-    if (++self->idle_polls < limit) {
+    awc_sched.report.extra_work +=
+        self->left_to_spin || self->idle_polls < IDLE_POLLS_BEFORE_PARKING;
+    self->idle_polls++;
+    if (!is_time_to_park(self, access.site)) {
         awc_sched.skipped_update = access.effect >= AWC_EFFECT_WRITE;
         return false;
     }

@@ -31,6 +31,7 @@ typedef struct awc_poll {
 typedef struct awc_logical_thread {
     awc_continuation body;
     bool daemon;
+    awc_threads joined; /* daemons whose numbers are free */
     awc_thread_state state;
     awc_patience patience;
     bool gave_up;
@@ -42,6 +43,8 @@ typedef struct awc_logical_thread {
     uintptr_t poll_key; /* of its pending step */
     unsigned poll_count, idle_polls, yields;
     bool left_to_spin;
+    bool polls_clock;
+    uintptr_t parking_key; /* of the poll at which it would be parked */
     awc_poll polls[AWC_MAX_POLLS];
 } awc_logical_thread;
 
@@ -125,6 +128,8 @@ void awc_sched_enable(int thread);
 
 /* scheduler_spin.c */
 void awc_spin_note_step(const awc_access *access);
+/* True if the thread reads the clock in a loop that waits. */
+bool awc_spin_note_clock(void);
 
 /* scheduler_time.c */
 #define AWC_TIMEOUT_CAVEAT "a timeout was taken to outlast all other work"

@@ -16,6 +16,7 @@ enum {
     EQUAL_NS = 500000,
     /* A loop that watches the clock has to end too, so the clock gets faster as it is read. */
     FIRST_TICK_NS = 100,
+    SPINNING_TICK_NS = 2000, /* so that a brief spin before blocking ends before it is parked */
     READS_PER_DOUBLING = 1000,
     MOST_DOUBLINGS = 32,
 };
@@ -54,6 +55,8 @@ void awc_sched_pass_time_to(int64_t time)
 
 int64_t awc_sched_read_clock(void)
 {
+    if (awc_spin_note_clock())
+        now += SPINNING_TICK_NS;
     unsigned doublings = reads++ / READS_PER_DOUBLING;
     return now += (int64_t)FIRST_TICK_NS
                   << (doublings < MOST_DOUBLINGS ? doublings : MOST_DOUBLINGS);

@@ -171,6 +171,31 @@ PAIR(rings_before_posting)
     close(doorbell);
 }
 
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+
+static void *announce(void *unused)
+{
+    if (mended)
+        pthread_mutex_lock(&left);
+    count = 1;
+    if (mended)
+        pthread_mutex_unlock(&left);
+    pthread_cond_signal(&changed);
+    return unused;
+}
+
+PAIR(spins_and_then_blocks)
+{
+    pthread_t announcer = start(announce);
+    for (int turn = 0; turn < 4000 && !count; turn++) {
+    }
+    pthread_mutex_lock(&left);
+    while (!count)
+        pthread_cond_wait(&changed, &left);
+    pthread_mutex_unlock(&left);
+    pthread_join(announcer, NULL);
+}
+
 static void *write_late(void *cell)
 {
     *(atomic_int *)cell = 1;

@@ -47,6 +47,7 @@ const char *awc_native_describe_scenarios(const awc_scenario_list *list, awc_sub
                                     .file = scenario->file,
                                     .line = scenario->line,
                                     .role = AWC_ROLE_SCENARIO,
+                                    .features = AWC_COUNTED,
                                     .language = "C",
                                     .ops = &awc_native_ops,
                                     .host_data = &loaded[i]};

@@ -43,6 +43,11 @@ static char *top_of(int thread)
     return stack_of(thread + 1) - (size_t)(thread + 1) * STACK_STAGGER;
 }
 
+const awc_storage *awc_storage_of(int thread)
+{
+    return fibers[thread].storage;
+}
+
 void awc_visit_stack(int thread, awc_range_visitor *visit)
 {
     const char *used = fibers[thread].context.stack_pointer;

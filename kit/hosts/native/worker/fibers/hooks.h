@@ -79,6 +79,7 @@ extern const awc_hook awc_access_hooks[], awc_atomic_hooks[], awc_callback_hooks
 
 /* Starts a daemon. */
 int awc_spawn_with_storage(awc_continuation body, awc_storage *storage);
+const awc_storage *awc_storage_of(int thread);
 /* Of a thread that is not running. */
 void awc_visit_stack(int thread, awc_range_visitor *visit);
 

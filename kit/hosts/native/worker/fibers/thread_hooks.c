@@ -95,8 +95,6 @@ static void run(void *argument)
     if (!__builtin_setjmp(self->exit_point))
         self->result = self->routine(self->argument);
     awc_destroy_thread_values();
-    /* A join that finds it ended follows all that it did. */
-    awc_sched_access(AWC_EFFECT_WRITE, &self->has_ended, 1, self->site);
     awc_model_release(self);
     self->has_ended = true;
 }
@@ -166,10 +164,9 @@ static int join_at(pthread_t handle, void *result, size_t size, uintptr_t site)
     if (pthread_equal(handle, pthread_self()))
         return EDEADLK;
     own_thread *thread = find(handle, "it joins a thread that it did not start");
-    if (!thread->has_ended)
+    /* If its number has gone to another, it has ended before all that could still happen. */
+    if (awc_storage_of(thread->number) == &thread->storage)
         awc_sched_join_daemon(thread->number, site);
-    else
-        awc_sched_access(AWC_EFFECT_AWAITED, &thread->has_ended, 1, site);
     awc_model_acquire(thread);
     if (result) {
         awc_plain_access(result, size, true, site);
