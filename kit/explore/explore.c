@@ -187,12 +187,17 @@ static pass_end run_bounded_passes(exploration *e, awc_search_mode mode, unsigne
     return PASS_FINISHED;
 }
 
+static uint64_t random_work(const exploration *e)
+{
+    return is_scenario(e->test) ? RANDOM_SHARE * e->explorer->bounded_work
+                                : e->explorer->random_work;
+}
+
 /* The first failure may have preemptions that it does not need, so a little more work goes into
  * finding one with fewer. */
 static pass_end run_random_pass(exploration *e)
 {
-    uint64_t before = e->schedules,
-             allowance = RANDOM_SHARE * share_of(e, e->explorer->bounded_work);
+    uint64_t before = e->schedules, allowance = share_of(e, random_work(e));
     e->work_left = allowance;
     pass_end end = run_pass(e, AWC_SEARCH_RANDOM, 0);
     e->random_schedules = e->schedules - before;
@@ -287,7 +292,7 @@ static pass_end find_failure(exploration *e, bool *exhausted)
         end = run_bounded_passes(e, AWC_SEARCH_BOUNDED, PREEMPTION_BOUND + 1);
     else if (end == PASS_FAILED)
         run_bounded_passes(e, AWC_SEARCH_BOUNDED, e->failure_cost);
-    if (is_scenario(e->test) && !*exhausted && (end == PASS_FINISHED || end == PASS_OUT_OF_WORK))
+    if (random_work(e) && !*exhausted && (end == PASS_FINISHED || end == PASS_OUT_OF_WORK))
         end = run_random_pass(e);
     else if (end == PASS_OUT_OF_WORK)
         end = run_bounded_passes(e, AWC_SEARCH_OUT_OF_TURN, PREEMPTION_BOUND + 1);

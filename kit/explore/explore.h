@@ -17,6 +17,7 @@ typedef struct awc_explorer {
      */
     void (*judge)(awc_test *t);
     awc_origin_fn *origin; /* optional */
+    uint64_t random_work;  /* optional: for the random schedules of other subjects */
 } awc_explorer;
 
 typedef struct awc_stress {

@@ -3,13 +3,13 @@ project(awaitcheck_explore_benchmark C CXX)
 
 add_subdirectory(../../.. awaitcheck EXCLUDE_FROM_ALL)
 
-add_library(subject SHARED subject.c)
-target_compile_options(subject PRIVATE -fsanitize=thread -fno-builtin)
+add_library(subject MODULE subject.c)
+awaitcheck_instrument(subject)
 
 add_executable(ours ours.c)
 target_compile_definitions(ours PRIVATE _GNU_SOURCE SUBJECT="$<TARGET_FILE:subject>")
-target_link_libraries(ours PRIVATE subject awc_fibers awc_tsan_passthrough)
-target_link_options(subject PRIVATE LINKER:-z,now)
+target_link_libraries(ours PRIVATE awc_fibers awc_tsan_passthrough awc_swap_announcement)
+add_dependencies(ours subject)
 
 add_executable(relacy relacy.cpp)
 set_target_properties(relacy PROPERTIES CXX_STANDARD 11)

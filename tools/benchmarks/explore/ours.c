@@ -4,32 +4,50 @@
 #include "measure.h"
 #include "subject.h"
 
+#include <dlfcn.h>
+
 /* The build gives the path of the instrumented subject. */
 #ifndef SUBJECT
 #define SUBJECT "subject.so"
 #endif
 
 static bool held;
+static __typeof__(subject_before) *before;
+static __typeof__(subject_thread) *act;
+static __typeof__(subject_after) *after;
+
+static bool load(void)
+{
+    awc_image_expect(SUBJECT);
+    void *library = dlopen(SUBJECT, RTLD_NOW);
+    if (!library)
+        return false;
+    awc_image_loaded();
+    *(void **)&before = dlsym(library, "subject_before");
+    *(void **)&act = dlsym(library, "subject_thread");
+    *(void **)&after = dlsym(library, "subject_after");
+    return before && act && after;
+}
 
 static void run_thread(void *thread)
 {
-    subject_thread(task_count, (int)(intptr_t)thread, thread_count, locks);
+    act(task_count, (int)(intptr_t)thread, thread_count, locks);
 }
 
 static void run_test(void *unused)
 {
     (void)unused;
-    subject_before(task_count);
+    before(task_count);
     for (intptr_t thread = 0; thread < thread_count; thread++)
         awc_sched_spawn((awc_continuation){run_thread, (void *)thread}, false);
     awc_sched_drain();
-    held = subject_after(task_count);
+    held = after(task_count);
 }
 
 static unsigned long exhaust(void)
 {
     static awc_search *search;
-    if (!search && (!awc_image_attach(SUBJECT) || !(search = awc_search_new())))
+    if (!search && (!load() || !(search = awc_search_new())))
         return 0;
     if (!awc_fibers_enter(&(awc_fiber_options){.weak_behaviours = true}))
         return 0;

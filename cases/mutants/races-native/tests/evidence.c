@@ -10,14 +10,20 @@
 #define BUILD(...) cr_assert_eq(PROGRAM(__VA_ARGS__).status, 0)
 #define ONE_RACE "--checkers", "explore", "--rule", "resume-on-any-thread"
 
-static void expect_sampled(cli_result run, const char *name, const char *reason)
+static void expect_evidence(cli_result run, const char *name, const char *coverage,
+                            const char *reason)
 {
     json_t *result = subject_result(report_subject(run, name), "resume-on-any-thread");
     json_t *evidence = json_object_get(result, "evidence");
     cr_expect_str_eq(member_text(result, "verdict"), "pass", "%s: %.2000s", name, run.out);
-    cr_expect_str_eq(member_text(evidence, "coverage"), "sampled", "%s", name);
+    cr_expect_str_eq(member_text(evidence, "coverage"), coverage, "%s", name);
     cr_expect_not_null(strstr(member_text(evidence, "note"), reason), "%s: %s", name,
                        member_text(evidence, "note"));
+}
+
+static void expect_sampled(cli_result run, const char *name, const char *reason)
+{
+    expect_evidence(run, name, "sampled", reason);
 }
 
 static void expect_summary(cli_result run, const char *name, const char *rule, const char *text)
@@ -31,15 +37,16 @@ static void expect_summary(cli_result run, const char *name, const char *rule, c
 Test(evidence, what_cannot_be_controlled_is_sampled)
 {
     cli_result run = CLI_JSON(HERE "/unseen.c", ONE_RACE, "--", BASE, HERE "/protocol.c");
-    expect_sampled(run, "thread_from_init", "it starts threads");
-    expect_sampled(run, "unknown_call", "getppid");
+    expect_sampled(run, "real_thread", "it has started threads");
+    expect_sampled(run, "real_io", "it calls fopen");
+    expect_evidence(run, "unknown_call", "bounded", "a call of getppid was one step");
 }
 
 Test(evidence, what_differs_from_run_to_run_is_sampled)
 {
     cli_result run =
         CLI_JSON(HERE "/unseen.c", "--checkers", "explore", "--rule", "finish-races-subscription",
-                 "--type", "follows_the_clock", "--", BASE, HERE "/protocol.c");
+                 "--type", "follows_chance", "--", BASE, HERE "/protocol.c");
     cr_expect_eq(run.status, 3);
     cr_expect_not_null(strstr(run.out, "because it behaves differently"), "%s", run.out);
 }
@@ -57,44 +64,52 @@ Test(evidence, tsan_watches_real_threads)
 {
     cli_result run = CLI_JSON(HERE "/unseen.c", "--checkers", "tsan", "--type", "*thread*", "--",
                               BASE, HERE "/protocol.c");
-    expect_summary(run, "racy_with_a_thread", "no-data-race", "protocol.c:");
-    const char *const correct[] = {"thread_from_init", "threads_on_demand"};
-    for (size_t i = 0; i < G_N_ELEMENTS(correct); i++)
-        cr_expect_str_eq(
-            member_text(subject_result(report_subject(run, correct[i]), "no-data-race"), "verdict"),
-            "pass");
+    expect_summary(run, "racy_with_a_real_thread", "no-data-race", "protocol.c:");
+    json_t *correct = subject_result(report_subject(run, "real_thread"), "no-data-race");
+    cr_expect_str_eq(member_text(correct, "verdict"), "pass");
 }
 
-#define CHECK_PLUGIN CLI_JSON("plugin.so", "--type", "thread_from_init", ONE_RACE)
+#define CHECK_PLUGIN CLI_JSON("plugin.so", "--type", "unknown_call", ONE_RACE)
 
 Test(evidence, code_without_hooks_is_sampled)
 {
     BUILD("cc", SHARED, BASE, HERE "/protocol.c");
-    expect_sampled(CHECK_PLUGIN, "thread_from_init", "it was not compiled with -fsanitize=thread");
+    expect_sampled(CHECK_PLUGIN, "unknown_call", "it was not compiled with -fsanitize=thread");
 
     BUILD("cc", "-c", "-fPIC", "-w", "-I", AWC_BUILD_DIR "/include", HERE "/protocol.c");
     BUILD("clang", "-fsanitize=thread", SHARED, BASE, "protocol.o");
-    expect_sampled(CHECK_PLUGIN, "thread_from_init", "protocol.c was not compiled");
-
-    BUILD("cc", "-shared", "-fPIC", "-o", "libother.so",
-          test_file("other.c", "int getppid2(void) { return 1; }"));
-    BUILD("clang", "-fsanitize=thread", "-Dgetppid=getppid2", SHARED, BASE, HERE "/protocol.c",
-          "-L.", "-lother", "-Wl,-rpath,$ORIGIN");
-    expect_sampled(CHECK_PLUGIN, "thread_from_init", "getppid2, from another library");
+    expect_sampled(CHECK_PLUGIN, "unknown_call", "protocol.c was not compiled");
 
     BUILD("clang", "-fsanitize=thread", "-DINLINE_ASSEMBLY", SHARED, BASE, HERE "/protocol.c");
-    expect_sampled(CHECK_PLUGIN, "thread_from_init", "atomic instructions");
+    expect_sampled(CHECK_PLUGIN, "unknown_call", "atomic instructions");
 }
 
-/* One call into another library hides a data race from both the search and TSan. */
-Test(evidence, a_sampled_race_and_a_skipped_tsan_are_gaps_until_they_are_accepted)
+Test(evidence, what_gcc_instrumented_is_never_exhausted)
+{
+    BUILD("gcc", "-fsanitize=thread", "-fno-builtin", "-nodefaultlibs", SHARED, BASE,
+          HERE "/protocol.c", "-lc", "-lgcc");
+    expect_evidence(CLI_JSON("plugin.so", "--type", "crashes_in_race", ONE_RACE), "crashes_in_race",
+                    "bounded", "gcc instrumented it");
+}
+
+Test(evidence, a_call_into_a_library_is_one_step_and_tsan_still_judges)
 {
     BUILD("cc", "-shared", "-fPIC", "-o", "libother.so",
-          test_file("other.c", "int getppid2(void) { return 1; }"));
-    BUILD("clang", "-fsanitize=thread", "-Dgetppid=getppid2", SHARED, BASE, HERE "/protocol.c",
-          "-L.", "-lother", "-Wl,-rpath,$ORIGIN");
+          test_file("other.c", "int ask_library(void) { return 1; }"));
+    BUILD(AWC_BUILD_DIR "/libexec/awaitcheck/instrument", "cc", "-O1", "-Dgetppid=ask_library",
+          SHARED, BASE, HERE "/protocol.c", "-L.", "-lother", "-Wl,-rpath,$ORIGIN");
+    cli_result run = CLI_JSON("plugin.so", "--type", "*unknown_call", "--checkers", "explore,tsan",
+                              "--rule", "resume-on-any-thread", "--rule", "no-data-race");
+    expect_evidence(run, "unknown_call", "bounded", "a call into libother.so was one step");
+    cr_expect_eq(subject_count_findings(report_subject(run, "unknown_call"), "fail"), 0);
+    expect_summary(run, "racy_with_an_unknown_call", "no-data-race", "protocol.c:");
+}
+
+Test(evidence, a_sampled_race_and_a_skipped_tsan_are_gaps_until_they_are_accepted)
+{
+    BUILD("cc", SHARED, BASE, HERE "/protocol.c");
 #define RACY                                                                                       \
-    "plugin.so", "--type", "racy_with_a_thread", "--rule", "no-data-race", "--rule",               \
+    "plugin.so", "--type", "racy_with_an_unknown_call", "--rule", "no-data-race", "--rule",        \
         "resume-on-any-thread", "--checkers", "explore,tsan"
     cli_result run = CLI("run", RACY);
 

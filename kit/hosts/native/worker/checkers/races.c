@@ -15,13 +15,14 @@ static const char *explore(awc_test *t, const char *schedule, const awc_race_pla
     const char *obstacle = awc_prepare_exploration(&options);
     if (obstacle)
         return obstacle;
-    bool is_large = options.set_up || awc_plugin_image.has_libraries;
-    uint64_t most = is_large && !is_scenario(t) ? plan->work_if_large : UINT64_MAX;
+    bool is_large = (options.set_up || awc_plugin_image.has_libraries) && !is_scenario(t);
+    uint64_t most = is_large ? plan->work_if_large : UINT64_MAX;
     const awc_explorer explorer = {
         .backend = &awc_fiber_backend,
         .memory_model = plan->weak_behaviours ? "C11 with stale loads" : "sequentially consistent",
         .reduced_work = plan->reduced_work < most ? plan->reduced_work : most,
         .bounded_work = plan->bounded_work < most ? plan->bounded_work : most,
+        .random_work = is_large ? most : 0,
         .judge = plan->judge_schedule,
     };
     if (!awc_fibers_enter(&options))
@@ -55,7 +56,7 @@ void awc_run_explorer(awc_test *t, const char *schedule)
         .weak_behaviours = true,
         .reduced_work = 3000000,
         .bounded_work = 10000000,
-        .work_if_large = 200000,
+        .work_if_large = 150000,
         .stress.rounds = 150,
     };
     awc_run_race(t, schedule, &plan);

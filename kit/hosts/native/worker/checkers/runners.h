@@ -20,8 +20,9 @@ void awc_run_tsan(awc_test *t, const char *schedule);
 typedef struct awc_race_plan {
     bool weak_behaviours;
     uint64_t reduced_work, bounded_work;
-    /* A limit to both for a type with libraries or standing threads. Few of its many races can be
-     * exhausted, so each takes all the work that it is allowed. */
+    /* A limit to both, and the work of random schedules, for a type with libraries or standing
+     * threads. Few of its many races can be exhausted, so each takes all the work that it is
+     * allowed. */
     uint64_t work_if_large;
     void (*judge_schedule)(awc_test *t);
     awc_stress stress; /* with no rounds, the case cannot be checked */

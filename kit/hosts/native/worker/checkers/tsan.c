@@ -245,7 +245,7 @@ void awc_run_tsan(awc_test *t, const char *schedule)
         .weak_behaviours = true,
         .reduced_work = 400000,
         .bounded_work = 400000,
-        .work_if_large = 20000,
+        .work_if_large = 15000,
         .judge_schedule = judge,
         .stress = {sees_all_order ? 10 : 0, __tsan_release, __tsan_acquire, judge},
     };

@@ -11,7 +11,7 @@
 
 enum {
     RESCUE_STACK_SIZE = 256 << 10,
-    SECONDS_OF_A_SPIN = 2,
+    SECONDS_OF_A_SPIN = 1,
 };
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP};

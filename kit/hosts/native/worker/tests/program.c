@@ -3,7 +3,9 @@
 #include "hosts/native/worker/fibers/hooks.h"
 
 #include <criterion/criterion.h>
+#include <linux/futex.h>
 #include <semaphore.h>
+#include <sys/syscall.h>
 
 typedef struct machine {
     const program *code;
@@ -22,6 +24,7 @@ static struct {
     uint32_t (*add)(uint32_t *, uint32_t, int);
     uint32_t (*swap)(uint32_t *, uint32_t, uint32_t, int, int);
     int (*weak_swap)(uint32_t *, uint32_t *, uint32_t, int, int);
+    long (*system_call)(long, uint32_t *, long, long, const struct timespec *, long, long);
     void (*fence)(int);
     int (*post)(sem_t *), (*take)(sem_t *);
 } hooks;
@@ -59,6 +62,13 @@ static int execute(const instruction *step)
     case READ:
         awc_plain_access(plain, sizeof *plain, false, site);
         return (int)*plain;
+    case WAIT:
+    case TIMED_WAIT:
+        return hooks.system_call(SYS_futex, atomic, FUTEX_WAIT, 0,
+                                 step->code == WAIT ? NULL : &(struct timespec){0, 1000}, 0,
+                                 0) == 0;
+    case WAKE:
+        return (int)hooks.system_call(SYS_futex, atomic, FUTEX_WAKE, 1, NULL, 0, 0);
     case TRY_LOCK:
         return awc_sched_try_lock(&state.locks[step->cell], false, site);
     case AWAIT:
@@ -130,6 +140,7 @@ char *run_program(const program *code, awc_search *search)
         hooks.swap = hook(awc_atomic_hooks, "__tsan_atomic32_compare_exchange_val");
         hooks.weak_swap = hook(awc_atomic_hooks, "__tsan_atomic32_compare_exchange_weak");
         hooks.fence = hook(awc_atomic_hooks, "__tsan_atomic_thread_fence");
+        hooks.system_call = hook(awc_system_call_hooks, "syscall");
         hooks.post = hook(awc_lock_hooks, "sem_post");
         hooks.take = hook(awc_lock_hooks, "sem_wait");
         cr_assert(awc_fibers_enter(&(awc_fiber_options){.weak_behaviours = true}));

@@ -30,9 +30,9 @@ typedef enum opcode {
     AWAIT,
     POST, /* a semaphore */
     TAKE,
-    WAIT,       /* on a condition variable, with the lock `cell` held */
-    TIMED_WAIT, /* reads 1 if it times out */
-    SIGNAL,
+    WAIT, /* a futex, while the cell is 0; reads 1 if it is woken */
+    TIMED_WAIT,
+    WAKE,
     SPAWN_STORE, /* on a new thread */
 } opcode;
 

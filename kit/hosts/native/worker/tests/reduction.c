@@ -29,7 +29,7 @@ static instruction random_access(GRand *random)
 static instruction *add_statement(GRand *random, instruction *next)
 {
     int lock = g_rand_int_range(random, 0, 2);
-    switch (g_rand_int_range(random, 0, 14)) {
+    switch (g_rand_int_range(random, 0, 16)) {
     case 0:
     case 1:
     case 2:
@@ -47,6 +47,13 @@ static instruction *add_statement(GRand *random, instruction *next)
     case 4:
         *next++ = (instruction){POST};
         *next++ = (instruction){TAKE};
+        break;
+    case 7:
+        *next++ = (instruction){g_rand_int_range(random, 0, 3) ? TIMED_WAIT : WAIT, lock};
+        break;
+    case 8:
+        *next++ = (instruction){STORE, lock, memory_order_release, 1};
+        *next++ = (instruction){WAKE, lock};
         break;
     case 5:
     case 6:
