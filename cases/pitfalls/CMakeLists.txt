@@ -1,4 +1,4 @@
-file(GLOB gallery CONFIGURE_DEPENDS awaitables/* builders/* usage/* support/*)
+file(GLOB gallery CONFIGURE_DEPENDS awaitables/* builders/* coroutines/* usage/* support/*)
 set(job ${PROJECT_SOURCE_DIR}/cases/mutants/native)
 awc_ship_files(${AWC_SHARE}/pitfalls ${gallery} ${job}/job.c ${job}/job.h ${job}/runtime.c)
 
@@ -19,6 +19,7 @@ add_library(awc_pitfall_checks STATIC tests/checks.c)
 target_link_libraries(awc_pitfall_checks PUBLIC awc_mutants)
 awc_add_test(pitfall_command SOURCES tests/command_test.c LIBRARIES awc_pitfall_checks awc_core)
 awc_add_test(pitfalls_native SOURCES tests/native_test.c LIBRARIES awc_pitfall_checks)
+awc_add_test(pitfalls_cpp SOURCES tests/cpp_test.c LIBRARIES awc_pitfall_checks)
 awc_add_test(pitfalls_dotnet SOURCES tests/dotnet_test.c LIBRARIES awc_pitfall_checks LABELS dotnet)
 
 # For the target lint-csharp: every C# version, as the command derives it.

@@ -15,6 +15,7 @@ AWC_CASE(continuation_keeps_method_alive, .needs = AWC_BUILDER)
     awc_gate *gate = awc_gate_pending(t);
     awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate, .times = 2), AWC_RETURN(1000)));
     require_running(call);
+    require_early_drop(t);
     awc_gate_wait(gate);
 
     awc_drop(call);
@@ -78,7 +79,7 @@ AWC_CASE(dropped_task_is_released, .needs = OWNING, .variants = 3 * AWC_ENDING_C
     awc_call *call = start_tracked(t, history == 0 ? SYNCHRONOUS : SUSPENDED, variant);
     require_running(call);
 
-    if (dropped_first)
+    if (dropped_first && require_early_drop(t))
         awc_drop(call);
     run_to_end(call);
     awc_drop(call);
@@ -136,7 +137,7 @@ static void use_once(awc_test *t, const struct usage *usage, unsigned probe)
 
     if (usage->use == AWAIT_EARLY)
         awc_begin_await(call);
-    if (drops && usage->use == DROP_EARLY)
+    if (drops && usage->use == DROP_EARLY && require_early_drop(t))
         awc_drop(call);
     for (uint32_t i = 1; i < usage->suspensions; i++)
         finish_operation(call);

@@ -53,9 +53,11 @@ static void refuse_without_clone(awc_test *t)
  * IsCompleted never calls GetResult, which could put a pooled object back a second time. */
 static awc_outcome await_again(awc_call *copy)
 {
-    if (!awc_is_completed(copy))
+    /* In C++, await_suspend may be where a task says that it has finished. */
+    bool is_cpp = awc_has(copy->test, AWC_COROUTINE);
+    if (!is_cpp && !awc_is_completed(copy))
         return (awc_outcome){AWC_NO_OUTCOME};
-    awc_outcome outcome = awc_read(copy);
+    awc_outcome outcome = is_cpp ? awc_await(copy) : awc_read(copy);
     if (!awc_concluded(copy->test) && !awc_outcome_matches(outcome, copy->ending))
         awc_retire_worker(copy->test);
     return outcome;

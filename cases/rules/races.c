@@ -102,10 +102,12 @@ AWC_CASE(finish_races_drop, .needs = AWC_COUNTED | AWC_AWAITER, .variants = AWC_
     awc_call *call = operation_at_rest(t, nth_ending(t, t->variant));
     if (is_cold(call))
         awc_skip(t, "its methods start only when they are awaited");
+    require_early_drop(t);
 
     AWC_RACE(t, AWC_ACTOR(finish_call, call), AWC_ACTOR(drop_call, call));
 
     awc_wait_finished(call);
+    expect_no_frame(call, "A task was destroyed while its coroutine finished");
     expect_two_more_calls(t, 1);
 }
 

@@ -85,11 +85,16 @@ static void await_to_end(awc_test *t, void *call)
 /* Only one handle is ever read, which any task with `clone` allows. */
 AWC_CASE(handles_race, .needs = SHARED | AWC_COUNTED, .variants = 5)
 {
-    awc_call *call = running_operation(t, t->variant);
+    /* The handles of a cold task can race before it has started. */
+    awc_call *call = t->variant == 2 ? operation_at_rest(t, nth_ending(t, t->variant))
+                                     : running_operation(t, t->variant);
+    bool is_unstarted = is_cold(call);
+    if (t->variant == 1)
+        require_early_drop(t);
     awc_call **handles = awc_allocate(t, 2 * sizeof *handles);
     handles[0] = call;
     handles[1] = awc_clone(call);
-    if (t->variant >= 2) {
+    if (t->variant >= 2 && !is_unstarted) {
         finish_call(t, call);
         awc_settle(t);
     }
@@ -106,6 +111,10 @@ AWC_CASE(handles_race, .needs = SHARED | AWC_COUNTED, .variants = 5)
 
     awc_settle(t);
     awc_drop(handles[0]);
+    if (is_unstarted) {
+        awc_begin_await(handles[1]);
+        finish_call(t, call);
+    }
     if (t->variant == 0 || t->variant == 2)
         awc_expect_ending(handles[1]);
     expect_two_more_calls(t, 10);

@@ -1,5 +1,7 @@
 #include "support.h"
 
+#include "core/coroutine.h"
+
 #include <alloca.h>
 
 awc_gate *gate_of_kind(awc_test *t, awc_gate_mode mode, unsigned probe)
@@ -51,7 +53,7 @@ awc_ending readable_ending(awc_test *t, unsigned index)
 
 void struct_machine_only(awc_test *t)
 {
-    if (t->form == AWC_FORM_CLASS)
+    if (t->form == AWC_FORM_CLASS && awc_first_machine(t->subject) == AWC_FORM_STRUCT)
         awc_skip(t, "the rule is checked with a struct machine");
 }
 
@@ -96,6 +98,13 @@ bool require_running(awc_call *call)
     if (call->form != AWC_FORM_SOURCE && !awc_starts_unasked(call))
         awc_skip(call->test, "its methods start only when they are awaited");
     return !awc_concluded(call->test);
+}
+
+bool require_early_drop(awc_test *t)
+{
+    if (t->subject->coroutine && !t->subject->coroutine->may_destroy_running)
+        awc_skip(t, "its traits do not say `may_destroy_running`");
+    return !awc_concluded(t);
 }
 
 static void poll_expecting_no(awc_call *call)
@@ -200,6 +209,20 @@ void collect_garbage(awc_test *t)
         return;
     t->subject->ops->collect();
     awc_settle(t);
+}
+
+bool has_frame(awc_call *call)
+{
+    const awc_coroutine *coroutine = call->subject->coroutine;
+    return coroutine && !awc_concluded(call->test) && coroutine->has_frame(call);
+}
+
+void expect_no_frame(awc_call *call, const char *history)
+{
+    if (has_frame(call))
+        awc_settle(call->test);
+    awc_expect(call->test, !has_frame(call), "%s, but the coroutine's frame was never destroyed.",
+               history);
 }
 
 unsigned stray_count(awc_test *t, awc_route route)

@@ -69,6 +69,8 @@ void finish_operation(awc_call *call);
 void run_to_end(awc_call *call);
 /* False, and the variant is skipped, if the operation does nothing until it is awaited. */
 bool require_running(awc_call *call);
+/* Likewise unless a task may be dropped before it has finished. */
+bool require_early_drop(awc_test *t);
 
 /* Checks once and subscribes, as an await does. Skips the variant if the task is complete. */
 awc_subscriber *watch(awc_call *call, awc_subscription how, action_fn *action, void *argument);
@@ -106,6 +108,10 @@ void finish_witnessed(awc_call *call, witness *onlooker);
  * complain there of a task that was dropped unread, so collect within the case that drops one. */
 void collect_garbage(awc_test *t);
 unsigned stray_count(awc_test *t, awc_route route);
+
+/* Only a C++ coroutine has a frame that the kit follows. `history` is the start of a sentence. */
+bool has_frame(awc_call *call);
+void expect_no_frame(awc_call *call, const char *history);
 
 enum {
     DANGER_ZONE = 48 << 10 /* of a stack; below where any guard acts, as .NET's does at 128 KiB */

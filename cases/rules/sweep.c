@@ -37,8 +37,10 @@ static void try_script(awc_test *t, const char *steps, const char *option)
     stpcpy(stpcpy(stpcpy(letters, steps), option), *steps || *option ? "" : "0");
     t->observation->shrinkable = true;
     sweep_script script = sweep_parse(t, letters);
-    void (*list)(awc_test *, const sweep_script *) =
-        strcmp(t->subject->language, "C#") == 0 ? sweep_list_as_csharp : sweep_list_as_c;
+    void (*list)(awc_test *, const sweep_script *) = strcmp(t->subject->language, "C#") == 0
+                                                         ? sweep_list_as_csharp
+                                                     : awc_has(t, AWC_COROUTINE) ? sweep_list_as_cpp
+                                                                                 : sweep_list_as_c;
     if (!t->hurried)
         list(t, &script);
 

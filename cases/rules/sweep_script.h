@@ -55,6 +55,7 @@ void sweep_judge(awc_test *t, const sweep_script *script);
 /* Each writes the script into the observation's listing, as code that reproduces it. */
 void sweep_list_as_csharp(awc_test *t, const sweep_script *script);
 void sweep_list_as_c(awc_test *t, const sweep_script *script);
+void sweep_list_as_cpp(awc_test *t, const sweep_script *script);
 AWC_PRINTF(2) void sweep_print(awc_test *t, const char *format, ...);
 
 static inline bool sweep_is_child(char step)

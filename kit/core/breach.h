@@ -14,6 +14,10 @@ typedef enum awc_breach {
     AWC_BREACH_EARLY_RESUME,
     AWC_BREACH_MISFIRED_CONTINUATION,
     AWC_BREACH_MISCOUNTED_REFERENCE,
+    AWC_BREACH_EARLY_COMPLETION,
+    AWC_BREACH_DESTROYED_FRAME,
+    AWC_BREACH_DEAD_RESULT,
+    AWC_BREACH_FREED_MEMORY,
     AWC_BREACH_UNAWAITABLE,    /* for its callers; the kit can still drive it */
     AWC_BREACH_LEFTOVER_STATE, /* any other that goes away in a new worker */
     AWC_BREACH_COUNT,

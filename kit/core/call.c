@@ -33,7 +33,7 @@ awc_call *awc_call_new(awc_test *t, awc_script script)
 {
     awc_call *call = awc_call_new_bare(t);
     if (call->form == AWC_FORM_SOURCE)
-        call->form = AWC_FORM_STRUCT;
+        call->form = awc_first_machine(t->subject);
     size_t size = script.count * sizeof *script.steps;
     call->machine->script =
         (awc_script){memcpy(awc_allocate(t, size), script.steps, size), script.count};

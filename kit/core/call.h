@@ -14,6 +14,8 @@ enum {
     AWC_WAY_WITHOUT_CONTEXT = AWC_WAY_EXTRA + 1, /* AWC_VALUE_TASK_SOURCE: ConfigureAwait(false) */
 };
 
+typedef struct awc_body_hooks awc_body_hooks;
+
 struct awc_call {
     awc_test *test;
     const awc_subject *subject;
@@ -21,10 +23,11 @@ struct awc_call {
     awc_method method;
     size_t machine_size; /* of AWC_METHOD_LARGE: 0, or one that the host's `machine_size` gave */
     awc_result_type result_type;
-    bool tracks_lifetime;       /* the host must be able to answer `holds` */
-    awc_gate *gate;             /* what finishes an awc_operation_pending */
-    awc_ending ending;          /* final once the body has finished */
-    awc_invocation *invocation; /* if the call is that of a member of a role */
+    bool tracks_lifetime;        /* the host must be able to answer `holds` */
+    awc_gate *gate;              /* what finishes an awc_operation_pending */
+    awc_ending ending;           /* final once the body has finished */
+    awc_invocation *invocation;  /* if the call is that of a member of a role */
+    const awc_body_hooks *hooks; /* AWC_COROUTINE; may be NULL */
 
     struct {
         awc_signal entered, finished; /* `finished` rises in its finally block */

@@ -128,6 +128,8 @@ void awc_fail_with(awc_test *t, awc_breach breach, awc_symptom symptom, const ch
 AWC_PRINTF(3) void awc_observe(awc_test *t, const char *value, const char *format, ...);
 AWC_PRINTF(2) void awc_skip(awc_test *t, const char *format, ...);
 AWC_PRINTF(2) void awc_cannot_drive(awc_test *t, const char *format, ...);
+/* The case cannot tell whether its rule holds, which is a gap. */
+AWC_PRINTF(2) void awc_cannot_check(awc_test *t, const char *format, ...);
 /* A case starts in AWC_PHASE_ACTION. What a failure in each phase means is in the spec. */
 void awc_enter(awc_test *t, awc_phase phase);
 /* The case has damaged the subject's state, so later cases get a new process. */

@@ -44,6 +44,7 @@ typedef struct awc_description {
     char standing_reason[1024];
     char fire_and_forget_reason[256];
     uint8_t can_find_obstacles;
+    uint8_t is_coroutine; /* a C++ coroutine type */
     awc_plan plans[AWC_RULE_COUNT];
 } awc_description;
 

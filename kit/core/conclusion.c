@@ -102,6 +102,13 @@ void awc_cannot_drive(awc_test *t, const char *format, ...)
     atomic_store(&t->failed, true);
 }
 
+void awc_cannot_check(awc_test *t, const char *format, ...)
+{
+    message text;
+    FORMAT_INTO(text, format);
+    conclude_as(t, AWC_CANNOT_CHECK, text);
+}
+
 void awc_leave_env(awc_test *t)
 {
     if (conclude(t))

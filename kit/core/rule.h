@@ -50,6 +50,14 @@ typedef struct awc_rule {
 } awc_rule;
 
 extern const awc_rule awc_rules[AWC_RULE_COUNT];
+
+/* How a rule differs for a C++ coroutine type, from spec/cpp.md. Each member may be NULL. */
+typedef struct awc_cpp_rule {
+    const char *skip_reason, *lifted_by, *fix;
+    const char *const *pitfalls;
+} awc_cpp_rule;
+
+extern const awc_cpp_rule awc_cpp_rules[AWC_RULE_COUNT];
 extern const char *const awc_level_names[];
 extern const char *const awc_checker_names[AWC_CHECKER_COUNT];
 

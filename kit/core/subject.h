@@ -10,11 +10,13 @@ typedef struct awc_test awc_test;
 typedef struct awc_call awc_call;
 typedef struct awc_gate awc_gate;
 typedef struct awc_invocation awc_invocation;
+typedef struct awc_coroutine awc_coroutine;
 typedef struct awc_sync awc_sync;
 typedef struct awc_subject awc_subject;
 
 /* Name, and why a case that needs the feature is skipped without it. */
 #define AWC_FEATURES(X)                                                                            \
+    X(COROUTINE, "it is not a C++ coroutine type")                                                 \
     X(BUILDER, "it has no builder")                                                                \
     X(AWAITER, "it is fire-and-forget, with nothing to await")                                     \
     X(SOURCE, "it has no source")                                                                  \
@@ -200,9 +202,16 @@ struct awc_subject {
      */
     const char *language, *return_type, *method_attribute;
     const awc_subject *twin;
+    const awc_coroutine *coroutine; /* with AWC_COROUTINE */
     const awc_subject_ops *ops;
     void *host_data;
 };
+
+/* A C++ frame is never copied, so a class machine is the only kind that it has. */
+static inline awc_form awc_first_machine(const awc_subject *subject)
+{
+    return subject->features & AWC_COROUTINE ? AWC_FORM_CLASS : AWC_FORM_STRUCT;
+}
 
 /* The subjects of one artefact. `error` is set, to one line, if it could not be loaded. */
 typedef struct awc_catalog {

@@ -13,6 +13,8 @@ const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *
     static const char *const reasons[] = {AWC_FEATURES(REASON)};
     if (!(awc_rules[definition->rule].kinds & 1U << awc_kind_of(subject->role)))
         return "the rule is for another kind of subject";
+    if (subject->features & AWC_COROUTINE && awc_cpp_rules[definition->rule].skip_reason)
+        return awc_cpp_rules[definition->rule].skip_reason;
     uint32_t missing = definition->needs & ~subject->features;
     if (missing)
         return reasons[__builtin_ctz(missing)];
@@ -29,6 +31,8 @@ unsigned awc_case_variants(const awc_case *definition, const awc_subject *subjec
         return form == AWC_FORM_SOURCE ? definition->count_variants(subject) : 0;
     if (subject->role == AWC_ROLE_SCENARIO)
         return form == AWC_FORM_SOURCE;
+    if (form < awc_first_machine(subject))
+        return 0;
     uint32_t maker = form == AWC_FORM_SOURCE ? AWC_SOURCE : AWC_BUILDER;
     if (!(subject->features & maker) || definition->needs & (AWC_SOURCE | AWC_BUILDER) & ~maker)
         return 0;

@@ -64,9 +64,9 @@ static void annotate_findings(annotator *to, const awc_results *results, awc_ver
         g_autofree char *file = awc_repository_place(root, subject, finding, &line);
         g_autofree char *name = awc_phrase_subject(results, subject);
         g_autofree char *title = g_strdup_printf("%s: %s", name, finding->rule->id);
-        g_autofree char *example = awc_phrase_pitfalls("\nExample: ", finding->rule);
+        g_autofree char *example = awc_phrase_pitfalls("\nExample: ", finding);
         g_autofree char *text =
-            g_strdup_printf("%s\nFix: %s%s", finding->summary, finding->rule->fix, example);
+            g_strdup_printf("%s\nFix: %s%s", finding->summary, finding->fix, example);
         annotate(to, file, line, title, text);
     }
 }

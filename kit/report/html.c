@@ -84,8 +84,8 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
     if (finding->listing && *finding->listing)
         awc_markup(out, "<pre>%s</pre>\n", finding->listing);
     put_prose(out, "Rule:", rule->statement);
-    put_prose(out, "Fix:", rule->fix);
-    g_autofree char *example = awc_phrase_pitfalls("", rule);
+    put_prose(out, "Fix:", finding->fix);
+    g_autofree char *example = awc_phrase_pitfalls("", finding);
     if (*example)
         awc_markup(out, "<p><b>Example:</b> <code>%s</code></p>\n", example);
     if (rule->lifted_by)

@@ -96,9 +96,9 @@ static json_t *finding_json(const awc_results *results, const awc_subject_result
     set(object, "through_source", json_boolean(finding->forms & 1U << AWC_FORM_SOURCE));
     set_text(object, "summary", finding->summary);
     set_text(object, "reason", finding->reason);
-    set_text(object, "fix", finding->rule->fix);
+    set_text(object, "fix", finding->fix);
     json_t *pitfalls = json_array();
-    for (const char *const *name = finding->rule->pitfalls; name && *name; name++)
+    for (const char *const *name = finding->pitfalls; name && *name; name++)
         json_array_append_new(pitfalls, json_string(*name));
     set(object, "pitfalls", pitfalls);
     set_text(object, "lifted_by", finding->rule->lifted_by);

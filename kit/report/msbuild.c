@@ -26,7 +26,7 @@ static void put_findings(GString *out, const awc_results *results, awc_verdict v
             verdict == AWC_VERDICT_FAIL ? awc_phrase_replay(results, subject, finding) : NULL;
         g_autofree char *text =
             g_strdup_printf("%s: %s (%s) Fix: %s%s%s", subject->name, finding->summary, scope,
-                            finding->rule->fix, replay ? " Replay: " : "", replay ? replay : "");
+                            finding->fix, replay ? " Replay: " : "", replay ? replay : "");
         put_line(out, awc_finding_location(subject, finding), severity, finding->rule->id, text);
     }
 }

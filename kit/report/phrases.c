@@ -78,11 +78,11 @@ char *awc_finding_key(const awc_subject_result *subject, const awc_finding *find
                         : g_strdup_printf("%s-%u", finding->rule->id, ordinal);
 }
 
-char *awc_phrase_pitfalls(const char *lead, const awc_rule *rule)
+char *awc_phrase_pitfalls(const char *lead, const awc_finding *finding)
 {
-    if (!rule->pitfalls || !*rule->pitfalls)
+    if (!finding->pitfalls || !*finding->pitfalls)
         return g_strdup("");
-    g_autofree char *names = g_strjoinv(" ", (char **)rule->pitfalls);
+    g_autofree char *names = g_strjoinv(" ", (char **)finding->pitfalls);
     return g_strconcat(lead, "awaitcheck pitfall ", names, NULL);
 }
 

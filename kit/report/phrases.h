@@ -16,8 +16,8 @@ char *awc_finding_key(const awc_subject_result *subject, const awc_finding *find
 /* A command for a POSIX shell, or NULL if the finding has no token. */
 char *awc_phrase_replay(const awc_results *results, const awc_subject_result *subject,
                         const awc_finding *finding);
-/* The command that runs the rule's pitfalls, after `lead`; or "" if it has none. */
-char *awc_phrase_pitfalls(const char *lead, const awc_rule *rule);
+/* The command that runs the finding's pitfalls, after `lead`; or "" if it has none. */
+char *awc_phrase_pitfalls(const char *lead, const awc_finding *finding);
 /* A trait's value, the reason for a skip, the blocking rule, or the evidence; or "". */
 char *awc_phrase_result(const awc_result *result);
 /* "71 pass, 1 fail, 15 blocked". */

@@ -61,14 +61,14 @@ static void put_ways_out(GString *out, const awc_subject_result *subject, const 
 static void put_advice(GString *out, const awc_results *results, const awc_subject_result *subject,
                        const awc_finding *finding, const awc_report_style *style)
 {
-    awc_put_paragraph(out, "  Fix: ", finding->rule->fix);
+    awc_put_paragraph(out, "  Fix: ", finding->fix);
     g_string_append(out, "  ");
     if (finding->blocked_count)
         g_string_append_printf(out, "%u more rule%s blocked by this.      ", finding->blocked_count,
                                finding->blocked_count == 1 ? " is" : "s are");
     else
         g_string_append(out, "More: ");
-    g_autofree char *example = awc_phrase_pitfalls("\n  Example: ", finding->rule);
+    g_autofree char *example = awc_phrase_pitfalls("\n  Example: ", finding);
     g_string_append_printf(out, "awaitcheck explain %s%s\n", finding->rule->id, example);
     g_autofree char *replay = awc_phrase_replay(results, subject, finding);
     if (replay) {

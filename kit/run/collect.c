@@ -144,6 +144,8 @@ void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
     collector self = {{target, subject}, policy, subject->about.standing == AWC_UNDRIVABLE};
     self.trials.has_scheduler =
         target->target->host->schedules_rules && policy->checkers & 1U << AWC_CHECKER_EXPLORE;
+    self.trials.explains_crashes =
+        subject->about.is_coroutine && policy->checkers & 1U << AWC_CHECKER_EXPLORE;
     if (policy->replay)
         replay(&self, &policy->replay->request);
     else

@@ -1,5 +1,7 @@
 #include "run/trial.h"
 
+#include "run/wording.h"
+
 enum {
     MAX_REFUSALS = 3 /* by the scheduler, each of which costs a new worker */
 };
@@ -34,6 +36,8 @@ static awc_observation *observe_with(awc_trials *trials, const awc_request *requ
         trials->is_damaged |=
             observation->conclusion == AWC_BROKEN || observation->phase == AWC_PHASE_MISUSE;
     }
+    if (trials->subject->about.is_coroutine)
+        awc_reword_for_cpp(observation);
     awc_target *target = trials->target->target;
     if (target->annotate &&
         (observation->conclusion == AWC_BROKEN || observation->conclusion == AWC_CANNOT_CHECK)) {
@@ -186,6 +190,19 @@ static void seek_obstacle(awc_trials *trials, awc_request request, awc_fact *fai
         replace(failure, &request, observation);
 }
 
+/* Most crashes in C++ come from a frame that is gone. The explorer names the access and its line.
+ */
+static void explain_crash(awc_trials *trials, const awc_request *request, awc_fact *crash)
+{
+    if (!worker_for(trials, AWC_CHECKER_EXPLORE, NULL))
+        return;
+    awc_observation *explored = observe_with(trials, request, AWC_CHECKER_EXPLORE);
+    if (explored->conclusion != AWC_BROKEN || !explored->location.address)
+        return;
+    explored->schedule[0] = '\0';
+    replace(crash, request, explored);
+}
+
 /* A damaged worker is kept only if a case that has held before still does. */
 static void check_health(awc_trials *trials, awc_form form)
 {
@@ -236,6 +253,9 @@ awc_fact awc_trial_run(awc_trials *trials, awc_request request)
         if (awc_fact_is_failure(&fact) && fact.phase != AWC_PHASE_MISUSE)
             seek_obstacle(trials, request, &fact);
     }
+    if (trials->explains_crashes && awc_fact_is_failure(&fact) &&
+        fact.symptom == AWC_SYMPTOM_CRASH && !fact.holds_alone)
+        explain_crash(trials, &request, &fact);
     if (fact.conclusion == AWC_BROKEN || fact.phase == AWC_PHASE_MISUSE)
         check_health(trials, request.form);
     return fact;

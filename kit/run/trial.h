@@ -15,6 +15,7 @@ typedef struct awc_trials {
     bool has_scheduler;    /* for sequential cases */
     bool waits_for_timers; /* so those go to the scheduler first */
     unsigned scheduler_refusals;
+    bool explains_crashes; /* of sequential cases, by running them under the explorer */
 } awc_trials;
 
 /* The caller owns the fact. Its evidence is added to the subject's. */

@@ -4,6 +4,10 @@ static awc_finding *add_finding(awc_subject_result *report, const awc_subject_fa
                                 int rule, const awc_fact *example)
 {
     awc_finding *finding = awc_subject_add_finding(report, &awc_rules[rule]);
+    if (subject->about.is_coroutine && awc_cpp_rules[rule].fix) {
+        finding->fix = awc_cpp_rules[rule].fix;
+        finding->pitfalls = awc_cpp_rules[rule].pitfalls;
+    }
     finding->verdict = AWC_VERDICT_FAIL;
     finding->summary = g_strdup(example->summary);
     finding->listing = g_strdup(example->listing);

@@ -22,8 +22,11 @@ char *awc_policy_skip_reason(const awc_policy *policy, const awc_subject_facts *
     if (!plan->variants[AWC_FORM_STRUCT] && !plan->variants[AWC_FORM_CLASS] &&
         !plan->variants[AWC_FORM_SOURCE])
         return g_strdup(plan->skip_reason);
-    if (awc_config_claims(policy->config, subject->about.name, spec->lifted_by))
-        return g_strdup_printf("it is declared %s", spec->lifted_by);
+    const char *lifted_by = subject->about.is_coroutine && awc_cpp_rules[rule].lifted_by
+                                ? awc_cpp_rules[rule].lifted_by
+                                : spec->lifted_by;
+    if (awc_config_claims(policy->config, subject->about.name, lifted_by))
+        return g_strdup_printf("it is declared %s", lifted_by);
     for (size_t i = 0; spec->required_values[i] && !policy->replay; i++) {
         if (!awc_trait_has_value(subject, spec->prerequisites[i], spec->required_values[i]))
             return g_strdup_printf("%s is not \"%s\"", awc_rules[spec->prerequisites[i]].id,

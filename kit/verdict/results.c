@@ -84,6 +84,8 @@ awc_finding *awc_subject_add_finding(awc_subject_result *subject, const awc_rule
 {
     awc_finding *finding = g_new0(awc_finding, 1);
     finding->rule = rule;
+    finding->fix = rule->fix;
+    finding->pitfalls = rule->pitfalls;
     finding->trace = g_array_new(FALSE, TRUE, sizeof(awc_event));
     g_ptr_array_add(subject->findings, finding);
     return finding;

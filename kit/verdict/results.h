@@ -28,6 +28,8 @@ extern const char *const awc_verdict_names[AWC_VERDICT_COUNT];
 /* One root cause. */
 typedef struct awc_finding {
     const awc_rule *rule;
+    const char *fix; /* these two are the rule's, for the subject's language */
+    const char *const *pitfalls;
     awc_verdict verdict; /* fail, deviates or waived */
     unsigned forms;      /* a bit for each awc_form that shows it */
     unsigned forms_run;  /* and for each that was tried */

@@ -64,6 +64,7 @@ static void describe(worker *self, uint32_t index, awc_description *description)
     COPY_TEXT(description->location.file, subject->file);
     description->location.line = subject->line;
     description->can_find_obstacles = subject->ops->find_obstacle != NULL;
+    description->is_coroutine = subject->coroutine != NULL;
     description->role = subject->role;
     description->standing = subject->standing;
     COPY_TEXT(description->standing_reason, subject->standing_reason);

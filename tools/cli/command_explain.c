@@ -60,6 +60,9 @@ static void put_rule(GString *out, const awc_rule *rule, const awc_report_style 
     g_autofree char *values = rule->values ? g_strjoinv(", ", (char **)rule->values) : NULL;
     put_item(out, "Symptom:", rule->symptom);
     put_item(out, "Fix:", rule->fix);
+    const awc_cpp_rule *in_cpp = &awc_cpp_rules[rule - awc_rules];
+    put_item(out, "C++ fix:", in_cpp->fix);
+    put_item(out, "Not C++:", in_cpp->skip_reason);
     put_pitfalls(out, rule);
     put_item(out, "Verdict:", verdict);
     put_item(out, "Values:", values);

@@ -19,11 +19,13 @@ static void clear_request(request *asked)
 }
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(request, clear_request)
 
-static bool check_choice(const char *option, const char *value, const char *first,
-                         const char *second, GError **error)
+static const char *const language_words[LANGUAGE_COUNT + 1] = {"c", "csharp", "cpp"};
+
+static bool check_choice(const char *option, const char *value, const char *const *choices,
+                         const char *phrase, GError **error)
 {
-    return !value || g_str_equal(value, first) || g_str_equal(value, second) ||
-           cli_error(error, "%s takes %s or %s, not \"%s\"", option, first, second, value);
+    return !value || g_strv_contains(choices, value) ||
+           cli_error(error, "%s takes %s, not \"%s\"", option, phrase, value);
 }
 
 static bool check_request(const request *asked, char **names, GError **error)
@@ -34,8 +36,9 @@ static bool check_request(const request *asked, char **names, GError **error)
         return cli_error(error, "name a pitfall, or give --all; `awaitcheck pitfall` lists them");
     if (asked->folder && (!*asked->folder || asked->format || asked->language))
         return cli_error(error, "--write takes a folder, and no --format or --language");
-    return check_choice("--format", asked->format, "text", "json", error) &&
-           check_choice("--language", asked->language, "c", "csharp", error);
+    return check_choice("--format", asked->format, (const char *const[]){"text", "json", NULL},
+                        "text or json", error) &&
+           check_choice("--language", asked->language, language_words, "c, cpp or csharp", error);
 }
 
 /* All of the gallery if there are no names. */
@@ -78,15 +81,29 @@ static bool lacks_dotnet(void)
     return !g_file_test(host, G_FILE_TEST_EXISTS) || !awc_dotnet_sdk_find(NULL);
 }
 
-/* C# is left out where there is no SDK, unless it is what was asked for. */
-static int run(const GPtrArray *pitfalls, const request *asked)
+static bool is_asked_for(const request *asked, language in)
 {
+    return !asked->language || g_str_equal(asked->language, language_words[in]);
+}
+
+/* C# is left out where there is no SDK, unless it is what was asked for. */
+static int run(GPtrArray *pitfalls, const request *asked)
+{
+    for (guint i = pitfalls->len; i-- > 0;) {
+        const pitfall *entry = pitfalls->pdata[i];
+        if (!asked->language || is_asked_for(asked, LANGUAGE_CPP) == !!entry->code[LANGUAGE_CPP])
+            continue;
+        if (!asked->all)
+            return cli_refuse("%s has no version in that language", entry->name);
+        g_ptr_array_remove_index(pitfalls, i);
+    }
     g_autoptr(GPtrArray) attempts = attempts_new();
     g_autoptr(GError) error = NULL;
-    if (g_strcmp0(asked->language, "csharp") != 0 &&
-        !attempts_run(attempts, pitfalls, LANGUAGE_C, &error))
+    if ((is_asked_for(asked, LANGUAGE_C) &&
+         !attempts_run(attempts, pitfalls, LANGUAGE_C, &error)) ||
+        !attempts_run(attempts, pitfalls, LANGUAGE_CPP, &error))
         return cli_fail(g_steal_pointer(&error));
-    if (g_strcmp0(asked->language, "c") != 0 &&
+    if (is_asked_for(asked, LANGUAGE_CSHARP) &&
         !attempts_run(attempts, pitfalls, LANGUAGE_CSHARP, &error) &&
         (asked->language || !lacks_dotnet()))
         return cli_fail(g_steal_pointer(&error));
@@ -107,7 +124,7 @@ int command_pitfall(char **arguments)
     g_auto(request) asked = {0};
     const GOptionEntry options[] = {
         {"all", 0, 0, G_OPTION_ARG_NONE, &asked.all, "Take every pitfall"},
-        {"language", 0, 0, G_OPTION_ARG_STRING, &asked.language, "Run only c or only csharp",
+        {"language", 0, 0, G_OPTION_ARG_STRING, &asked.language, "Run only c, cpp or csharp",
          "NAME"},
         {"format", 0, 0, G_OPTION_ARG_STRING, &asked.format, "text or json", "FORMAT"},
         {"write", 0, 0, G_OPTION_ARG_FILENAME, &asked.folder,

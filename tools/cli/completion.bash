@@ -35,7 +35,7 @@ _awaitcheck() {
         if [[ $previous == --config || $previous == --output || $previous == -o ]]; then
             compgen -f -- "$current"
         elif [[ ${COMP_WORDS[1]} != init ]]; then
-            compgen -f -- "$current" | grep -E '\.(c|so|cs|csproj|slnx?|dll|nupkg)$'
+            compgen -f -- "$current" | grep -E '\.(c|cc|cpp|cxx|so|cs|csproj|slnx?|dll|nupkg)$'
             compgen -W 'reference bcl' -- "$current"
         fi
     )

@@ -6,6 +6,8 @@ add_library(awaitcheck::headers ALIAS awc_headers)
 add_executable(awaitcheck::cli ALIAS awc_cli)
 
 awc_ship_files(${AWC_SHARE}/starter starter/CMakeLists.txt starter/plugin.c starter/workflow.yml)
+awc_ship_files(${AWC_SHARE}/starter-cpp starter-cpp/CMakeLists.txt starter-cpp/check.cpp
+  starter-cpp/task.hpp)
 awc_ship_files(${AWC_SHARE} awaitcheck.targets gitlab-ci.yml)
 
 if(AWAITCHECK_TESTS AND AWAITCHECK_INSTALL)

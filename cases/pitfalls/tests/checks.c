@@ -16,11 +16,29 @@ json_t *list_pitfalls(void)
     return list.json;
 }
 
+static bool is_in_cpp(json_t *entry)
+{
+    g_autofree char *source = g_strconcat(AWC_SOURCE_DIR "/cases/pitfalls/coroutines/",
+                                          member_text(entry, "name"), ".cpp", NULL);
+    return g_file_test(source, G_FILE_TEST_EXISTS);
+}
+
+static json_t *list_pitfalls_in(const char *language)
+{
+    json_t *gallery = list_pitfalls();
+    for (size_t i = json_array_size(gallery); i-- > 0;) {
+        if (is_in_cpp(json_array_get(gallery, i)) != g_str_equal(language, "cpp"))
+            json_array_remove(gallery, i);
+    }
+    cr_assert_geq(json_array_size(gallery), 5);
+    return gallery;
+}
+
 void expect_each_fails_broken_and_passes_fixed(const char *language)
 {
     cli_result run = CLI("pitfall", "--all", "--language", language, "--format", "json");
     cr_expect_eq(run.status, 0, "%s", run.err);
-    cr_assert_eq(json_array_size(run.json), json_array_size(list_pitfalls()));
+    cr_assert_eq(json_array_size(run.json), json_array_size(list_pitfalls_in(language)));
     for (size_t i = 0; i < json_array_size(run.json); i++) {
         const char *name = member_text(json_array_get(run.json, i), "name");
         json_t *runs = json_object_get(json_array_get(run.json, i), "runs");
@@ -60,7 +78,7 @@ void expect_one_finding_each(const char *folder, const char *extension)
     cr_assert_eq(CLI("pitfall", "--all", "--write", ".").status, 0);
     g_autoptr(GPtrArray) races = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) others = g_ptr_array_new_with_free_func(g_free);
-    json_t *gallery = list_pitfalls();
+    json_t *gallery = list_pitfalls_in("c");
     for (size_t i = 0; i < json_array_size(gallery); i++) {
         json_t *entry = json_array_get(gallery, i);
         g_autofree char *file = g_strconcat(member_text(entry, "name"), "/broken", extension, NULL);

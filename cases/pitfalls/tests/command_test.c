@@ -66,14 +66,22 @@ Test(pitfall_command, rules_name_exactly_the_builder_pitfalls_that_break_them)
     json_t *gallery = list_pitfalls();
     int unmatched = 0;
     for (int rule = 0; rule < AWC_RULE_COUNT; rule++)
-        unmatched += (int)g_strv_length((char **)awc_rules[rule].pitfalls);
+        unmatched += (int)g_strv_length((char **)awc_rules[rule].pitfalls) +
+                     (awc_cpp_rules[rule].pitfalls != NULL);
     for (size_t i = 0; i < json_array_size(gallery); i++) {
         const char *name = member_text(json_array_get(gallery, i), "name");
         int rule = awc_rule_find(member_text(json_array_get(gallery, i), "rule"));
         g_autofree char *page =
             g_strconcat(AWC_SOURCE_DIR "/cases/pitfalls/builders/", name, ".md", NULL);
-        bool named = g_strv_contains(awc_rules[rule].pitfalls, name);
-        cr_expect_eq(named, g_file_test(page, G_FILE_TEST_EXISTS), "%s", name);
+        g_autofree char *cpp_page =
+            g_strconcat(AWC_SOURCE_DIR "/cases/pitfalls/coroutines/", name, ".md", NULL);
+        const char *const *in_cpp = awc_cpp_rules[rule].pitfalls;
+        bool named = g_strv_contains(awc_rules[rule].pitfalls, name) ||
+                     (in_cpp && g_strv_contains(in_cpp, name));
+        cr_expect_eq(named,
+                     g_file_test(page, G_FILE_TEST_EXISTS) ||
+                         g_file_test(cpp_page, G_FILE_TEST_EXISTS),
+                     "%s", name);
         unmatched -= named;
     }
     cr_expect_eq(unmatched, 0);
@@ -172,7 +180,8 @@ Test(pitfall_command, bad_usage_gets_one_line)
     expect_refusal(CLI("pitfall", "lost-boxign"), "Did you mean \"lost-boxing\"?");
     expect_refusal(CLI("pitfall", "../starter/plugin"), "unknown pitfall");
     expect_refusal(CLI("pitfall", "--format", "xml"), "--format takes text or json");
-    expect_refusal(CLI("pitfall", "lost-boxing", "--language", "rust"), "c or csharp");
+    expect_refusal(CLI("pitfall", "lost-boxing", "--language", "rust"), "c, cpp or csharp");
+    expect_refusal(CLI("pitfall", "lost-boxing", "--language", "cpp"), "no version in that");
     expect_refusal(CLI("pitfall", "lost-boxing", "--all"), "either names or --all");
     expect_refusal(CLI("pitfall", "--write", "play"), "name a pitfall");
     expect_refusal(CLI("pitfall", "lost-boxing", "--write", ""), "--write takes a folder");

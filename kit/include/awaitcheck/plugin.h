@@ -209,6 +209,9 @@ typedef struct awc_task_type {
     /* Runs once on each thread that the kit brings, before that thread does anything else with the
      * library; on the first one, right after `init`. Nothing runs when such a thread ends. */
     void (*init_thread)(void);
+
+    /* Set by <awaitcheck/coroutine.hpp>, in place of the builder, the awaiter and the source. */
+    const struct awc_coroutine_type *coroutine;
 } awc_task_type;
 
 typedef struct awc_plugin {

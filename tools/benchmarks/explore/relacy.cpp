@@ -24,10 +24,7 @@ template <int threads> struct suite : rl::test_suite<suite<threads>, threads> {
             task_init(&tasks[i]);
     }
 
-    void thread(unsigned index)
-    {
-        run_thread(tasks, task_count, (int)index, threads, locks);
-    }
+    void thread(unsigned index) { run_thread(tasks, task_count, (int)index, threads, locks); }
 
     void after()
     {

@@ -35,11 +35,8 @@ class Scope
 {
     Ambient outer{current.context, current.sync, current.owns_context, current.flow_suppressed};
 
-  public:
-    Scope()
-    {
-        current.owns_context = false;
-    }
+public:
+    Scope() { current.owns_context = false; }
     ~Scope()
     {
         if (current.owns_context && current.context->references.fetch_sub(1) == 1) [[unlikely]]
@@ -59,7 +56,7 @@ thread_local std::array<FreeList, 64> free_lists;
 
 class Task
 {
-  public:
+public:
     struct promise_type;
     using Handle = std::coroutine_handle<promise_type>;
 
@@ -88,31 +85,13 @@ class Task
         }
 
         struct Final : std::suspend_always {
-            void await_suspend(Handle self) noexcept
-            {
-                self.promise().finish(self);
-            }
+            void await_suspend(Handle self) noexcept { self.promise().finish(self); }
         };
-        Task get_return_object()
-        {
-            return Task{Handle::from_promise(*this)};
-        }
-        std::suspend_never initial_suspend() noexcept
-        {
-            return {};
-        }
-        Final final_suspend() noexcept
-        {
-            return {};
-        }
-        void return_value(int value)
-        {
-            result = value;
-        }
-        void unhandled_exception()
-        {
-            error = std::current_exception();
-        }
+        Task get_return_object() { return Task{Handle::from_promise(*this)}; }
+        std::suspend_never initial_suspend() noexcept { return {}; }
+        Final final_suspend() noexcept { return {}; }
+        void return_value(int value) { result = value; }
+        void unhandled_exception() { error = std::current_exception(); }
         Handle suspend(Handle self)
         {
             suspended = true;
@@ -120,7 +99,7 @@ class Task
             return self;
         }
 
-      private:
+    private:
         bool suspended = false;
 
         // No atomic step is needed before the first suspension, or once a waiter is parked.
@@ -147,9 +126,7 @@ class Task
         method.resume();
     }
 
-    Task(Task &&other) noexcept : frame(std::exchange(other.frame, nullptr))
-    {
-    }
+    Task(Task &&other) noexcept : frame(std::exchange(other.frame, nullptr)) {}
     ~Task()
     {
         if (frame && (await_ready() || frame.promise().state.exchange(abandoned()) == finished()))
@@ -177,16 +154,11 @@ class Task
         return frame.promise().result;
     }
 
-  private:
+private:
     Handle frame;
 
-    explicit Task(Handle handle) : frame(handle)
-    {
-    }
-    static void *finished()
-    {
-        return &schedule;
-    }
+    explicit Task(Handle handle) : frame(handle) {}
+    static void *finished() { return &schedule; }
     static void *abandoned()
     {
         static char mark;
@@ -211,17 +183,12 @@ static Gate *volatile opaque_open = &open_gate, *volatile opaque_closed = &close
 struct GateAwaiter {
     Gate *gate;
 
-    bool await_ready() const
-    {
-        return gate == &open_gate;
-    }
+    bool await_ready() const { return gate == &open_gate; }
     void await_suspend(Task::Handle method) const
     {
         gate->waiter = method.promise().suspend(method);
     }
-    void await_resume() const
-    {
-    }
+    void await_resume() const {}
 };
 
 using Method = Task(Gate *, int);

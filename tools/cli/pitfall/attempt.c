@@ -74,7 +74,7 @@ bool attempts_run(GPtrArray *attempts, const GPtrArray *pitfalls, language in, G
     g_autoptr(GPtrArray) programs = g_ptr_array_new();
     for (guint i = 0; i < pitfalls->len; i++) {
         const pitfall *entry = pitfalls->pdata[i];
-        for (guint index = 0; index < entry->versions->len; index++) {
+        for (guint index = 0; entry->code[in] && index < entry->versions->len; index++) {
             attempt *one = g_new(attempt, 1);
             *one = (attempt){entry, version_at(entry, index), in};
             g_ptr_array_add(added, one);

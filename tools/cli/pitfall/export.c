@@ -26,7 +26,7 @@ static bool add_file(GHashTable *files, const char *folder, const char *name, ch
 static bool add_pitfall(GHashTable *files, const pitfall *entry, const char *folder, GError **error)
 {
     for (language in = 0; in < LANGUAGE_COUNT; in++) {
-        for (guint index = 0; index < entry->versions->len; index++) {
+        for (guint index = 0; entry->code[in] && index < entry->versions->len; index++) {
             const version *chosen = version_at(entry, index);
             g_autofree char *name = version_file_name(chosen, in);
             if (!add_file(files, folder, name, version_text(entry, chosen, in, error), error))
@@ -57,6 +57,8 @@ static void put_commands(GString *out, const pitfall *entry, const char *folder)
     g_string_append_printf(out, "Wrote %s. To run it, and likewise each other version:\n  cd %s\n",
                            entry->name, place);
     for (language in = 0; in < LANGUAGE_COUNT; in++) {
+        if (!entry->code[in])
+            continue;
         if (!pitfall_is_program(entry, in))
             g_string_append_printf(out, "  awaitcheck run broken%s --strict --rule %s\n",
                                    language_extensions[in], entry->rule->id);

@@ -3,8 +3,8 @@
 #include "../command.h"
 #include "system/system.h"
 
-const char *const language_names[LANGUAGE_COUNT] = {"C", "C#"};
-const char *const language_extensions[LANGUAGE_COUNT] = {".c", ".cs"};
+const char *const language_names[LANGUAGE_COUNT] = {"C", "C#", "C++"};
+const char *const language_extensions[LANGUAGE_COUNT] = {".c", ".cs", ".cpp"};
 
 char *gallery_path(const char *name)
 {
@@ -21,7 +21,7 @@ char *gallery_read(const char *name, GError **error)
 
 bool pitfall_is_program(const pitfall *entry, language in)
 {
-    return strstr(entry->code[in], in == LANGUAGE_C ? " main(void)" : " Main()") != NULL;
+    return entry->code[in] && strstr(entry->code[in], in == LANGUAGE_C ? " main(void)" : " Main()");
 }
 
 /* The rest of the line that starts with `lead`, or NULL. */
@@ -95,7 +95,9 @@ static bool read_pitfall(pitfall *entry, const char *page_name, GError **error)
     if (!read_page(entry, page))
         return cli_error(error, "the gallery's page %s lacks an item, or has a wrong one",
                          page_name);
-    for (language in = 0; in < LANGUAGE_COUNT; in++) {
+    g_autofree char *cpp_file = g_strconcat(entry->name, language_extensions[LANGUAGE_CPP], NULL);
+    entry->code[LANGUAGE_CPP] = gallery_read(cpp_file, NULL);
+    for (language in = 0; in < LANGUAGE_CPP && !entry->code[LANGUAGE_CPP]; in++) {
         g_autofree char *file = g_strconcat(entry->name, language_extensions[in], NULL);
         entry->code[in] = gallery_read(file, error);
         if (!entry->code[in])
@@ -107,8 +109,8 @@ static bool read_pitfall(pitfall *entry, const char *page_name, GError **error)
 static void free_pitfall(void *data)
 {
     pitfall *entry = data;
-    char *texts[] = {entry->name,    entry->title,   entry->symptom, entry->cause, entry->fix,
-                     entry->failure, entry->code[0], entry->code[1], entry->source};
+    char *texts[] = {entry->name,    entry->title,   entry->symptom, entry->cause,   entry->fix,
+                     entry->failure, entry->code[0], entry->code[1], entry->code[2], entry->source};
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
     g_clear_pointer(&entry->sign, g_regex_unref);

@@ -1,4 +1,4 @@
-/* The installed gallery: a page and two sources for each pitfall. cases/pitfalls/README.md gives
+/* The installed gallery: a page and its sources for each pitfall. cases/pitfalls/README.md gives
  * their format. */
 #ifndef AWC_CLI_PITFALL_GALLERY_H
 #define AWC_CLI_PITFALL_GALLERY_H
@@ -11,6 +11,7 @@
 typedef enum language {
     LANGUAGE_C,
     LANGUAGE_CSHARP,
+    LANGUAGE_CPP,
     LANGUAGE_COUNT,
 } language;
 
@@ -38,7 +39,7 @@ typedef struct pitfall {
     GRegex *sign;  /* of the documented reason, in what a failing version reports */
     bool struct_only;
     GArray *versions;
-    char *code[LANGUAGE_COUNT];
+    char *code[LANGUAGE_COUNT]; /* either C and C#, or C++; the others are NULL */
 } pitfall;
 
 /* The pitfall pointers, by name. */

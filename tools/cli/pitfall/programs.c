@@ -30,7 +30,7 @@ static bool run_in_c(attempt *one, GError **error)
     g_autofree char *headers = gallery_path("");
     g_autofree char *runtime = awc_installed_path("lib/libawrt.a");
     char *flags[] = {"-O0", "-I", headers, runtime, NULL};
-    g_autofree char *program = source ? awc_compile(source, AWC_PROGRAM, flags, error) : NULL;
+    g_autofree char *program = source ? awc_compile_program(source, flags, error) : NULL;
     return program && run_program(one, (const char *const[]){program, NULL}, error);
 }
 

@@ -50,7 +50,7 @@ static void put_stories(const page *on, guint index)
             continue;
         g_string_append_c(on->out, '\n');
         awc_put(on->out, on->style, AWC_INK_BOLD, "%s, in %s", index == BROKEN ? "Broken" : "Fixed",
-                same ? "C and in C#" : language_names[in]);
+                same && in == LANGUAGE_CSHARP ? "C and in C#" : language_names[in]);
         g_string_append_printf(on->out, "\n%s", stories[in]);
     }
 }
@@ -63,8 +63,8 @@ typedef struct cell {
 /* The row of headings has the index -1. */
 static cell cell_at(const page *on, int index, language in, awc_form form)
 {
-    static const char *const headings[LANGUAGE_COUNT][2] = {{"C struct", "C class"},
-                                                            {"C# Release", "C# Debug"}};
+    static const char *const headings[LANGUAGE_COUNT][2] = {
+        {"C struct", "C class"}, {"C# Release", "C# Debug"}, {NULL, "C++"}};
     if (index < 0)
         return (cell){headings[in][form], AWC_INK_BOLD};
     const attempt *one = on->attempts[in][index];

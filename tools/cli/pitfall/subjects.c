@@ -5,6 +5,8 @@
 #include "report/phrases.h"
 #include "report/timeline.h"
 #include "run/collect.h"
+#include "run/wording.h"
+#include "system/system.h"
 #include "verdict/subject.h"
 #include "verdict/token.h"
 #include "versions.h"
@@ -29,6 +31,28 @@ static char *gather_c(const GPtrArray *attempts, GPtrArray *flags, GError **erro
         g_ptr_array_add(flags, path);
     }
     return gallery_path("whole_job.c");
+}
+
+/* One file includes every version, each in its namespace, so that the compiler runs once. */
+static char *gather_cpp(const GPtrArray *attempts, GPtrArray *flags, GError **error)
+{
+    g_autoptr(GString) text = g_string_new("#define PITFALLS_ARE_JOINED\n#include <pitfall.hpp>\n");
+    g_autoptr(GString) templates = g_string_new(NULL);
+    g_ptr_array_add(flags, g_strdup("-I"));
+    g_ptr_array_add(flags, gallery_path(""));
+    for (guint i = 0; i < attempts->len; i++) {
+        const attempt *one = attempts->pdata[i];
+        g_autofree char *prefix = version_prefix(one->entry, one->chosen, one->in);
+        g_autofree char *name = version_file_name(one->chosen, one->in);
+        g_string_append_printf(text,
+                               "namespace %.*s {\n#line 1 \"%s\"\n%s}\nONLY_USUAL_RESULT(%stask)\n",
+                               (int)strlen(prefix) - 2, prefix, name, one->text, prefix);
+        g_string_append_printf(templates, "%s%stask", i ? ", " : "", prefix);
+    }
+    g_string_append_printf(text, "AWC_COROUTINES(%s);\n", templates->str);
+    g_autofree char *folder = awc_scratch_folder(error);
+    g_autofree char *path = folder ? g_build_filename(folder, "pitfalls.cpp", NULL) : NULL;
+    return path && g_file_set_contents(path, text->str, -1, error) ? g_steal_pointer(&path) : NULL;
 }
 
 static awc_subject_facts *find_subject(const awc_open_target *open, const attempt *one)
@@ -69,7 +93,8 @@ static void keep_trace(attempt *one, const awc_event *events, guint count)
             version_owns_line(one->entry, one->chosen, one->in, &events[i].location))
             g_array_append_val(one->trace, events[i]);
     }
-    name_copies(one->trace);
+    if (one->in != LANGUAGE_CPP)
+        name_copies(one->trace);
 }
 
 static void note_failure(attempt *one, const awc_finding *finding, failing_case *failing)
@@ -101,7 +126,9 @@ static void trace_again(attempt *one, awc_open_target *open, const awc_subject_f
         g_strlcpy(request.schedule, "0", sizeof request.schedule);
     awc_worker *worker = awc_worker_new(launch);
     awc_worker_keep_traces(worker);
-    const awc_observation *observation = awc_worker_run(worker, &request, &(awc_briefing){0});
+    awc_observation *observation = awc_worker_run(worker, &request, &(awc_briefing){0});
+    if (one->in == LANGUAGE_CPP)
+        awc_reword_for_cpp(observation);
     keep_trace(one, observation->events, observation->event_count);
     awc_worker_free(worker);
 }
@@ -140,9 +167,10 @@ static void judge(attempt *one, awc_open_target *open, awc_subject_facts *subjec
 bool run_subjects(const GPtrArray *attempts, GError **error)
 {
     g_autoptr(GPtrArray) flags = g_ptr_array_new_with_free_func(g_free);
-    g_autofree char *target = ((attempt *)attempts->pdata[0])->in == LANGUAGE_C
-                                  ? gather_c(attempts, flags, error)
-                                  : attempts_save_together(attempts, error);
+    language in = ((attempt *)attempts->pdata[0])->in;
+    g_autofree char *target = in == LANGUAGE_C     ? gather_c(attempts, flags, error)
+                              : in == LANGUAGE_CPP ? gather_cpp(attempts, flags, error)
+                                                   : attempts_save_together(attempts, error);
     g_ptr_array_add(flags, NULL);
     /* The user's own waivers and claims have no say here. */
     g_autoptr(GPtrArray) no_entries = g_ptr_array_new();

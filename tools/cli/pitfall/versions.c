@@ -55,6 +55,8 @@ char *version_prefix(const pitfall *entry, const version *chosen, language in)
 {
     g_autofree char *outer = pascal_case(entry->name);
     g_autofree char *inner = pascal_case(chosen->symbol);
+    if (in == LANGUAGE_CPP)
+        return g_strconcat(outer, "::", inner, "::", NULL);
     return g_strconcat(outer, ".", inner, in == LANGUAGE_C ? ".job" : ".", NULL);
 }
 
@@ -115,7 +117,7 @@ char *version_text(const pitfall *entry, const version *chosen, language in, GEr
     g_autofree char *prefix = version_prefix(entry, chosen, in);
     if (in == LANGUAGE_CSHARP)
         return csharp_text(code, prefix, error);
-    if (pitfall_is_program(entry, in))
+    if (in == LANGUAGE_CPP || pitfall_is_program(entry, in))
         return g_steal_pointer(&code);
     return g_strdup_printf("#define SUBJECT_NAME \"%s\"\n%s", prefix, code);
 }

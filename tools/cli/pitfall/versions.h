@@ -9,8 +9,8 @@
 char *version_prefix(const pitfall *entry, const version *chosen, language in);
 /* Such as "broken.c". */
 char *version_file_name(const version *chosen, language in);
-/* A whole file. One in C includes headers of the gallery. Those in C# hold all that they need, and
- * can be joined end to end. */
+/* A whole file. One in C or C++ includes headers of the gallery. Those in C# hold all that they
+ * need, and can be joined end to end. */
 char *version_text(const pitfall *entry, const version *chosen, language in, GError **error);
 
 /* Whether a line of that file is the pitfall's own, and not of what it builds on. */

@@ -35,11 +35,18 @@ static void follow(const char *guide, const char *set_up)
     cr_assert_gt(promises, 3);
 }
 
+static const char install[] = "cmake --install \"$2\" --prefix usr >/dev/null\n"
+                              "PATH=$PWD/usr/bin:$PATH\n"
+                              "mkdir empty; cd empty\n";
+
 Test(guides, check_a_c_runtime)
 {
-    follow("guide-c.md", "cmake --install \"$2\" --prefix usr >/dev/null\n"
-                         "PATH=$PWD/usr/bin:$PATH\n"
-                         "mkdir empty; cd empty\n");
+    follow("guide-c.md", install);
+}
+
+Test(guides, check_a_cpp_coroutine_type)
+{
+    follow("guide-cpp.md", install);
 }
 
 Test(guides, check_a_dotnet_library)

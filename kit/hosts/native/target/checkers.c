@@ -13,19 +13,23 @@ struct awc_checkers {
     GMutex lock;
     char *source; /* until it has been compiled */
     char **cflags;
+    GString *refused_results;
     char *plugin;
     bool audited;
     char *unseen_code; /* a clause, or NULL */
     bool is_gccs;
+    char *standard_code_map; /* a file, or NULL */
 };
 
-awc_checkers *awc_checkers_new(const char *plugin, const char *source, char **cflags)
+awc_checkers *awc_checkers_new(const char *plugin, const char *source, char **cflags,
+                               const char *refused_results)
 {
     awc_checkers *self = g_new0(awc_checkers, 1);
     g_mutex_init(&self->lock);
     self->plugin = g_strdup(plugin);
     self->source = g_strdup(source);
     self->cflags = cflags;
+    self->refused_results = g_string_new(refused_results);
     return self;
 }
 
@@ -33,14 +37,17 @@ void awc_checkers_free(awc_checkers *self)
 {
     g_mutex_clear(&self->lock);
     g_free(self->source);
+    g_string_free(self->refused_results, TRUE);
     g_free(self->plugin);
     g_free(self->unseen_code);
+    g_free(self->standard_code_map);
     g_free(self);
 }
 
 static bool compile_instrumented(awc_checkers *self, GError **error)
 {
-    char *plugin = awc_compile(self->source, AWC_INSTRUMENTED_PLUGIN, self->cflags, error);
+    char *plugin = awc_compile_plugin(self->source, AWC_INSTRUMENTED_PLUGIN, self->cflags,
+                                      self->refused_results, error);
     if (!plugin)
         return false;
     g_free(self->plugin);
@@ -63,6 +70,16 @@ static char *find_raw_atomics(const char *plugin)
                  : NULL;
 }
 
+static char *save_standard_code_map(awc_symbols *symbols)
+{
+    g_autoptr(GByteArray) bits = awc_symbols_map_standard_code(symbols);
+    g_autofree char *folder = bits->len ? awc_scratch_folder(NULL) : NULL;
+    g_autofree char *path = folder ? g_build_filename(folder, "standard-code", NULL) : NULL;
+    return path && g_file_set_contents(path, (const char *)bits->data, bits->len, NULL)
+               ? g_steal_pointer(&path)
+               : NULL;
+}
+
 static bool prepare(awc_checkers *self, GError **error)
 {
     g_mutex_lock(&self->lock);
@@ -73,6 +90,7 @@ static bool prepare(awc_checkers *self, GError **error)
         if (!self->unseen_code)
             self->unseen_code = find_raw_atomics(self->plugin);
         self->is_gccs = awc_symbols_have_gcc_instrumentation(symbols);
+        self->standard_code_map = save_standard_code_map(symbols);
         self->audited = true;
     }
     g_mutex_unlock(&self->lock);
@@ -151,7 +169,8 @@ awc_launch *awc_checkers_launch(awc_checkers *self, awc_checker checker, GError 
     launch->program = awc_installed_path("libexec/awaitcheck/worker-explore");
     launch->arguments = g_strdupv(
         (char *[]){self->plugin, self->unseen_code ? self->unseen_code : "",
-                   self->is_gccs ? "gcc instrumented it, and leaves some accesses out" : "", NULL});
+                   self->is_gccs ? "gcc instrumented it, and leaves some accesses out" : "",
+                   self->standard_code_map, NULL});
     if ((checker == AWC_CHECKER_TSAN && !use_tsan(launch, error)) ||
         (checker == AWC_CHECKER_VALGRIND && !use_valgrind(launch, error)))
         g_clear_pointer(&launch, awc_launch_free);

@@ -8,7 +8,8 @@ typedef struct awc_checkers awc_checkers;
 
 /* `plugin` is used as it is, unless there is a `source` to build an instrumented one from. `cflags`
  * must outlive the result. */
-awc_checkers *awc_checkers_new(const char *plugin, const char *source, char **cflags);
+awc_checkers *awc_checkers_new(const char *plugin, const char *source, char **cflags,
+                               const char *refused_results);
 void awc_checkers_free(awc_checkers *self);
 
 /* As an awc_target's `launch` and `annotate`. */

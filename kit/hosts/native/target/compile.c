@@ -1,6 +1,7 @@
 #include "hosts/native/target/compile.h"
 
 #include "hosts/host.h"
+#include "hosts/native/target/refused_results.h"
 #include "system/system.h"
 
 static void add_words(GPtrArray *argv, const char *const *words)
@@ -27,7 +28,8 @@ typedef struct language {
 static const language *language_of(const char *source)
 {
     static const char *const c_flags[] = {"-Werror=implicit-function-declaration", "-x", "c", NULL};
-    static const char *const cxx_flags[] = {"-std=c++20", "-x", "c++", NULL};
+    /* Warnings would hide from awc_note_refused_results what an error is about. */
+    static const char *const cxx_flags[] = {"-std=c++20", "-w", "-x", "c++", NULL};
     static const language c = {"C", "CC", "cc", "gcc", c_flags};
     static const language cxx = {"C++", "CXX", "c++", "g++", cxx_flags};
     return awc_is_cxx_source(source) ? &cxx : &c;
@@ -60,7 +62,15 @@ static GStrv compiler_for(const language *spoken, awc_product product)
     return g_strv_builder_end(command);
 }
 
-char *awc_compile(const char *source, awc_product product, char **flags, GError **error)
+static bool sets_optimization(char **flags)
+{
+    while (flags && *flags && !g_str_has_prefix(*flags, "-O"))
+        flags++;
+    return flags && *flags;
+}
+
+static char *compile(const char *source, awc_product product, char **flags, char **output,
+                     GError **error)
 {
     g_autofree char *folder = awc_scratch_folder(error);
     if (!folder)
@@ -81,18 +91,20 @@ char *awc_compile(const char *source, awc_product product, char **flags, GError 
     /* Valgrind 3.19 cannot read clang's DWARF 5. */
     add_words(argv, (const char *const[]){"-fPIC", "-pthread", "-O1", "-gdwarf-4", "-pipe", "-I",
                                           headers, "-o", path, NULL});
+    /* g++ -O1 makes no tail call of symmetric transfer. A level of the user's is left as it is. */
+    if (awc_is_cxx_source(source) && !sets_optimization(flags))
+        g_ptr_array_add(argv, "-foptimize-sibling-calls");
     add_words(argv, spoken->flags);
     add_words(argv, (const char *const[]){input, "-x", "none", NULL});
     add_words(argv, (const char *const *)flags);
     g_ptr_array_add(argv, NULL);
 
     g_autofree char *temporary = g_strconcat("TMPDIR=", folder, NULL);
-    g_autofree char *output = NULL;
     int status = awc_run_tool((const char *const *)argv->pdata,
-                              (const char *const[]){"LC_ALL=C", temporary, NULL}, &output, NULL);
+                              (const char *const[]){"LC_ALL=C", temporary, NULL}, output, NULL);
     if (status == 0)
         return g_steal_pointer(&path);
-    g_autofree char *message = status < 0 ? NULL : first_error(output);
+    g_autofree char *message = status < 0 ? NULL : first_error(*output);
     if (status < 0)
         g_set_error(error, AWC_ERROR, AWC_ERROR_MISSING_TOOL,
                     "%s: the %s compiler %s cannot be run; set %s, or install one with: "
@@ -104,4 +116,25 @@ char *awc_compile(const char *source, awc_product product, char **flags, GError 
     else
         g_set_error(error, AWC_ERROR, AWC_ERROR_INPUT, "%s does not compile: %s", source, message);
     return NULL;
+}
+
+char *awc_compile_program(const char *source, char **flags, GError **error)
+{
+    g_autofree char *output = NULL;
+    return compile(source, AWC_PROGRAM, flags, &output, error);
+}
+
+char *awc_compile_plugin(const char *source, awc_product product, char **flags, GString *refused,
+                         GError **error)
+{
+    for (;;) {
+        g_auto(GStrv) all_flags = awc_flags_with_refused_results(flags, refused);
+        g_autofree char *output = NULL;
+        char *plugin = compile(source, product, all_flags, &output, error);
+        /* Both builds have to have the same subjects, and `void` makes one. */
+        if (plugin || !output ||
+            !awc_note_refused_results(output, product == AWC_PLAIN_PLUGIN, refused))
+            return plugin;
+        g_clear_error(error);
+    }
 }

@@ -14,8 +14,12 @@ typedef enum awc_product {
 } awc_product;
 
 bool awc_is_cxx_source(const char *path);
-/* Compiles with $CC or $CXX, or else cc or c++. `flags` may be NULL. Returns the product's path, in
- * a scratch folder. */
-char *awc_compile(const char *source, awc_product product, char **flags, GError **error);
+/* Each compiles with $CC or $CXX, or else cc or c++. `flags` may be NULL. Returns the product's
+ * path, in a scratch folder. */
+char *awc_compile_program(const char *source, char **flags, GError **error);
+/* `refused` starts empty, and goes from a source's plain build to its instrumented one. It gathers
+ * the result types that C++ coroutine types do not compile with. */
+char *awc_compile_plugin(const char *source, awc_product product, char **flags, GString *refused,
+                         GError **error);
 
 #endif

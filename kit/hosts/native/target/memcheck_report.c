@@ -5,7 +5,7 @@ typedef struct reader {
     awc_observation *observation;
     uint64_t base, end; /* of the plugin */
     uint64_t last_frame;
-    bool has_location;
+    bool has_location, has_users_location;
     GString *listing;
 } reader;
 
@@ -18,11 +18,15 @@ static void add_frame(reader *self, bool innermost, uint64_t address, const char
         g_autofree char *line = awc_symbols_line(self->symbols, offset);
         g_string_append_printf(self->listing, "   %s %s (%s)\n", innermost ? "at" : "by",
                                awc_symbols_function(self->symbols, offset), line);
-        if (!self->has_location)
+        bool is_users = awc_symbols_is_users(self->symbols, offset);
+        if (!self->has_location || (is_users && !self->has_users_location))
             self->observation->location.address = offset;
         self->has_location = true;
+        self->has_users_location |= is_users;
     } else if (innermost && !in_plugin) {
-        g_string_append_printf(self->listing, "   at %.*s\n", (int)strcspn(text, " "), text);
+        g_string_append_printf(self->listing, "   at %.*s\n",
+                               (int)strcspn(text, g_str_has_prefix(text, "operator ") ? "(" : " "),
+                               text);
     }
     self->last_frame = address;
 }

@@ -1,12 +1,14 @@
 #include "hosts/native/target/symbols.h"
 
-#include <dwarf.h>
-#include <elfutils/libdwfl.h>
+#include "hosts/native/target/demangle.h"
+#include "hosts/native/target/scopes.h"
+
 #include <inttypes.h>
 
 struct awc_symbols {
     Dwfl *session;
     Dwfl_Module *module;
+    awc_scopes *scopes; /* or NULL */
 };
 
 /* The standard search would ask the servers in DEBUGINFOD_URLS. */
@@ -31,77 +33,43 @@ awc_symbols *awc_symbols_open(const char *path)
 
 void awc_symbols_free(awc_symbols *symbols)
 {
+    g_clear_pointer(&symbols->scopes, awc_scopes_free);
     dwfl_end(symbols->session);
     g_free(symbols);
 }
 
-/* libdw's own look-up needs .debug_aranges, which clang leaves out. */
-static Dwarf_Die *unit_at(awc_symbols *symbols, uint64_t offset)
+/* The index takes a pass over all the debug information, so it is made only when it is needed. */
+static awc_scopes *scopes_of(awc_symbols *symbols)
 {
-    Dwarf_Addr bias = 0;
-    Dwarf_Die *unit = NULL;
-    while ((unit = dwfl_module_nextcu(symbols->module, unit, &bias)) &&
-           dwarf_haspc(unit, offset) != 1) {
-    }
-    return unit;
+    if (!symbols->scopes)
+        symbols->scopes = awc_scopes_new(symbols->module);
+    return symbols->scopes;
 }
 
-static bool is_kit_header(const char *file)
+GByteArray *awc_symbols_map_standard_code(awc_symbols *symbols)
 {
-    return file && (g_str_has_suffix(file, "awaitcheck/plugin.h") ||
-                    g_str_has_prefix(file, "/usr/include/"));
+    return awc_scopes_map_standard_code(scopes_of(symbols));
 }
 
-/* Code that was inlined from a header of the kit or the system is shown where it was called. */
-static void step_out_of_headers(Dwarf_Die *unit, uint64_t offset, const char **file, int *line)
+bool awc_symbols_is_users(awc_symbols *symbols, uint64_t offset)
 {
-    Dwarf_Files *files = NULL;
-    Dwarf_Die *scopes = NULL;
-    int count = is_kit_header(*file) ? dwarf_getscopes(unit, offset, &scopes) : 0;
-    for (int i = 0; i < count && is_kit_header(*file); i++) {
-        Dwarf_Attribute attribute;
-        Dwarf_Word index = 0, number = 0;
-        if (dwarf_formudata(dwarf_attr(&scopes[i], DW_AT_call_file, &attribute), &index) == 0 &&
-            dwarf_formudata(dwarf_attr(&scopes[i], DW_AT_call_line, &attribute), &number) == 0 &&
-            dwarf_getsrcfiles(unit, &files, NULL) == 0) {
-            *file = dwarf_filesrc(files, index, NULL, NULL);
-            *line = (int)number;
-        }
-    }
-    free(scopes);
-}
-
-/* The innermost one, so that inlining makes no difference. */
-static void name_function(Dwarf_Die *unit, awc_location *location)
-{
-    Dwarf_Die *scopes = NULL;
-    int count = dwarf_getscopes(unit, location->address, &scopes);
-    const char *name = NULL;
-    for (int i = 0; i < count && !name; i++)
-        name = dwarf_diename(&scopes[i]);
-    g_strlcpy(location->function, name ? name : "", sizeof location->function);
-    free(scopes);
+    awc_source_line found;
+    return awc_scopes_find(scopes_of(symbols), offset, &found) && found.owner == AWC_OWNER_USER;
 }
 
 void awc_symbols_locate(awc_symbols *symbols, awc_location *location)
 {
-    Dwarf_Die *unit = location->address ? unit_at(symbols, location->address) : NULL;
-    Dwarf_Line *row = unit ? dwarf_getsrc_die(unit, location->address) : NULL;
-    const char *file = row ? dwarf_linesrc(row, NULL, NULL) : NULL;
-    int line = 0;
-    if (!file || dwarf_lineno(row, &line) != 0)
+    awc_source_line found;
+    if (!location->address || !awc_scopes_find(scopes_of(symbols), location->address, &found))
         return;
-    step_out_of_headers(unit, location->address, &file, &line);
-    name_function(unit, location);
-    Dwarf_Attribute attribute;
-    const char *folder = dwarf_formstring(dwarf_attr(unit, DW_AT_comp_dir, &attribute));
+    g_strlcpy(location->function, found.function ? found.function : "", sizeof location->function);
     g_autofree char *path = g_canonicalize_filename(
-        file ? file : "", folder && g_path_is_absolute(folder) ? folder : NULL);
+        found.file, found.folder && g_path_is_absolute(found.folder) ? found.folder : NULL);
     g_autofree char *here = g_get_current_dir();
     size_t length = strlen(here);
     bool is_below = strncmp(path, here, length) == 0 && path[length] == '/';
     g_strlcpy(location->file, is_below ? path + length + 1 : path, sizeof location->file);
-    location->line = line;
+    location->line = found.line;
 }
 
 char *awc_symbols_line(awc_symbols *symbols, uint64_t offset)
@@ -116,17 +84,11 @@ char *awc_symbols_line(awc_symbols *symbols, uint64_t offset)
 
 const char *awc_symbols_function(awc_symbols *symbols, uint64_t offset)
 {
-    Dwarf_Die *unit = unit_at(symbols, offset);
-    Dwarf_Die *scopes = NULL;
-    int count = unit ? dwarf_getscopes(unit, offset, &scopes) : 0;
-    const char *name = NULL;
-    for (int i = 0; i < count && !name; i++)
-        if (dwarf_tag(&scopes[i]) == DW_TAG_subprogram ||
-            dwarf_tag(&scopes[i]) == DW_TAG_inlined_subroutine)
-            name = dwarf_diename(&scopes[i]);
-    free(scopes);
-    name = name ? name : dwfl_module_addrname(symbols->module, offset);
-    return name ? name : "a function";
+    awc_source_line found = {0};
+    awc_scopes_find(scopes_of(symbols), offset, &found);
+    const char *name =
+        found.function ? found.function : dwfl_module_addrname(symbols->module, offset);
+    return name ? awc_demangle(name) : "a function";
 }
 
 static char *symbol_at(awc_symbols *symbols, uint64_t offset)
@@ -137,6 +99,7 @@ static char *symbol_at(awc_symbols *symbols, uint64_t offset)
         dwfl_module_addrinfo(symbols->module, offset, &within, &symbol, NULL, NULL, NULL);
     if (!name)
         return g_strdup_printf("plugin+%#" PRIx64, offset);
+    name = awc_demangle(name);
     return within ? g_strdup_printf("%s+%" PRIu64, name, within) : g_strdup(name);
 }
 

@@ -17,7 +17,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(awc_symbols, awc_symbols_free)
 void awc_symbols_locate(awc_symbols *symbols, awc_location *location);
 /* "file.c:12", or else the offset. */
 char *awc_symbols_line(awc_symbols *symbols, uint64_t offset);
-/* The innermost function there, inlined or not. */
+/* False for code that is all the kit's or the system's, or has no line. */
+bool awc_symbols_is_users(awc_symbols *symbols, uint64_t offset);
+/* As awc_scopes_map_standard_code. */
+GByteArray *awc_symbols_map_standard_code(awc_symbols *symbols);
+/* The function of that line, inlined or not. */
 const char *awc_symbols_function(awc_symbols *symbols, uint64_t offset);
 /* Rewrites each "{0x...}" in the text as a line, and each "{&0x...}" as a symbol's name. */
 void awc_symbols_expand(awc_symbols *symbols, char *text, size_t size);

@@ -83,10 +83,11 @@ static bool open_target(const char *name, const awc_target_options *options, GPt
 {
     bool is_source = awc_has_extension(name, ".c") || awc_is_cxx_source(name);
     char *plugin = NULL;
+    g_autoptr(GString) refused = g_string_new(NULL);
     if (g_str_equal(name, "reference"))
         plugin = awc_installed_path("libexec/awaitcheck/reference.so");
     else if (is_source && check_content(name, source_problem, error))
-        plugin = awc_compile(name, AWC_PLAIN_PLUGIN, options->cflags, error);
+        plugin = awc_compile_plugin(name, AWC_PLAIN_PLUGIN, options->cflags, refused, error);
     else if (!is_source && check_content(name, shared_object_problem, error))
         plugin = g_canonicalize_filename(name, NULL);
     if (!plugin)
@@ -100,7 +101,7 @@ static bool open_target(const char *name, const awc_target_options *options, GPt
     *self = (native_target){
         {.name = g_strdup(name), .launch = launch, .annotate = annotate, .free = free_target},
         plugin,
-        awc_checkers_new(instrumented, is_source ? name : NULL, options->cflags)};
+        awc_checkers_new(instrumented, is_source ? name : NULL, options->cflags, refused->str)};
     g_ptr_array_add(targets, self);
     return true;
 }

@@ -1,5 +1,6 @@
 add_library(awc_native_host STATIC combinators.c load.c method.c objects.c ops.c
-  sized_method.c scenarios.c undefined.c)
+  sized_method.c scenarios.c undefined.c
+  coroutines/body.c coroutines/frames.c coroutines/results.c coroutines/subject.c)
 awc_source(awc_native_host)
 target_link_libraries(awc_native_host PUBLIC awc_core ${CMAKE_DL_LIBS})
 

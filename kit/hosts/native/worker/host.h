@@ -2,6 +2,7 @@
 #ifndef AWC_HOSTS_NATIVE_WORKER_HOST_H
 #define AWC_HOSTS_NATIVE_WORKER_HOST_H
 
+#include "core/coroutine.h"
 #include "core/internal.h"
 
 #include <stdalign.h>
@@ -18,6 +19,7 @@ typedef struct awc_loaded_type {
     awc_overload overloads[AWC_MAX_OVERLOADS];
     awc_machine machine_types[4]; /* of the methods, sized for this builder */
     awc_machine *sized_types;     /* by size, in words */
+    awc_coroutine coroutine;
 } awc_loaded_type;
 
 typedef struct awc_counted awc_counted;

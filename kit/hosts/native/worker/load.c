@@ -1,4 +1,5 @@
 /* Loads a plugin, and reads each table's features and shape. */
+#include "hosts/native/worker/coroutines/subject.h"
 #include "hosts/native/worker/host.h"
 #include "hosts/native/worker/native.h"
 #include "hosts/native/worker/undefined.h"
@@ -218,7 +219,7 @@ static awc_catalog read_plugin(const awc_plugin *plugin, const struct awc_scenar
         memcpy(&types[i].table, plugin->types[i], size);
         if (!types[i].table.name || !types[i].table.name[0])
             return (awc_catalog){.error = text("its task type number %zu has no name", i + 1)};
-        describe(&subjects[i], &types[i]);
+        (types[i].table.coroutine ? awc_describe_coroutine : describe)(&subjects[i], &types[i]);
     }
     link_twins(plugin, count);
     const char *error = awc_native_describe_scenarios(scenarios, subjects + count);

@@ -62,6 +62,18 @@ void awc_run_explorer(awc_test *t, const char *schedule)
     awc_run_race(t, schedule, &plan);
 }
 
+void awc_explore_sequential_case(awc_test *t, const char *schedule)
+{
+    static const awc_race_plan plan = {.reduced_work = 20000, .bounded_work = 20000};
+    awc_met_freed_block = false;
+    if (t->definition->heavy)
+        awc_observation_conclude(t->observation, AWC_CANNOT_CHECK, "it is too long to explore");
+    else
+        awc_run_race(t, schedule, &plan);
+    if (awc_met_freed_block)
+        t->observation->breach = AWC_BREACH_FREED_MEMORY;
+}
+
 static bool is_race(const awc_case *definition)
 {
     return awc_rules[definition->rule].checker == AWC_CHECKER_EXPLORE;

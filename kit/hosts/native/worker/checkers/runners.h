@@ -11,6 +11,8 @@ awc_catalog awc_load_for_checkers(int argc, char **argv);
 awc_catalog awc_load_for_tsan(int argc, char **argv);
 
 /* Each is an awc_runner. The last needs ThreadSanitizer's runtime in the program. */
+/* Runs a case of the `rules` checker for the sake of the explorer's heap, unless it is heavy. */
+void awc_explore_sequential_case(awc_test *t, const char *schedule);
 void awc_run_explorer(awc_test *t, const char *schedule);
 void awc_run_memcheck(awc_test *t, const char *schedule);
 void awc_run_tsan(awc_test *t, const char *schedule);

@@ -103,6 +103,8 @@ awc_catalog awc_load_for_checkers(int argc, char **argv)
     awc_image_loaded();
     unseen_code = argc > 1 && argv[1][0] ? argv[1] : NULL;
     instrumentation_caveat = argc > 2 && argv[2][0] ? argv[2] : NULL;
+    if (argc > 3)
+        awc_read_standard_code(argv[3]);
     real_close = awc_native_ops.close;
     awc_native_ops.open = open_subject;
     awc_native_ops.close = close_subject;

@@ -147,6 +147,7 @@ static void start(int thread)
                         thread ? run_other_thread : run_first_thread);
     awc_forget_announced_swap(thread);
     awc_forget_callbacks(thread);
+    awc_forget_callers(thread);
     awc_model_add_thread(thread);
 }
 

@@ -44,6 +44,11 @@ void awc_fibers_let_threads_go(void);
 /* Once the plugin has had real threads of its own, it cannot be explored in this process. */
 bool awc_fibers_have_real_threads(void);
 
+/* Reads the map that awc_symbols_map_standard_code has made, if there is such a file. */
+void awc_read_standard_code(const char *path);
+
+/* Set when a schedule fails for touching or freeing a block that has been freed. */
+extern bool awc_met_freed_block;
 /* Where a block was allocated that the last schedule left unreachable, or 0. */
 uintptr_t awc_fibers_find_leak(size_t *size);
 

@@ -16,6 +16,8 @@ enum {
     FREED_BLOCK_BYTE = 0xDF,
 };
 
+bool awc_met_freed_block;
+
 static awc_block blocks[MAX_BLOCKS];
 static unsigned block_count;
 static uintptr_t lowest = UINTPTR_MAX, highest;
@@ -191,6 +193,7 @@ static void free_in_schedule(void *address, uintptr_t site)
     awc_sched_access(AWC_EFFECT_WRITE, address, block->size, site);
     if (awc_sched_traces_access() || block->freed_at)
         awc_sched_trace(site, "free(%s)", awc_describe_place(address).text);
+    awc_met_freed_block |= block->freed_at != 0;
     if (block->freed_at)
         awc_sched_fail(
             site, "Thread %d freed a block at {%#lx} that thread %d had freed already, at {%#lx}.",

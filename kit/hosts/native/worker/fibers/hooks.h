@@ -36,12 +36,33 @@ extern __attribute__((visibility("hidden"))) awc_fiber_state awc_fibers;
 void awc_finish_event(void);
 void awc_enter_hook_from_elsewhere(uintptr_t caller);
 
+/* callers.c */
+
+typedef struct awc_code_map {
+    const uint8_t *bits; /* one for each byte of the plugin */
+    size_t size;
+} awc_code_map;
+
+extern __attribute__((visibility("hidden"))) awc_code_map awc_standard_code;
+
+static inline bool awc_is_standard_code(uintptr_t site)
+{
+    return site / 8 < awc_standard_code.size && awc_standard_code.bits[site / 8] >> site % 8 & 1;
+}
+
+void awc_push_caller(uintptr_t return_address);
+void awc_pop_caller(void);
+void awc_forget_callers(int thread);
+/* The innermost call on the running thread that is not in such code, or else `site`. */
+uintptr_t awc_site_of_caller(uintptr_t site);
+
 static inline uintptr_t awc_enter_hook(uintptr_t caller)
 {
     if (awc_fibers.unfinished_event)
         awc_finish_event();
     if (awc_image_contains(caller)) {
-        awc_fibers.last_site = caller - awc_plugin_image.base;
+        uintptr_t site = caller - awc_plugin_image.base;
+        awc_fibers.last_site = awc_is_standard_code(site) ? awc_site_of_caller(site) : site;
         awc_fibers.caller = AWC_CODE_PLUGIN;
     } else {
         awc_enter_hook_from_elsewhere(caller);

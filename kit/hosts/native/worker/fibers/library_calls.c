@@ -89,6 +89,8 @@ awc_function awc_before_call(unsigned stub, uintptr_t return_address)
 
 static void function_begins(uintptr_t caller)
 {
+    if (awc_standard_code.size)
+        awc_push_caller(caller);
     if (!awc_plugin_image.has_libraries)
         return;
     bool is_callback = awc_code_at(caller) == AWC_CODE_LIBRARY &&
@@ -99,6 +101,8 @@ static void function_begins(uintptr_t caller)
 
 static void function_ends(void)
 {
+    if (awc_standard_code.size)
+        awc_pop_caller();
     if (!awc_plugin_image.has_libraries)
         return;
     uint64_t *frames = &callbacks[awc_sched_current()];
