@@ -106,3 +106,10 @@ void require_dotnet(void)
     if (!AWC_HAS_DOTNET)
         cr_skip_test("built without a .NET SDK");
 }
+
+void require_msbuild(void)
+{
+    require_dotnet();
+    g_setenv("DOTNET_TieredPGO", "0", TRUE);
+    g_setenv("DOTNET_TC_CallCountThreshold", "0xffff", TRUE);
+}

@@ -33,5 +33,7 @@ const char *member_text(json_t *object, const char *name);
 
 /* Skips the test without a .NET SDK. */
 void require_dotnet(void);
+/* The same, for a test of many short runs of MSBuild: it keeps the JIT from optimizing them. */
+void require_msbuild(void);
 
 #endif

@@ -51,7 +51,7 @@ Test(guides, check_a_cpp_coroutine_type)
 
 Test(guides, check_a_dotnet_library)
 {
-    require_dotnet();
+    require_msbuild();
     follow("guide-dotnet.md",
            COPY_PACKAGES "export HOME=$PWD PACKAGES=$PWD/packages NuGetAudit=false\n"
                          "unset NUGET_PACKAGES DOTNET_CLI_HOME; PATH=$HOME/.dotnet/tools:$PATH\n"
@@ -62,7 +62,7 @@ Test(guides, check_a_dotnet_library)
 
 Test(guides, find_a_race_in_your_own_test)
 {
-    require_dotnet();
+    require_msbuild();
     follow("guide-explore.md",
            "export PATH=$2/bin:$PATH NuGetAudit=false; mkdir empty; cd empty\n");
 }

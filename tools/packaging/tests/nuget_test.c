@@ -40,7 +40,7 @@ static bool gate_runs(void)
 /* One test, so that the project is restored and compiled once. */
 Test(nuget, the_tool_checks_each_framework_and_the_gate_fails_the_build)
 {
-    require_dotnet();
+    require_msbuild();
     write_project();
 
     char *log = as_stranger(1, IN_PROJECT
@@ -64,7 +64,7 @@ Test(nuget, the_tool_checks_each_framework_and_the_gate_fails_the_build)
 
 Test(nuget, on_another_system_the_gate_warns_at_a_desk_and_fails_in_ci)
 {
-    require_dotnet();
+    require_msbuild();
     test_file("Acme.proj", "<Project><PropertyGroup><AwaitcheckSystem>Windows</"
                            "AwaitcheckSystem><TargetPath>Acme.dll</TargetPath></PropertyGroup>"
                            "<Target Name='Build'/><Import Project='" AWC_BUILD_DIR

@@ -3,7 +3,7 @@
 
 #include <glib/gstdio.h>
 
-TestSuite(files, .init = require_dotnet);
+TestSuite(files, .init = require_msbuild);
 
 static char *binary_file(const char *name, const char *bytes, gsize length)
 {

@@ -30,7 +30,7 @@ static char *package(const char *folder, const char *id, const char *version, co
 #define PACKAGE(folder, id, version, needs, ...)                                                   \
     package(folder, id, version, needs, (const char *const[]){__VA_ARGS__, NULL})
 
-TestSuite(packages, .init = require_dotnet);
+TestSuite(packages, .init = require_msbuild);
 
 Test(packages, nuget_chooses_the_versions_and_the_assets_of_dependencies)
 {

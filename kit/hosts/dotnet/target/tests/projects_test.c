@@ -6,7 +6,7 @@
     "Sdk='Microsoft.NET.Sdk'><PropertyGroup><LangVersion>latest</LangVersion><NuGetAudit>false</"  \
     "NuGetAudit>" properties "</PropertyGroup><ItemGroup>" items "</ItemGroup></Project>"
 
-TestSuite(projects, .init = require_dotnet);
+TestSuite(projects, .init = require_msbuild);
 
 Test(projects, a_solution_in_the_working_folder_is_built_and_checked_for_each_framework)
 {
