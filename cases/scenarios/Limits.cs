@@ -6,6 +6,8 @@ using System.Linq;
 using System.Threading;
 using System.Threading.Tasks;
 
+namespace Limits;
+
 public static class TimeScenarios
 {
     public static async Task IsVirtualAndOrdered()

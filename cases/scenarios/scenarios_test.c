@@ -42,22 +42,23 @@ Test(scenarios, tests_run_as_their_frameworks_would_run_them)
     cr_assert_eq(json_array_size(json_object_get(run.json, "subjects")), 8);
     cr_assert(is_listed_as_unchecked(run, "OfXunit.Tests.Skipped"));
     cr_assert(is_listed_as_unchecked(run, "OfNUnit.Tests.Skipped"));
+    cr_assert(is_listed_as_unchecked(run, "OfNUnit.Tests.SkipsItself"));
     cr_assert(is_listed_as_unchecked(run, "OfMSTest.Tests.Skipped"));
 }
 
 Test(scenarios, time_is_virtual_and_a_test_may_be_long)
 {
-    cli_result run = EXPLORE(LIMITS, "--test", "TimeScenarios.*");
+    cli_result run = EXPLORE(LIMITS, "--test", "Limits.TimeScenarios.*");
 
-    assert_verdict(run, "TimeScenarios.IsVirtualAndOrdered", RULE, "pass");
-    assert_verdict(run, "TimeScenarios.LeavesThreadsBehind", RULE, "pass");
-    assert_fails(run, "TimeScenarios.GuardEndsAHang", "when nothing else could run");
-    assert_fails(run, "TimeScenarios.HelperEndsAHang", "TimeoutException");
-    const char *late = "TimeScenarios.RacesLate";
+    assert_verdict(run, "Limits.TimeScenarios.IsVirtualAndOrdered", RULE, "pass");
+    assert_verdict(run, "Limits.TimeScenarios.LeavesThreadsBehind", RULE, "pass");
+    assert_fails(run, "Limits.TimeScenarios.GuardEndsAHang", "when nothing else could run");
+    assert_fails(run, "Limits.TimeScenarios.HelperEndsAHang", "TimeoutException");
+    const char *late = "Limits.TimeScenarios.RacesLate";
     json_t *finding = assert_fails(run, late, "an update was lost");
     assert_fails(EXPLORE(LIMITS, "--replay", member_text(finding, "replay")), late, "was lost");
 
-    json_t *subject = report_subject(run, "TimeScenarios.IsLong");
+    json_t *subject = report_subject(run, "Limits.TimeScenarios.IsLong");
     json_t *evidence = json_object_get(subject_result(subject, RULE), "evidence");
     cr_assert_str_eq(member_text(subject, "role"), "scenario");
     cr_assert_str_eq(member_text(evidence, "coverage"), "bounded");
@@ -66,10 +67,10 @@ Test(scenarios, time_is_virtual_and_a_test_may_be_long)
 
 Test(scenarios, what_cannot_be_explored_is_a_gap)
 {
-    cli_result run = EXPLORE(LIMITS, "--test", "GapScenarios.*");
+    cli_result run = EXPLORE(LIMITS, "--test", "Limits.GapScenarios.*");
 
-    assert_incomplete(run, "GapScenarios.ReadsAFile", "calls File.ReadAllTextAsync");
-    assert_incomplete(run, "GapScenarios.IsAnIterator", "no GetAwaiter");
+    assert_incomplete(run, "Limits.GapScenarios.ReadsAFile", "calls File.ReadAllTextAsync");
+    assert_incomplete(run, "Limits.GapScenarios.IsAnIterator", "no GetAwaiter");
     assert_status(run, 3);
     assert_status(EXPLORE(LIMITS, "--test", "*Misspelt*"), 3);
     assert_refused(EXPLORE(LIMITS, "--effort", "0"), "--effort");
@@ -77,7 +78,7 @@ Test(scenarios, what_cannot_be_explored_is_a_gap)
 
 Test(scenarios, a_baseline_accepts_a_finding)
 {
-    const char *test = "TimeScenarios.GuardEndsAHang";
+    const char *test = "Limits.TimeScenarios.GuardEndsAHang";
     cr_assert_eq(CLI("baseline", "--explore", LIMITS, "--test", test).status, 0);
     cli_result run = EXPLORE(LIMITS, "--test", test);
     assert_verdict(run, test, RULE, "waived");

@@ -89,7 +89,7 @@ static void check_time(exploration *e)
         return;
     clock_t used = clock() - e->pass_began;
     if (used / CLOCKS_PER_SEC >=
-        (clock_t)(SECONDS_PER_PASS * (1 + e->test->briefing->extra_effort))) {
+        SECONDS_PER_PASS * (1 + (clock_t)e->test->briefing->extra_effort)) {
         e->work_left = 0;
         e->caveat = too_slow;
     }

@@ -53,6 +53,26 @@ static void list_unrunnable(awc_results *results, const awc_target_facts *target
                             "This framework was not checked: %s.", target->obstacle);
 }
 
+/* Why a test has skipped itself, in every one of its rows; or NULL. */
+static const char *own_skip_reason(const awc_subject_facts *subject)
+{
+    const char *reason = NULL;
+    AWC_EACH_FACT (fact, subject) {
+        if (fact->conclusion != AWC_SKIPPED || awc_rules[fact->rule].kinds & 1U << AWC_TYPES)
+            return NULL;
+        reason = reason ? reason : fact->summary ? fact->summary : "";
+    }
+    return reason;
+}
+
+static void list_skipped(awc_results *results, const char *name, const char *reason)
+{
+    awc_unchecked *unchecked = g_new(awc_unchecked, 1);
+    *unchecked =
+        (awc_unchecked){g_strdup(name), g_strconcat("It skips itself: ", reason, NULL), true};
+    g_ptr_array_add(results->unchecked, unchecked);
+}
+
 static void judge_target(awc_results *results, const GPtrArray *targets,
                          const awc_target_facts *target, const awc_policy *policy)
 {
@@ -69,7 +89,10 @@ static void judge_target(awc_results *results, const GPtrArray *targets,
     }
     for (guint i = 0; i < target->subjects->len; i++) {
         const awc_subject_facts *subject = target->subjects->pdata[i];
-        if (subject->treatment == AWC_CHECKED)
+        const char *skip_reason = own_skip_reason(subject);
+        if (skip_reason)
+            list_skipped(results, subject->about.name, skip_reason);
+        else if (subject->treatment == AWC_CHECKED)
             awc_judge_subject(results, subject, policy);
         else if (subject->treatment != AWC_NOT_ASKED_FOR)
             list_unchecked(results, subject, policy);

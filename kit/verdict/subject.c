@@ -261,7 +261,10 @@ static void write_results(judging *self)
             note_gaps(self, rule);
         for (int kind = 0; kind < AWC_GAP_KIND_COUNT && !self->policy->selected[rule]; kind++)
             g_clear_pointer(&self->gaps[kind][rule], g_free);
-        if (self->policy->selected[rule] || (result->finding && !is_blocked)) {
+        /* A test has so few rules that the skips for another host's checkers would drown them. */
+        bool is_foreign = self->policy->kind == AWC_SCENARIOS &&
+                          !(report->host->checkers & 1U << result->rule->checker);
+        if ((self->policy->selected[rule] && !is_foreign) || (result->finding && !is_blocked)) {
             if (is_blocked)
                 ((awc_finding *)result->finding)->blocked_count++;
             g_array_append_vals(report->results, result, 1);

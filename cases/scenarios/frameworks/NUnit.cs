@@ -44,6 +44,9 @@ public class Tests
     public void LostAssertion([Values] bool fails) => Task.Run(() => Assert.That(fails, Is.False)).ContinueWith(_ => { }).Wait();
 
     [Test]
+    public void SkipsItself() => Assert.Ignore("not here");
+
+    [Test]
     [Ignore("not today")]
     public void Skipped() => Assert.Fail("it ran");
 }
