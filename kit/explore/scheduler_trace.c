@@ -83,7 +83,11 @@ static bool is_stuck(const awc_logical_thread *thread)
 
 static void describe_stuck_thread(int number, char *text, size_t size)
 {
-    describe_thread(number, text, size);
+    const awc_logical_thread *thread = &awc_sched.threads[number];
+    if (thread->state == AWC_THREAD_SLEEPING && thread->deadline != AWC_NO_DEADLINE)
+        snprintf(text, size, "thread %d keeps waiting, with a timeout each time", number);
+    else
+        describe_thread(number, text, size);
     uintptr_t site = awc_sched.pending[number].site;
     awc_location place = {0};
     if (site && awc_sched.backend->locate)

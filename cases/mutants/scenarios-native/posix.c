@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/eventfd.h>
+#include <sys/timerfd.h>
 #include <threads.h>
 #include <time.h>
 #include <unistd.h>
@@ -260,6 +261,17 @@ AWC_SCENARIO(time_is_virtual)
         sleep(1);
     pthread_join(sleeper, NULL);
     assert(time(NULL) - before == 3600);
+}
+
+AWC_SCENARIO(a_timer_descriptor_is_virtual)
+{
+    time_t before = time(NULL);
+    int ticker = timerfd_create(CLOCK_MONOTONIC, 0);
+    timerfd_settime(ticker, 0, &(struct itimerspec){.it_value = {600}, .it_interval = {60}}, NULL);
+    uint64_t first = 0, later = 0;
+    assert(read(ticker, &first, sizeof first) > 0 && time(NULL) - before == 600);
+    sleep(150);
+    assert(read(ticker, &later, sizeof later) > 0 && first == 1 && later == 2);
 }
 
 static pthread_key_t key;

@@ -175,6 +175,22 @@ static void access_memory(int thread, const volatile void *address, size_t size,
         awc_sched_trace(site, "DATA RACE with thread %d", reported.earlier.thread);
 }
 
+typedef struct racy_schedule {
+    struct racy_schedule *earlier;
+    race race;
+    char token[];
+} racy_schedule;
+
+static racy_schedule *racy_schedules; /* of this exploration */
+
+static void forget_racy_schedules(void)
+{
+    for (racy_schedule *earlier = NULL; racy_schedules; racy_schedules = earlier) {
+        earlier = racy_schedules->earlier;
+        free(racy_schedules);
+    }
+}
+
 static void around_exploration(bool entering)
 {
     for (int thread = 0; thread < AWC_MAX_THREADS && !tsan_fibers[thread]; thread++) {
@@ -187,6 +203,7 @@ static void around_exploration(bool entering)
         __tsan_release(&barrier);
         __tsan_ignore_thread_begin();
     } else {
+        forget_racy_schedules();
         close_barrier();
         __tsan_ignore_thread_end();
         __tsan_acquire(&barrier);
@@ -204,17 +221,26 @@ static void describe_access(const racing_access *access, char *text, size_t size
 
 /* TSan remembers only a few accesses to each word, so it may not report a race again when the
  * schedule is replayed. The schedule is no less racy for that. */
-static bool was_racy_before(const awc_observation *observation)
+static bool is_racy(const char *token)
 {
-    static char racy_schedule[AWC_MAX_SCHEDULE];
-    if (has_report)
-        memcpy(racy_schedule, observation->schedule, sizeof racy_schedule);
-    return racy_schedule[0] && strcmp(racy_schedule, observation->schedule) == 0;
+    racy_schedule *known = racy_schedules;
+    while (known && strcmp(known->token, token) != 0)
+        known = known->earlier;
+    if (known && !has_report)
+        reported = known->race;
+    racy_schedule *added =
+        has_report && !known && token[0] ? malloc(sizeof *added + strlen(token) + 1) : NULL;
+    if (added) {
+        *added = (racy_schedule){racy_schedules, reported};
+        memcpy(added->token, token, strlen(token) + 1);
+        racy_schedules = added;
+    }
+    return known || has_report;
 }
 
 static void judge(awc_test *t)
 {
-    if (!was_racy_before(t->observation) && !has_report)
+    if (!is_racy(t->observation->schedule))
         return;
     char earlier[96], later[96], summary[320];
     describe_access(&reported.earlier, earlier, sizeof earlier);

@@ -1,5 +1,6 @@
-/* The descriptors by which threads wake an event loop: eventfd, pipes and epoll. They are real, but
- * belong to one schedule, and a wait for one is the scheduler's. Any other is real I/O. */
+/* The descriptors by which threads wake an event loop: eventfd, timerfd, pipes and epoll. They are
+ * real, but belong to one schedule, and a wait for one is the scheduler's. Any other is real I/O.
+ */
 #include "hosts/native/worker/fibers/hooks.h"
 
 #include <errno.h>
@@ -9,6 +10,7 @@
 #include <stdio.h>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
+#include <sys/timerfd.h>
 #include <unistd.h>
 
 enum {
@@ -16,7 +18,14 @@ enum {
     ACCESSES_PER_CALL = 40, /* about as many take as long as a system call */
 };
 
-static int descriptors[MAX_DESCRIPTORS];
+/* A timerfd is an eventfd that is written when its virtual time has come. */
+struct descriptor {
+    int number;
+    clockid_t clock;
+    int64_t deadline, period;
+};
+
+static struct descriptor descriptors[MAX_DESCRIPTORS];
 static unsigned descriptor_count;
 static char kernel_state; /* only its address is used */
 
@@ -28,7 +37,7 @@ unsigned awc_descriptor_count(void)
 void awc_close_descriptors(void)
 {
     while (descriptor_count)
-        close(descriptors[--descriptor_count]);
+        close(descriptors[--descriptor_count].number);
 }
 
 static int keep(int descriptor)
@@ -38,15 +47,16 @@ static int keep(int descriptor)
         awc_sched_give_up("one schedule opens too many descriptors");
     }
     if (descriptor >= 0)
-        descriptors[descriptor_count++] = descriptor;
+        descriptors[descriptor_count++] =
+            (struct descriptor){descriptor, .deadline = AWC_NO_DEADLINE};
     awc_sched_add_work(8 * ACCESSES_PER_CALL);
     return descriptor;
 }
 
-static int *find(int descriptor, const char *call)
+static struct descriptor *find(int descriptor, const char *call)
 {
     for (unsigned i = 0; i < descriptor_count; i++)
-        if (descriptors[i] == descriptor)
+        if (descriptors[i].number == descriptor)
             return &descriptors[i];
     char reason[96];
     snprintf(reason, sizeof reason, "it calls %s for real I/O, which the explorer cannot control",
@@ -72,6 +82,22 @@ static void announce_change(void)
     errno = error;
 }
 
+/* Returns the next deadline of any timer. */
+static int64_t expire_timers(void)
+{
+    int64_t now = awc_sched_now(), next = AWC_NO_DEADLINE;
+    for (struct descriptor *timer = descriptors; timer < descriptors + descriptor_count; timer++) {
+        if (timer->deadline <= now) {
+            int64_t expiries = timer->period ? 1 + (now - timer->deadline) / timer->period : 1;
+            eventfd_write(timer->number, (eventfd_t)expiries);
+            timer->deadline =
+                timer->period ? timer->deadline + expiries * timer->period : AWC_NO_DEADLINE;
+        }
+        next = timer->deadline < next ? timer->deadline : next;
+    }
+    return next;
+}
+
 static int await_readiness(struct pollfd *wanted, nfds_t count, int64_t deadline, const char *call,
                            uintptr_t site)
 {
@@ -80,6 +106,7 @@ static int await_readiness(struct pollfd *wanted, nfds_t count, int64_t deadline
             find(wanted[i].fd, call);
     for (;;) {
         enter_kernel(call, site);
+        int64_t next_timer = expire_timers();
         int ready = poll(wanted, count, 0);
         if (ready)
             return ready;
@@ -87,7 +114,8 @@ static int await_readiness(struct pollfd *wanted, nfds_t count, int64_t deadline
         if (deadline <= awc_sched_now())
             return 0;
         awc_sched_listen(&kernel_state);
-        if (!awc_sleep_until(deadline, site))
+        if (!awc_sleep_until(next_timer < deadline ? next_timer : deadline, site) &&
+            deadline < next_timer)
             return 0;
     }
 }
@@ -181,7 +209,7 @@ static int hooked_epoll_ctl(int epoll, int operation, int descriptor, struct epo
 static int hooked_close(int descriptor)
 {
     enter_kernel("close", AWC_SITE);
-    int *kept = find(descriptor, "close");
+    struct descriptor *kept = find(descriptor, "close");
     *kept = descriptors[--descriptor_count];
     int result = close(descriptor);
     announce_change();
@@ -191,6 +219,41 @@ static int hooked_close(int descriptor)
 static int hooked_eventfd(unsigned value, int flags)
 {
     return keep(eventfd(value, flags));
+}
+
+static int hooked_timerfd_create(clockid_t clock, int flags)
+{
+    int number = keep(eventfd(0, flags));
+    if (number >= 0)
+        find(number, "timerfd_create")->clock = clock;
+    return number;
+}
+
+static struct timespec as_timespec(int64_t nanoseconds)
+{
+    return (struct timespec){nanoseconds / 1000000000, nanoseconds % 1000000000};
+}
+
+static int hooked_timerfd_settime(int number, int flags, const struct itimerspec *setting,
+                                  struct itimerspec *previous)
+{
+    enter_kernel("timerfd_settime", AWC_SITE);
+    struct descriptor *timer = find(number, "timerfd_settime");
+    expire_timers();
+    int64_t now = awc_sched_now();
+    if (previous)
+        *previous = (struct itimerspec){
+            as_timespec(timer->period),
+            as_timespec(timer->deadline == AWC_NO_DEADLINE ? 0 : timer->deadline - now)};
+    if (poll(&(struct pollfd){number, POLLIN}, 1, 0) > 0)
+        eventfd_read(number, &(eventfd_t){0});
+    const struct timespec *first =
+        setting->it_value.tv_sec || setting->it_value.tv_nsec ? &setting->it_value : NULL;
+    timer->deadline = flags & TFD_TIMER_ABSTIME ? awc_deadline_at(timer->clock, first)
+                                                : awc_deadline_after(first);
+    timer->period = awc_deadline_after(&setting->it_interval) - now;
+    announce_change();
+    return 0;
 }
 
 static int hooked_epoll_create(void)
@@ -224,6 +287,8 @@ const awc_hook awc_descriptor_hooks[] = {
     OPENING_HOOK("eventfd", hooked_eventfd),
     OPENING_HOOK("epoll_create", hooked_epoll_create),
     OPENING_HOOK("epoll_create1", hooked_epoll_create),
+    OPENING_HOOK("timerfd_create", hooked_timerfd_create),
+    AWC_HOOK("timerfd_settime", hooked_timerfd_settime),
     OPENING_HOOK("pipe", hooked_pipe),
     OPENING_HOOK("pipe2", hooked_pipe2),
     AWC_HOOK("read", hooked_read),

@@ -42,7 +42,7 @@ static const char *const refused[] = {
     "@(unlink|remove|rename|mkdir|rmdir)?(at)", "?(__)p@(read|write)*", "@(read|write)v", "dup?([23])",
     "?(__)@(getline|getdelim|getchar|getc|fgetc|fgets|fread)?(_chk)", "?(__isoc??_)?(f)scanf",
     "@(system|fork|vfork|clone|kill|waitpid|waitid|wait|wait4)", "exec[lv]*", "posix_spawn?(p)",
-    "sig@(wait|waitinfo|timedwait|suspend|nalfd)", "timer?(fd)_create", "setitimer", "alarm",
+    "sig@(wait|waitinfo|timedwait|suspend|nalfd)", "timer_create", "timerfd_gettime", "setitimer", "alarm",
     "inotify_init*", "m?(un|re)map?(64)", "?(s)brk", "dlclose", "@(set|put|unset)env",
     NULL,
 };
