@@ -8,6 +8,7 @@
 #include "hosts/native/worker/checkers/runners.h"
 #include "hosts/native/worker/fibers/hooks.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -108,8 +109,13 @@ void __tsan_on_report(void *report)
     }
 }
 
+/* The runtime may set errno, and any access of the plugin's can come between a call and its test.
+ */
+static int plugins_errno;
+
 static void *become(int thread)
 {
+    plugins_errno = errno;
     void *self = __tsan_get_current_fiber();
     __tsan_switch_to_fiber(tsan_fibers[thread], SWITCH_WITHOUT_ORDER);
     return self;
@@ -118,6 +124,7 @@ static void *become(int thread)
 static void stop_being(void *self)
 {
     __tsan_switch_to_fiber(self, SWITCH_WITHOUT_ORDER);
+    errno = plugins_errno;
 }
 
 static awc_threads busy; /* those that have acted since the barrier */
