@@ -1,17 +1,21 @@
 # Functions for projects that use awaitcheck, through find_package or FetchContent.
 include_guard(GLOBAL)
 
-# awaitcheck_add_test(NAME TARGETS target... [CONFIG file] [SHARDS count] [ARGS argument...])
+# awaitcheck_add_test(NAME TARGETS target... [COMMAND run|explore] [CONFIG file] [SHARDS count]
+#                     [ARGS argument...])
 #
-# Registers `awaitcheck run` with CTest, as NAME or as NAME-1 to NAME-count. It runs in the current
+# Registers the command with CTest, as NAME or as NAME-1 to NAME-count. It runs in the current
 # source folder, so an awaitcheck.yaml there applies.
 function(awaitcheck_add_test name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONFIG;SHARDS" "TARGETS;ARGS")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "COMMAND;CONFIG;SHARDS" "TARGETS;ARGS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_TARGETS)
-    message(FATAL_ERROR "awaitcheck_add_test(${name}) needs TARGETS, and takes only CONFIG, "
-      "SHARDS and ARGS besides")
+    message(FATAL_ERROR "awaitcheck_add_test(${name}) needs TARGETS, and takes only COMMAND, "
+      "CONFIG, SHARDS and ARGS besides")
   endif()
-  set(command $<TARGET_FILE:awaitcheck::cli> run ${arg_TARGETS})
+  if(NOT arg_COMMAND)
+    set(arg_COMMAND run)
+  endif()
+  set(command $<TARGET_FILE:awaitcheck::cli> ${arg_COMMAND} ${arg_TARGETS})
   if(arg_CONFIG)
     list(APPEND command --config ${arg_CONFIG})
   endif()
@@ -44,11 +48,12 @@ function(awaitcheck_instrument target)
 endfunction()
 
 # awaitcheck_add_plugin(NAME SOURCES file... [INCLUDE_DIRECTORIES folder...] [DEFINITIONS macro...]
-#                       [LIBRARIES library...] [CONFIG file] [SHARDS count] [ARGS argument...])
+#                       [LIBRARIES library...] [COMMAND run|explore] [CONFIG file] [SHARDS count]
+#                       [ARGS argument...])
 #
 # Builds the module NAME and registers its check. Only SOURCES are instrumented for the explorer.
 function(awaitcheck_add_plugin name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "CONFIG;SHARDS"
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "COMMAND;CONFIG;SHARDS"
     "SOURCES;INCLUDE_DIRECTORIES;DEFINITIONS;LIBRARIES;ARGS")
   if(arg_UNPARSED_ARGUMENTS OR NOT arg_SOURCES)
     message(FATAL_ERROR "awaitcheck_add_plugin(${name}) needs SOURCES before the list of files")
@@ -63,6 +68,6 @@ function(awaitcheck_add_plugin name)
   endif()
   awaitcheck_instrument(${name})
   target_link_libraries(${name} PRIVATE awaitcheck::headers ${arg_LIBRARIES})
-  awaitcheck_add_test(${name} TARGETS $<TARGET_FILE:${name}> CONFIG "${arg_CONFIG}"
-    SHARDS "${arg_SHARDS}" ARGS ${arg_ARGS})
+  awaitcheck_add_test(${name} TARGETS $<TARGET_FILE:${name}> COMMAND "${arg_COMMAND}"
+    CONFIG "${arg_CONFIG}" SHARDS "${arg_SHARDS}" ARGS ${arg_ARGS})
 endfunction()

@@ -55,7 +55,7 @@ Test(packages, the_moved_tarball_serves_cmake_and_checks_an_assembly)
                                "cmake --build out\n"
                                "nm out/job.so | grep second_file_number\n"
                                "ctest --test-dir out --verbose");
-    expect_words(log, "0 tests failed out of 4");
+    expect_words(log, "0 tests failed out of 5");
     expect_words(log, "exhausted");
     check_an_assembly("'moved café/bin/awaitcheck'");
 }
@@ -78,7 +78,7 @@ Test(packages, fetchcontent_builds_it_without_its_tests)
                                "cmake --build out\n"
                                "rm -rf origin out/_deps/awaitcheck-src\n"
                                "ctest --test-dir out --output-on-failure");
-    expect_words(log, "0 tests failed out of 4");
+    expect_words(log, "0 tests failed out of 5");
     check_an_assembly("out/_deps/awaitcheck-build/bin/awaitcheck");
 }
 

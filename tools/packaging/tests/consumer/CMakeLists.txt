@@ -12,6 +12,7 @@ endif()
 enable_testing()
 
 awaitcheck_add_plugin(job SOURCES plugin.c second_file.c DEFINITIONS NUMBER=1)
+awaitcheck_add_plugin(scenarios SOURCES scenarios.cpp COMMAND explore)
 awaitcheck_add_test(builtin TARGETS reference SHARDS 2 ARGS --rule body-starts-once)
 
 add_executable(headers headers.cpp)
