@@ -10,9 +10,13 @@
 #define awc_unpoison(address, size) ((void)VALGRIND_MAKE_MEM_DEFINED(address, size))
 #define awc_mark_unset(address, size) ((void)VALGRIND_MAKE_MEM_UNDEFINED(address, size))
 #define awc_declare_stack(bottom, size) ((void)VALGRIND_STACK_REGISTER(bottom, (bottom) + (size)-1))
+#define awc_declare_block(begin, size, red_zone) VALGRIND_MALLOCLIKE_BLOCK(begin, size, red_zone, 0)
+#define awc_forget_block(begin, red_zone) VALGRIND_FREELIKE_BLOCK(begin, red_zone)
 #define awc_mute_memcheck() VALGRIND_DISABLE_ERROR_REPORTING
 #define awc_unmute_memcheck() VALGRIND_ENABLE_ERROR_REPORTING
 #else
+#define awc_declare_block(begin, size, red_zone) ((void)0)
+#define awc_forget_block(begin, red_zone) ((void)(begin))
 #define awc_mute_memcheck() ((void)0)
 #define awc_unmute_memcheck() ((void)0)
 #define AWC_HAS_MEMCHECK 0

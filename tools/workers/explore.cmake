@@ -1,11 +1,11 @@
 # The workers of the explore, valgrind and tsan checkers, and the reference plugin for them.
 
-target_link_libraries(worker-native PRIVATE awc_tsan_passthrough awc_swap_announcement)
+target_link_libraries(worker-native PRIVATE awc_tsan_passthrough awc_common_exports)
 
 add_executable(worker-explore explore.c)
 awc_source(worker-explore)
 target_link_libraries(worker-explore PRIVATE
-  awc_cases awc_tsan_passthrough awc_swap_announcement awc_native_checkers awc_worker)
+  awc_cases awc_tsan_passthrough awc_common_exports awc_native_checkers awc_worker)
 awc_ship(worker-explore ${AWC_LIBEXEC})
 
 # Whichever compiler builds the kit, clang says where its ThreadSanitizer runtime is.
@@ -19,7 +19,7 @@ endif()
 if(EXISTS "${AWAITCHECK_TSAN_RUNTIME}")
   add_executable(worker-tsan tsan.c)
   awc_source(worker-tsan)
-  target_link_libraries(worker-tsan PRIVATE awc_cases awc_swap_announcement awc_native_checkers awc_worker
+  target_link_libraries(worker-tsan PRIVATE awc_cases awc_common_exports awc_native_checkers awc_worker
     -Wl,--whole-archive ${AWAITCHECK_TSAN_RUNTIME} -Wl,--no-whole-archive m rt resolv)
   target_link_options(worker-tsan PRIVATE LINKER:--export-dynamic LINKER:--no-as-needed)
   awc_ship(worker-tsan ${AWC_LIBEXEC})

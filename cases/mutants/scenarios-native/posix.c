@@ -274,6 +274,24 @@ AWC_SCENARIO(a_timer_descriptor_is_virtual)
     assert(read(ticker, &later, sizeof later) > 0 && first == 1 && later == 2);
 }
 
+static void *count_by_address(void *unused)
+{
+    void *cell = malloc(24);
+    for (uintptr_t turn = (uintptr_t)cell / 16 % 5; turn; turn--)
+        plain = count;
+    count++;
+    free(cell);
+    return unused;
+}
+
+AWC_SCENARIO(addresses_repeat)
+{
+    pthread_t other = start(count_by_address);
+    for (int i = 0; i < 3; i++)
+        free(malloc(24 + (size_t)count++));
+    pthread_join(other, NULL);
+}
+
 static pthread_key_t key;
 static _Thread_local int visits;
 

@@ -8,7 +8,7 @@ awaitcheck_instrument(subject)
 
 add_executable(ours ours.c)
 target_compile_definitions(ours PRIVATE _GNU_SOURCE SUBJECT="$<TARGET_FILE:subject>")
-target_link_libraries(ours PRIVATE awc_fibers awc_tsan_passthrough awc_swap_announcement)
+target_link_libraries(ours PRIVATE awc_fibers awc_tsan_passthrough awc_common_exports)
 add_dependencies(ours subject)
 
 add_executable(relacy relacy.cpp)

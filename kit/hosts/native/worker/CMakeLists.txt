@@ -19,13 +19,13 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(awc_tsan_passthrough PRIVATE -mcx16)
 endif()
 
-add_library(awc_swap_announcement OBJECT fibers/swap_announcement.c)
-awc_source(awc_swap_announcement)
-target_link_options(awc_swap_announcement INTERFACE
+add_library(awc_common_exports OBJECT fibers/common_exports.c)
+awc_source(awc_common_exports)
+target_link_options(awc_common_exports INTERFACE
   "LINKER:--export-dynamic-symbol=awc_swap_*")
 
 file(GLOB sources CONFIGURE_DEPENDS fibers/*.c)
-list(FILTER sources EXCLUDE REGEX "/(passthrough|swap_announcement)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/(passthrough|common_exports)\\.c$")
 add_library(awc_fibers STATIC ${sources})
 awc_source(awc_fibers)
 set_source_files_properties(fibers/cxx_hooks.c fibers/lock_hooks.c PROPERTIES

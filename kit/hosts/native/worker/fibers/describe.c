@@ -15,9 +15,9 @@ static bool name_address(uintptr_t address, awc_phrase *phrase)
 {
     const awc_block *block = awc_block_at(address);
     if (block && address == (uintptr_t)block->begin)
-        snprintf(phrase->text, sizeof phrase->text, "block%u", awc_block_number(block));
+        snprintf(phrase->text, sizeof phrase->text, "block%u", block->number);
     else if (block)
-        snprintf(phrase->text, sizeof phrase->text, "block%u+%" PRIuPTR, awc_block_number(block),
+        snprintf(phrase->text, sizeof phrase->text, "block%u+%" PRIuPTR, block->number,
                  address - (uintptr_t)block->begin);
     else if (awc_image_contains(address))
         snprintf(phrase->text, sizeof phrase->text, "{&%#" PRIxPTR "}",

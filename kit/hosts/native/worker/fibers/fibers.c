@@ -159,7 +159,7 @@ int awc_spawn_with_storage(awc_continuation body, awc_storage *storage)
 
 static void roll_back(void)
 {
-    awc_heap_roll_back();
+    awc_roll_back_memory();
     awc_forget_thread_keys();
     awc_close_descriptors();
     awc_restart_random_numbers();

@@ -11,65 +11,14 @@
 #include <string.h>
 
 enum {
-    MAX_BLOCKS = 1 << 14,
     NEW_BLOCK_BYTE = 0xA5,
     FREED_BLOCK_BYTE = 0xDF,
 };
 
 bool awc_met_freed_block;
 
-static awc_block blocks[MAX_BLOCKS];
-static unsigned block_count;
-static uintptr_t lowest = UINTPTR_MAX, highest;
 static bool reuses_addresses;
 static unsigned reuse_decision; /* its position in the schedule */
-
-awc_block *awc_block_at(uintptr_t address)
-{
-    if (address < lowest || address > highest)
-        return NULL;
-    for (awc_block *block = blocks + block_count; block-- > blocks;)
-        if (address - (uintptr_t)block->begin < block->size)
-            return block;
-    return NULL;
-}
-
-unsigned awc_block_number(const awc_block *block)
-{
-    return (unsigned)(block - blocks) + 1;
-}
-
-const awc_block *awc_block_numbered(unsigned number)
-{
-    return number <= block_count ? &blocks[number - 1] : NULL;
-}
-
-static awc_block *track(char *begin, size_t size, uintptr_t allocated_at)
-{
-    if (block_count == MAX_BLOCKS)
-        awc_sched_give_up("one schedule allocates too many blocks");
-    if ((uintptr_t)begin < lowest)
-        lowest = (uintptr_t)begin;
-    if ((uintptr_t)begin + size > highest)
-        highest = (uintptr_t)begin + size;
-    blocks[block_count] = (awc_block){begin, size, allocated_at,
-                                      .is_librarys = awc_fibers.caller == AWC_CODE_LIBRARY};
-    return &blocks[block_count++];
-}
-
-void awc_heap_roll_back(void)
-{
-    for (unsigned i = 0; i < block_count; i++)
-        if (blocks[i].freed_at)
-            awc_unpoison(blocks[i].begin, blocks[i].size);
-    awc_undo_all();
-    awc_snapshot_restore();
-    while (block_count)
-        if (blocks[--block_count].allocated_at)
-            free(blocks[block_count].begin);
-    lowest = UINTPTR_MAX;
-    highest = 0;
-}
 
 void awc_heap_begin_schedule(void)
 {
@@ -85,9 +34,11 @@ static void *reuse(size_t alignment, size_t size, uintptr_t site)
     if (!awc_fibers.options.weak_behaviours || awc_sched_is_calm() || awc_sched_is_alone() ||
         awc_fibers.caller == AWC_CODE_CXX_RUNTIME)
         return NULL;
-    for (awc_block *block = blocks + block_count; block-- > blocks;) {
-        if (!block->freed_at || !block->allocated_at || block->size != size ||
-            block->freed_by != awc_sched_current() || (uintptr_t)block->begin % alignment)
+    unsigned count = 0;
+    awc_block *blocks = awc_new_blocks(&count);
+    for (awc_block *block = blocks + count; block-- > blocks;) {
+        if (!block->freed_at || block->size != size || block->freed_by != awc_sched_current() ||
+            (uintptr_t)block->begin % alignment)
             continue;
         if (!reuses_addresses) {
             awc_sched_try_others_at(reuse_decision);
@@ -108,20 +59,23 @@ static void *reuse(size_t alignment, size_t size, uintptr_t site)
 
 static void *allocate(size_t alignment, size_t size, uintptr_t site)
 {
+    const size_t beyond_any_machine = (size_t)1 << 46;
     size = size ? size : 1;
-    void *begin = site ? reuse(alignment, size, site) : NULL;
-    if (!begin) {
-        begin = alignment > alignof(max_align_t) ? memalign(alignment, size) : malloc(size);
-        if (begin && site)
-            track(begin, size, site);
-    }
-    if (!site) {
+    if (!site || size >= beyond_any_machine) {
+        void *begin = alignment > alignof(max_align_t) ? memalign(alignment, size) : malloc(size);
         awc_note_early_block(begin, true);
-    } else if (begin) {
-        /* What a new block holds must not depend on earlier schedules. */
-        memset(begin, NEW_BLOCK_BYTE, size);
-        awc_mark_unset(begin, size);
+        return begin;
     }
+    void *begin = reuse(alignment, size, site);
+    if (!begin) {
+        awc_block *block = awc_block_new(alignment, size);
+        block->allocated_at = site;
+        block->is_librarys = awc_fibers.caller == AWC_CODE_LIBRARY;
+        begin = block->begin;
+    }
+    /* What a new block holds must not depend on earlier schedules. */
+    memset(begin, NEW_BLOCK_BYTE, size);
+    awc_mark_unset(begin, size);
     return begin;
 }
 
@@ -184,7 +138,7 @@ static awc_block *block_to_free(void *address, uintptr_t site)
     awc_block *block = awc_block_at((uintptr_t)address);
     if (block && block->begin != address)
         awc_sched_fail(site, "Thread %d freed an address inside a block.", awc_sched_current());
-    return block ? block : track(address, malloc_usable_size(address), 0);
+    return block ? block : awc_block_from_earlier(address);
 }
 
 static void free_in_schedule(void *address, uintptr_t site)
@@ -245,6 +199,12 @@ static void *hooked_reallocarray(void *address, size_t count, size_t size)
     return reallocate(address, product(count, size), SITE_IF_ACTIVE);
 }
 
+static size_t usable_size(void *address)
+{
+    const awc_block *block = awc_block_at((uintptr_t)address);
+    return block ? block->size : malloc_usable_size(address);
+}
+
 /* A plugin may copy these pointers at any time, so they stay hooked. */
 #define HEAP_HOOK(name, function) AWC_HOOK_WITH(AWC_HOOK_STAYS, name, function)
 /* C++'s operators for one object and for an array, by their mangled names. */
@@ -265,6 +225,7 @@ const awc_hook awc_heap_hooks[] = {
     HEAP_HOOK("posix_memalign", hooked_posix_memalign),
     HEAP_HOOK("strdup", hooked_strdup),
     HEAP_HOOK("strndup", hooked_strndup),
+    AWC_HOOK("malloc_usable_size", usable_size),
     HEAP_HOOK("free", awc_hooked_free),
     NEW_HOOKS("", awc_hooked_malloc),
     NEW_HOOKS(NOTHROW, awc_hooked_malloc),

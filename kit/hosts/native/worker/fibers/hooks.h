@@ -142,25 +142,31 @@ void awc_touch(const volatile void *address, size_t size, bool write, bool atomi
 void awc_atomic_store(awc_atomic atomic, awc_word value, uintptr_t site);
 void awc_forget_announced_swap(int thread);
 
-/* heap.c */
+/* blocks.c */
 
 typedef struct awc_block {
     char *begin;
     size_t size;
     uintptr_t allocated_at, freed_at; /* sites; 0 if it was not, in this schedule */
     int freed_by;
+    unsigned number; /* its name in a trace */
     bool is_librarys;
     bool reached;
 } awc_block;
 
 /* The block around the address, if this schedule has allocated or freed it. */
 awc_block *awc_block_at(uintptr_t address);
-unsigned awc_block_number(const awc_block *block);
-/* From 1; NULL past the last. */
-const awc_block *awc_block_numbered(unsigned number);
-void awc_heap_begin_schedule(void);
+awc_block *awc_block_new(size_t alignment, size_t size);
+/* Makes a block known that is older than the schedule. */
+awc_block *awc_block_from_earlier(void *begin);
+/* Those that the schedule has allocated, the oldest first. */
+awc_block *awc_new_blocks(unsigned *count);
 /* Frees the schedule's blocks and undoes its writes. */
-void awc_heap_roll_back(void);
+void awc_roll_back_memory(void);
+
+/* heap.c */
+
+void awc_heap_begin_schedule(void);
 
 /* undo.c */
 

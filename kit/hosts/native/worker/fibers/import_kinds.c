@@ -12,7 +12,7 @@ static const char *const harmless[] = {
     "@(mtx|cnd|sem)_@(init|destroy)",
     "get@(pid|env|pagesize|_nprocs)", "sysconf", "sched_getaffinity", "clock_getres",
     "str@(len|nlen|cmp|ncmp|chr|rchr|str|error)", "?(__isoc23_)strto?(u)l?(l)", "atoi", "mem@(chr|mem)",
-    "malloc_usable_size", "@(sin|cos|pow|exp|log|log2|sqrt|floor|ceil|round|fmod)?(f)",
+    "@(sin|cos|pow|exp|log|log2|sqrt|floor|ceil|round|fmod)?(f)",
     "?(__)?(v)?(f|sn)printf?(_chk)", "?(f)put@(s|c|char)", "fwrite", "fflush", "perror",
     NULL,
 };

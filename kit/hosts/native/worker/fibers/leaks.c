@@ -41,9 +41,9 @@ uintptr_t awc_fibers_find_leak(size_t *size)
     awc_each_key_value(reach_from);
     awc_each_own_threads_range(reach_from);
     awc_unmute_memcheck();
-    const awc_block *block = NULL;
-    for (unsigned number = 1; (block = awc_block_numbered(number)); number++) {
-        if (block->allocated_at && !block->freed_at && !block->reached && !block->is_librarys) {
+    unsigned count = 0;
+    for (const awc_block *block = awc_new_blocks(&count); count--; block++) {
+        if (!block->freed_at && !block->reached && !block->is_librarys) {
             *size = block->size;
             return block->allocated_at;
         }

@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 #include <stdbool.h>
-#include <string.h>
+#include <stddef.h>
 
 /* The names are the compiler's, and reserved in C. */
 #define EXPORTED(type, name, ...)                                                                  \
@@ -38,23 +38,8 @@ IGNORED(init) IGNORED(func_entry) IGNORED(func_exit) IGNORED(read_range) IGNORED
 IGNORED(vptr_read) IGNORED(vptr_update) IGNORED(atomic_signal_fence)
 IGNORED_ACCESSES(1) IGNORED_ACCESSES(2) IGNORED_ACCESSES(4) IGNORED_ACCESSES(8) IGNORED_ACCESSES(16)
 
-EXPORTED(void *, memcpy, void *to, const void *from, size_t size)
-/* clang-format on */
-{
-    return memcpy(to, from, size);
-}
-
-EXPORTED(void *, memmove, void *to, const void *from, size_t size)
-{
-    return memmove(to, from, size);
-}
-
-EXPORTED(void *, memset, void *to, int byte, size_t size)
-{
-    return memset(to, byte, size);
-}
-
 EXPORTED(void, atomic_thread_fence, void)
+/* clang-format on */
 {
     atomic_thread_fence(memory_order_seq_cst);
 }

@@ -145,7 +145,7 @@ char *run_program(const program *code, awc_search *search)
         hooks.take = hook(awc_lock_hooks, "sem_wait");
         cr_assert(awc_fibers_enter(&(awc_fiber_options){.weak_behaviours = true}));
     }
-    awc_heap_roll_back();
+    awc_roll_back_memory();
     state = (machine){code};
     const awc_run_report *report =
         awc_sched_run(&awc_fiber_backend, search, (awc_continuation){run_threads}, NULL);
