@@ -20,12 +20,12 @@ AWC_CASE(is_completed_is_truthful, .needs = AWC_AWAITER, .variants = 2)
     }
     if (t->form == AWC_FORM_SOURCE)
         awc_skip(t, "it has no builder");
-    awc_gate *gate = awc_gate_pending(t);
-    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate, .times = 2), AWC_RETURN(1000)));
+    awc_probe *probe = awc_probe_pending(t);
+    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe, .times = 2), AWC_RETURN(1000)));
     require_running(call);
 
-    awc_gate_fire(gate);
-    awc_gate_wait(gate);
+    awc_probe_fire(probe);
+    awc_probe_wait(probe);
 
     expect_incomplete(t, call);
 }

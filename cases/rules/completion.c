@@ -105,15 +105,15 @@ AWC_CASE(result_fidelity, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_RESULT,
 AWC_CASE(cleanup_before_completion, .needs = AWC_BUILDER | AWC_AWAITER,
          .variants = AWC_ENDING_COUNT)
 {
-    awc_gate *work = awc_gate_pending(t);
-    awc_gate *cleanup = awc_gate_pending(t);
+    awc_probe *work = awc_probe_pending(t);
+    awc_probe *cleanup = awc_probe_pending(t);
     awc_call *call = awc_call_method(
         t, AWC_SCRIPT(AWC_AWAIT(work), AWC_AWAIT(cleanup), AWC_END(awc_nth_ending(t, t->variant))));
     /* The continuation itself notices if it runs early. */
     awc_subscriber *subscriber = watch(call, AWC_UNSAFE_ON_COMPLETED, read_and_judge, call);
 
-    awc_gate_fire(work);
-    awc_gate_fire(cleanup);
+    awc_probe_fire(work);
+    awc_probe_fire(cleanup);
 
     expect_subscriber_runs(subscriber);
 }
@@ -144,11 +144,11 @@ static void expect_nested_calls(awc_test *t, completion_path inner_path)
     if (t->form == AWC_FORM_SOURCE)
         awc_skip(t, "it has no builder");
     awc_call *inner = new_method(t, inner_path, awc_returning(1000));
-    awc_gate *gate = awc_gate_pending(t);
+    awc_probe *probe = awc_probe_pending(t);
     awc_call *outer = awc_call_method(
-        t, AWC_SCRIPT(AWC_DO(start_and_await, inner), AWC_AWAIT(gate), AWC_RETURN(2000)));
+        t, AWC_SCRIPT(AWC_DO(start_and_await, inner), AWC_AWAIT(probe), AWC_RETURN(2000)));
 
-    awc_gate_fire(gate);
+    awc_probe_fire(probe);
     finish_operation(inner);
 
     awc_expect_ending(outer);

@@ -29,8 +29,8 @@ AWC_CASE(flow_over_own_awaiter, .needs = AWC_BUILDER | AWC_AWAITER | AWC_CONTEXT
          .variants = PATH_COUNT * PATH_COUNT)
 {
     unsigned variant = t->variant;
-    awc_gate *inner = pick(&variant, PATH_COUNT) ? awc_gate_pending(t) : awc_gate_ready(t);
-    awc_gate *outer = pick(&variant, PATH_COUNT) ? awc_gate_pending(t) : awc_gate_ready(t);
+    awc_probe *inner = pick(&variant, PATH_COUNT) ? awc_probe_pending(t) : awc_probe_ready(t);
+    awc_probe *outer = pick(&variant, PATH_COUNT) ? awc_probe_pending(t) : awc_probe_ready(t);
     int64_t *seen = AWC_NEW(t, int64_t);
     awc_call *child = awc_call_new(t, AWC_SCRIPT(AWC_SET_CONTEXT(CHILD_VALUE), AWC_AWAIT(inner),
                                                  AWC_SET_CONTEXT(CHILD_VALUE), AWC_RETURN(1000)));
@@ -40,17 +40,17 @@ AWC_CASE(flow_over_own_awaiter, .needs = AWC_BUILDER | AWC_AWAITER | AWC_CONTEXT
     awc_wait_entered(parent);
 
     awc_context_set(t, RESUMER_VALUE);
-    if (outer->mode == AWC_GATE_PENDING)
-        awc_gate_fire(outer);
-    if (inner->mode == AWC_GATE_PENDING)
-        awc_gate_fire(inner);
+    if (outer->mode == AWC_PROBE_PENDING)
+        awc_probe_fire(outer);
+    if (inner->mode == AWC_PROBE_PENDING)
+        awc_probe_fire(inner);
 
     awc_expect_ending(parent);
     awc_expect(t, *seen == BODY_VALUE, "After awaiting a task of its own type, the method had %s.",
                whose_value(*seen));
 }
 
-AWC_CASE(struct_allocates_no_more, .needs = AWC_BUILDER | AWC_ALLOCATIONS, .variants = PROBE_COUNT,
+AWC_CASE(struct_allocates_no_more, .needs = AWC_BUILDER | AWC_ALLOCATIONS, .variants = PROBE_KINDS,
          .heavy = true)
 {
     struct_machine_only(t);
@@ -59,13 +59,13 @@ AWC_CASE(struct_allocates_no_more, .needs = AWC_BUILDER | AWC_ALLOCATIONS, .vari
     /* A class machine is allocated on either path, so the difference is the builder's alone. */
     for (awc_form form = AWC_FORM_STRUCT; form <= AWC_FORM_CLASS; form++) {
         for_suspending[form] =
-            bytes_per_call(t, (call_pattern){form, .probe = t->variant, .suspensions = 1}) -
-            bytes_per_call(t, (call_pattern){form, .probe = t->variant, .suspensions = 0});
+            bytes_per_call(t, (call_pattern){form, .probe_kind = t->variant, .suspensions = 1}) -
+            bytes_per_call(t, (call_pattern){form, .probe_kind = t->variant, .suspensions = 0});
     }
 
     /* Where the task is allocated anyway, a small machine may simply fit inside it. */
     bool pools = for_suspending[AWC_FORM_CLASS] <= 0 &&
-                 bytes_per_call(t, (call_pattern){t->form, .probe = 0, .suspensions = 0}) == 0;
+                 bytes_per_call(t, (call_pattern){t->form, .probe_kind = 0, .suspensions = 0}) == 0;
     if (!pools)
         awc_skip(t, "it has no pool, even for a class machine");
     awc_expect(t, for_suspending[AWC_FORM_STRUCT] <= 0,

@@ -274,6 +274,6 @@ AWC_CASE(no_touch_after_hand_off, .needs = COROUTINE, .variants = AWAIT_VARIANTS
         run_and_await(t, AWC_TYPE_DEFAULT);
         return;
     }
-    awc_gate *gate = gate_of_kind(t, AWC_GATE_INLINE, t->variant % PROBE_COUNT);
-    awc_expect_ending(awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_RETURN(1000))));
+    awc_probe *probe = probe_of_kind(t, AWC_PROBE_INLINE, t->variant % PROBE_KINDS);
+    awc_expect_ending(awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_RETURN(1000))));
 }

@@ -2,51 +2,51 @@
 
 AWC_CASE(one_registration_per_suspension, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 {
-    awc_gate *ready = awc_gate_ready(t);
-    awc_gate *gate = awc_gate_pending(t);
-    awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(ready), AWC_AWAIT(gate), AWC_RETURN(1000)));
+    awc_probe *ready = awc_probe_ready(t);
+    awc_probe *probe = awc_probe_pending(t);
+    awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(ready), AWC_AWAIT(probe), AWC_RETURN(1000)));
 
-    /* A gate itself notices a continuation too many. */
-    awc_gate_wait(gate);
+    /* A probe itself notices a continuation too many. */
+    awc_probe_wait(probe);
 }
 
 AWC_CASE(no_resume_before_signal, .needs = AWC_BUILDER)
 {
     awc_call *call = awc_operation_pending(t, awc_returning(1000));
-    awc_gate_wait(call->gate);
+    awc_probe_wait(call->probe);
     awc_settle(t);
 
     run_to_end(call);
 
-    awc_expect(t, call->gate->reads == 1, "The awaiter's GetResult was called %u times, not once.",
-               call->gate->reads);
+    awc_expect(t, call->probe->reads == 1, "The awaiter's GetResult was called %u times, not once.",
+               call->probe->reads);
 }
 
 AWC_CASE(plain_awaiter_works, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 {
-    awc_gate *gate = awc_gate_new(t, AWC_GATE_PENDING, AWC_OP_AWAIT_PLAIN);
-    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_RETURN(1000)));
+    awc_probe *probe = awc_probe_new(t, AWC_PROBE_PENDING, AWC_OP_AWAIT_PLAIN);
+    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_RETURN(1000)));
 
-    awc_gate_fire(gate);
+    awc_probe_fire(probe);
 
     awc_expect_ending(call);
 }
 
-static awc_subscription subscription_given_to(awc_test *t, awc_operation probe)
+static awc_subscription subscription_given_to(awc_test *t, awc_operation probe_kind)
 {
-    awc_gate *gate = awc_gate_new(t, AWC_GATE_PENDING, probe);
-    awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_RETURN(1000)));
-    awc_gate_wait(gate);
-    return gate->subscription;
+    awc_probe *probe = awc_probe_new(t, AWC_PROBE_PENDING, probe_kind);
+    awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_RETURN(1000)));
+    awc_probe_wait(probe);
+    return probe->subscription;
 }
 
 /* A C builder is handed the one function to subscribe with, so it has no choice to get wrong. */
 AWC_CASE(critical_awaiter_gets_unsafe, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_DECLARATIONS,
          .variants = 2)
 {
-    awc_operation probe = t->variant ? AWC_OP_AWAIT_OBJECT : AWC_OP_AWAIT_CRITICAL;
+    awc_operation probe_kind = t->variant ? AWC_OP_AWAIT_OBJECT : AWC_OP_AWAIT_CRITICAL;
 
-    awc_expect(t, subscription_given_to(t, probe) == AWC_UNSAFE_ON_COMPLETED,
+    awc_expect(t, subscription_given_to(t, probe_kind) == AWC_UNSAFE_ON_COMPLETED,
                "AwaitUnsafeOnCompleted subscribes through the awaiter's OnCompleted%s.",
                t->variant ? " when the awaiter is an object" : "");
 }
@@ -59,24 +59,25 @@ AWC_CASE(dispatch_follows_static_type, .needs = AWC_BUILDER | AWC_ANY_AWAITER | 
 }
 
 AWC_CASE(resume_inside_registration, .needs = AWC_BUILDER | AWC_ANY_AWAITER,
-         .variants = 4 * PROBE_COUNT * 2)
+         .variants = 4 * PROBE_KINDS * 2)
 {
-    static const awc_gate_mode modes[4][2] = {
-        {AWC_GATE_INLINE, AWC_GATE_READY},
-        {AWC_GATE_INLINE, AWC_GATE_INLINE},
-        {AWC_GATE_INLINE, AWC_GATE_PENDING},
-        {AWC_GATE_PENDING, AWC_GATE_INLINE},
+    static const awc_probe_mode modes[4][2] = {
+        {AWC_PROBE_INLINE, AWC_PROBE_READY},
+        {AWC_PROBE_INLINE, AWC_PROBE_INLINE},
+        {AWC_PROBE_INLINE, AWC_PROBE_PENDING},
+        {AWC_PROBE_PENDING, AWC_PROBE_INLINE},
     };
     unsigned variant = t->variant;
-    const awc_gate_mode *mode = modes[pick(&variant, 4)];
-    unsigned probe = pick(&variant, PROBE_COUNT);
-    awc_gate *gates[] = {gate_of_kind(t, mode[0], probe), gate_of_kind(t, mode[1], probe)};
-    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gates[0]), AWC_AWAIT(gates[1]),
+    const awc_probe_mode *mode = modes[pick(&variant, 4)];
+    unsigned probe_kind = pick(&variant, PROBE_KINDS);
+    awc_probe *probes[] = {probe_of_kind(t, mode[0], probe_kind),
+                           probe_of_kind(t, mode[1], probe_kind)};
+    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probes[0]), AWC_AWAIT(probes[1]),
                                                    AWC_END(readable_ending(t, variant))));
 
-    for (size_t i = 0; i < COUNT_OF(gates); i++) {
-        if (mode[i] == AWC_GATE_PENDING)
-            awc_gate_fire(gates[i]);
+    for (size_t i = 0; i < COUNT_OF(probes); i++) {
+        if (mode[i] == AWC_PROBE_PENDING)
+            awc_probe_fire(probes[i]);
     }
 
     awc_expect_ending(call);
@@ -97,12 +98,12 @@ AWC_CASE(methods_await_each_other, .needs = AWC_BUILDER | AWC_AWAITER,
     completion_path child_path = pick(&variant, PATH_COUNT);
     completion_path parent_path = pick(&variant, PATH_COUNT);
     awc_call *child = new_method(t, child_path, awc_returning(1000));
-    awc_gate *gate = parent_path == SUSPENDED ? awc_gate_pending(t) : awc_gate_ready(t);
+    awc_probe *probe = parent_path == SUSPENDED ? awc_probe_pending(t) : awc_probe_ready(t);
     awc_call *parent =
-        awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_AWAIT_TASK(child), AWC_RETURN(2000)));
+        awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_AWAIT_TASK(child), AWC_RETURN(2000)));
 
     if (parent_path == SUSPENDED)
-        awc_gate_fire(gate);
+        awc_probe_fire(probe);
     finish_operation(child);
 
     /* The method itself judges what it gets from the child. */
@@ -139,7 +140,7 @@ static void expect_awaits_in_turn(awc_test *t, awc_step *steps)
     awc_call *call = awc_call_method(t, (awc_script){steps, MIXED_AWAITS + 1});
 
     for (unsigned i = 0; i < MIXED_AWAITS; i++)
-        awc_gate_fire(steps[i].gate);
+        awc_probe_fire(steps[i].probe);
 
     awc_expect_ending(call);
 }
@@ -163,11 +164,11 @@ AWC_CASE(mixed_awaiters, .needs = AWC_BUILDER | AWC_ANY_AWAITER, .variants = 6)
     awc_operation object = t->variant == 4 ? AWC_OP_AWAIT_OBJECT : AWC_OP_AWAIT_DISGUISED;
     for (unsigned i = 0; i < MIXED_AWAITS; i++) {
         if (with_platform && i % 2 == 0)
-            steps[i] = AWC_AWAIT_FOREIGN(platform[i / 2], awc_gate_pending(t));
+            steps[i] = AWC_AWAIT_FOREIGN(platform[i / 2], awc_probe_pending(t));
         else if (with_objects && i % 2 == 0)
-            steps[i] = AWC_AWAIT(awc_gate_new(t, AWC_GATE_PENDING, object));
+            steps[i] = AWC_AWAIT(awc_probe_new(t, AWC_PROBE_PENDING, object));
         else
-            steps[i] = AWC_AWAIT(gate_of_kind(t, AWC_GATE_PENDING, (i + t->variant) % 2));
+            steps[i] = AWC_AWAIT(probe_of_kind(t, AWC_PROBE_PENDING, (i + t->variant) % 2));
     }
     expect_awaits_in_turn(t, steps);
 }

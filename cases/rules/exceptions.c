@@ -62,22 +62,22 @@ AWC_CASE(awaited_failure_is_catchable, .needs = AWC_BUILDER, .variants = PATH_CO
     unsigned variant = t->variant;
     completion_path path = pick(&variant, PATH_COUNT);
     awc_ending failure = awc_throwing(t, pick(&variant, 2) ? AWC_ERROR_CANCEL : AWC_ERROR_FAULT);
-    awc_gate *gate = path == SUSPENDED ? awc_gate_pending(t) : awc_gate_ready(t);
-    awc_step attempt = AWC_AWAIT(gate, .catches = true);
+    awc_probe *probe = path == SUSPENDED ? awc_probe_pending(t) : awc_probe_ready(t);
+    awc_step attempt = AWC_AWAIT(probe, .catches = true);
     if (variant == 0) {
-        gate->error = failure.number;
+        probe->error = failure.number;
     } else if (awc_has(t, AWC_AWAITER)) {
-        awc_call *child = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_END(failure)));
+        awc_call *child = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_END(failure)));
         attempt = AWC_AWAIT_TASK(child, .catches = true);
     } else {
         awc_skip(t, "it has no task to await");
     }
-    awc_gate *handler = awc_gate_pending(t);
+    awc_probe *handler = awc_probe_pending(t);
     awc_call *call = awc_call_method(t, AWC_SCRIPT(attempt, AWC_AWAIT(handler), AWC_RETURN(1000)));
 
     if (path == SUSPENDED)
-        awc_gate_fire(gate);
-    awc_gate_fire(handler);
+        awc_probe_fire(probe);
+    awc_probe_fire(handler);
 
     awc_expect_ending(call);
 }
@@ -139,9 +139,9 @@ AWC_CASE(registration_throws, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_AWAIT
 {
     struct_machine_only(t);
     awc_enter(t, AWC_PHASE_MISUSE);
-    awc_gate *gate = awc_gate_new(t, AWC_GATE_THROWING, AWC_OP_AWAIT_CRITICAL);
-    gate->error = awc_throwing(t, AWC_ERROR_FAULT).number;
-    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_RETURN(1000)));
+    awc_probe *probe = awc_probe_new(t, AWC_PROBE_THROWING, AWC_OP_AWAIT_CRITICAL);
+    probe->error = awc_throwing(t, AWC_ERROR_FAULT).number;
+    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_RETURN(1000)));
 
     awc_begin_await(call);
     awc_settle(t);

@@ -4,16 +4,16 @@ enum {
     FLOW = AWC_BUILDER | AWC_CONTEXT
 };
 
-static void fire_with_value(awc_gate *gate, int64_t value)
+static void fire_with_value(awc_probe *probe, int64_t value)
 {
     /* A cold method starts here, and has to do so before the value is set. */
-    awc_gate_wait(gate);
-    awc_context_set(gate->test, value);
-    awc_gate_fire(gate);
+    awc_probe_wait(probe);
+    awc_context_set(probe->test, value);
+    awc_probe_fire(probe);
 }
 
 /* Several calls overlap, since a pool thread could have kept the value of a single one. */
-static void expect_flow(awc_test *t, awc_operation probe, const char *complaint)
+static void expect_flow(awc_test *t, awc_operation probe_kind, const char *complaint)
 {
     enum {
         CALLS = 4
@@ -22,15 +22,15 @@ static void expect_flow(awc_test *t, awc_operation probe, const char *complaint)
     int64_t *seen = awc_allocate(t, CALLS * sizeof *seen);
     int count = t->variant == 0 ? 1 : CALLS;
     for (int i = 0; i < count; i++) {
-        awc_gate *gate = awc_gate_new(t, AWC_GATE_PENDING, probe);
-        calls[i] = awc_call_method(t, AWC_SCRIPT(AWC_SET_CONTEXT(BODY_VALUE + i), AWC_AWAIT(gate),
+        awc_probe *probe = awc_probe_new(t, AWC_PROBE_PENDING, probe_kind);
+        calls[i] = awc_call_method(t, AWC_SCRIPT(AWC_SET_CONTEXT(BODY_VALUE + i), AWC_AWAIT(probe),
                                                  AWC_GET_CONTEXT(&seen[i]), AWC_RETURN(1000)));
-        calls[i]->gate = gate;
-        awc_gate_wait(gate);
+        calls[i]->probe = probe;
+        awc_probe_wait(probe);
     }
 
     for (int i = 0; i < count; i++) {
-        fire_with_value(calls[i]->gate, RESUMER_VALUE);
+        fire_with_value(calls[i]->probe, RESUMER_VALUE);
         awc_expect_ending(calls[i]);
         awc_expect(t, seen[i] == BODY_VALUE + i, "%s: after an await the method had %s.", complaint,
                    whose_value(seen[i]));
@@ -65,11 +65,11 @@ AWC_CASE(empty_context_flows, .needs = FLOW, .variants = 2)
         awc_context_set(t, 0);
     }
     int64_t *seen = AWC_NEW(t, int64_t);
-    awc_gate *gate = awc_gate_pending(t);
+    awc_probe *probe = awc_probe_pending(t);
     awc_call *call =
-        awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_GET_CONTEXT(seen), AWC_RETURN(1000)));
+        awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_GET_CONTEXT(seen), AWC_RETURN(1000)));
 
-    fire_with_value(gate, RESUMER_VALUE);
+    fire_with_value(probe, RESUMER_VALUE);
 
     awc_expect_ending(call);
     awc_expect(t, *seen == 0,
@@ -77,24 +77,24 @@ AWC_CASE(empty_context_flows, .needs = FLOW, .variants = 2)
                *seen == CALLER_VALUE ? "that of an earlier call" : whose_value(*seen));
 }
 
-AWC_CASE(captured_at_each_await, .needs = FLOW, .variants = PROBE_COUNT)
+AWC_CASE(captured_at_each_await, .needs = FLOW, .variants = PROBE_KINDS)
 {
     static const int64_t values[] = {BODY_VALUE, BODY_VALUE + 1, 0};
     enum {
         AWAITS = COUNT_OF(values)
     };
     int64_t *seen = awc_allocate(t, sizeof values);
-    awc_gate *gate = gate_of_kind(t, AWC_GATE_PENDING, t->variant);
+    awc_probe *probe = probe_of_kind(t, AWC_PROBE_PENDING, t->variant);
     awc_step steps[3 * AWAITS + 1] = {[3 * AWAITS] = AWC_RETURN(1000)};
     for (size_t i = 0; i < AWAITS; i++) {
         steps[3 * i] = AWC_SET_CONTEXT(values[i]);
-        steps[3 * i + 1] = AWC_AWAIT(gate);
+        steps[3 * i + 1] = AWC_AWAIT(probe);
         steps[3 * i + 2] = AWC_GET_CONTEXT(&seen[i]);
     }
     awc_call *call = awc_call_method(t, (awc_script){steps, COUNT_OF(steps)});
 
     for (size_t i = 0; i < AWAITS; i++)
-        fire_with_value(gate, RESUMER_VALUE);
+        fire_with_value(probe, RESUMER_VALUE);
 
     awc_expect_ending(call);
     for (size_t i = 0; i < AWAITS; i++) {
@@ -108,14 +108,14 @@ AWC_CASE(captured_at_each_await, .needs = FLOW, .variants = PROBE_COUNT)
 AWC_CASE(no_leak_to_caller, .needs = FLOW, .variants = PATH_COUNT * 2 * 2)
 {
     unsigned variant = t->variant;
-    awc_gate *gate = pick(&variant, PATH_COUNT) ? awc_gate_pending(t) : awc_gate_ready(t);
+    awc_probe *probe = pick(&variant, PATH_COUNT) ? awc_probe_pending(t) : awc_probe_ready(t);
     int64_t callers = pick(&variant, 2) ? 0 : CALLER_VALUE;
     int64_t *seen = AWC_NEW(t, int64_t);
     awc_context_set(t, callers);
 
     awc_call *call =
         awc_call_method(t, AWC_SCRIPT(AWC_GET_CONTEXT(seen), AWC_SET_CONTEXT(BODY_VALUE),
-                                      AWC_AWAIT(gate), AWC_END(readable_ending(t, variant))));
+                                      AWC_AWAIT(probe), AWC_END(readable_ending(t, variant))));
     awc_wait_entered(call);
     awc_settle(t);
 
@@ -124,17 +124,17 @@ AWC_CASE(no_leak_to_caller, .needs = FLOW, .variants = PATH_COUNT * 2 * 2)
                whose_value(awc_context_get(t)));
 }
 
-AWC_CASE(no_leak_to_resumer, .needs = FLOW, .variants = PATH_COUNT * 2 * PROBE_COUNT)
+AWC_CASE(no_leak_to_resumer, .needs = FLOW, .variants = PATH_COUNT * 2 * PROBE_KINDS)
 {
     unsigned variant = t->variant;
-    awc_gate *next = pick(&variant, PATH_COUNT) ? awc_gate_pending(t) : awc_gate_ready(t);
+    awc_probe *next = pick(&variant, PATH_COUNT) ? awc_probe_pending(t) : awc_probe_ready(t);
     /* A builder may take a short cut when the resumer has the very context that it captured. */
     int64_t resumers = pick(&variant, 2) ? 0 : RESUMER_VALUE;
-    awc_gate *gate = gate_of_kind(t, AWC_GATE_PENDING, variant);
-    awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_SET_CONTEXT(BODY_VALUE), AWC_AWAIT(next),
+    awc_probe *probe = probe_of_kind(t, AWC_PROBE_PENDING, variant);
+    awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_SET_CONTEXT(BODY_VALUE), AWC_AWAIT(next),
                                   AWC_RETURN(1000)));
 
-    fire_with_value(gate, resumers);
+    fire_with_value(probe, resumers);
 
     awc_expect(t, awc_context_get(t) == resumers,
                "After running the continuation, the resuming thread had %s.",
@@ -144,16 +144,16 @@ AWC_CASE(no_leak_to_resumer, .needs = FLOW, .variants = PATH_COUNT * 2 * PROBE_C
 AWC_CASE(suppressed_flow, .needs = FLOW | AWC_SUPPRESS_FLOW)
 {
     int64_t *seen = AWC_NEW(t, int64_t);
-    awc_gate *gate = awc_gate_pending(t);
+    awc_probe *probe = awc_probe_pending(t);
     awc_enter(t, AWC_PHASE_MISUSE);
     awc_context_set(t, CALLER_VALUE);
 
     t->subject->ops->context_suppress(t->subject, true);
     awc_call *call =
-        awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_GET_CONTEXT(seen), AWC_RETURN(1000)));
-    awc_gate_wait(gate);
+        awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_GET_CONTEXT(seen), AWC_RETURN(1000)));
+    awc_probe_wait(probe);
     t->subject->ops->context_suppress(t->subject, false);
-    fire_with_value(gate, RESUMER_VALUE);
+    fire_with_value(probe, RESUMER_VALUE);
 
     awc_expect_ending(call);
     awc_expect(t, *seen != CALLER_VALUE,

@@ -105,7 +105,8 @@ violation history_check(const history *self);
 const char *violation_text(const history *self, violation found);
 /* Writes the history up to the violation, as a test that fails while that is there. */
 void history_list_as_csharp(const history *self, violation found);
-/* Runs the plan, probes, and fails the case if the model cannot explain what happened. */
+/* Runs the plan, inspects the state, and fails the case if the model cannot explain what happened.
+ */
 void history_judge(awc_test *t, const history_plan *plan);
 
 #endif

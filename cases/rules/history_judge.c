@@ -1,4 +1,4 @@
-/* Probes the state that a history has left, and holds all of it against the model. */
+/* Inspects the state that a history has left, and holds all of it against the model. */
 #include "history.h"
 
 static bool is_pending_wait(const operation *op)
@@ -31,7 +31,7 @@ static void wake_all(history *self)
     }
 }
 
-static void probe(history *self)
+static void inspect_state(history *self)
 {
     switch (self->test->subject->role) {
     case AWC_ROLE_EVENT:
@@ -55,7 +55,7 @@ static void probe(history *self)
 void history_judge(awc_test *t, const history_plan *plan)
 {
     history *self = history_run(t, plan);
-    probe(self);
+    inspect_state(self);
     violation found = {0};
     if (!awc_concluded(t))
         found = history_check(self);

@@ -12,17 +12,17 @@ static bool holds(awc_call *call, awc_held what)
 
 AWC_CASE(continuation_keeps_method_alive, .needs = AWC_BUILDER)
 {
-    awc_gate *gate = awc_gate_pending(t);
-    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate, .times = 2), AWC_RETURN(1000)));
+    awc_probe *probe = awc_probe_pending(t);
+    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe, .times = 2), AWC_RETURN(1000)));
     require_running(call);
     require_early_drop(t);
-    awc_gate_wait(gate);
+    awc_probe_wait(probe);
 
     awc_drop(call);
     collect_garbage(t);
 
-    awc_gate_fire(gate);
-    awc_gate_fire(gate);
+    awc_probe_fire(probe);
+    awc_probe_fire(probe);
     awc_wait_finished(call);
     collect_garbage(t);
 }
@@ -117,7 +117,7 @@ static const struct usage {
     {"has many locals and is dropped while it is suspended", 1, 0, DROP_EARLY, AWC_METHOD_LARGE},
 };
 
-static void use_once(awc_test *t, const struct usage *usage, unsigned probe)
+static void use_once(awc_test *t, const struct usage *usage, unsigned probe_kind)
 {
     awc_mark mark = awc_mark_now(t);
     awc_ending ending = readable_ending(t, usage->ending);
@@ -125,11 +125,11 @@ static void use_once(awc_test *t, const struct usage *usage, unsigned probe)
     if (t->form == AWC_FORM_SOURCE) {
         call = awc_operation_pending(t, ending);
     } else {
-        awc_gate *gate =
-            gate_of_kind(t, usage->suspensions ? AWC_GATE_PENDING : AWC_GATE_READY, probe);
+        awc_probe *probe =
+            probe_of_kind(t, usage->suspensions ? AWC_PROBE_PENDING : AWC_PROBE_READY, probe_kind);
         call = awc_call_new(
-            t, AWC_SCRIPT(AWC_AWAIT(gate, .times = usage->suspensions), AWC_END(ending)));
-        call->gate = gate;
+            t, AWC_SCRIPT(AWC_AWAIT(probe, .times = usage->suspensions), AWC_END(ending)));
+        call->probe = probe;
         call->method = usage->method;
         awc_call_start(call);
     }
@@ -165,7 +165,7 @@ AWC_CASE(memory_does_not_grow, .needs = AWC_COUNTED | AWC_ALLOCATIONS, .variants
     for (int batch = 0; batch < MAX_BATCHES && growth > 0 && !awc_concluded(t); batch++) {
         int64_t before = t->subject->ops->live_bytes();
         for (unsigned i = 0; i < CALLS; i++)
-            use_once(t, usage, i % PROBE_COUNT);
+            use_once(t, usage, i % PROBE_KINDS);
         awc_settle(t);
         growth = t->subject->ops->live_bytes() - before;
     }
@@ -201,7 +201,7 @@ AWC_CASE(abandoned_method_is_collected, .needs = COLLECTED)
     awc_call_start(call);
     require_running(call);
 
-    awc_gate_abandon(call->gate);
+    awc_probe_abandon(call->probe);
     awc_drop(call);
     collect_garbage(t);
 
@@ -216,11 +216,11 @@ AWC_CASE(allocation_per_call, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_ALLOC
     struct_machine_only(t);
 
     int64_t synchronous = bytes_per_call(
-        t, (call_pattern){t->form, .probe = 0, .suspensions = 0, .awaited_early = true});
+        t, (call_pattern){t->form, .probe_kind = 0, .suspensions = 0, .awaited_early = true});
     int64_t critical = bytes_per_call(
-        t, (call_pattern){t->form, .probe = 0, .suspensions = 1, .awaited_early = true});
+        t, (call_pattern){t->form, .probe_kind = 0, .suspensions = 1, .awaited_early = true});
     int64_t plain = bytes_per_call(
-        t, (call_pattern){t->form, .probe = 1, .suspensions = 1, .awaited_early = true});
+        t, (call_pattern){t->form, .probe_kind = 1, .suspensions = 1, .awaited_early = true});
 
     int64_t suspending = critical > plain ? critical : plain;
     awc_observe(t,
@@ -233,18 +233,19 @@ AWC_CASE(allocation_per_call, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_ALLOC
 }
 
 AWC_CASE(allocation_does_not_grow, .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_ALLOCATIONS,
-         .variants = PROBE_COUNT, .heavy = true)
+         .variants = PROBE_KINDS, .heavy = true)
 {
     enum {
         MORE = 16
     };
 
-    int64_t one = bytes_per_call(t, (call_pattern){t->form, .probe = t->variant, .suspensions = 1});
-    int64_t many =
-        bytes_per_call(t, (call_pattern){t->form, .probe = t->variant, .suspensions = 1 + MORE});
+    int64_t one =
+        bytes_per_call(t, (call_pattern){t->form, .probe_kind = t->variant, .suspensions = 1});
+    int64_t many = bytes_per_call(
+        t, (call_pattern){t->form, .probe_kind = t->variant, .suspensions = 1 + MORE});
     /* A pool that earlier calls filled, and that these only drain, makes the first ones cheap. */
     int64_t again =
-        bytes_per_call(t, (call_pattern){t->form, .probe = t->variant, .suspensions = 1});
+        bytes_per_call(t, (call_pattern){t->form, .probe_kind = t->variant, .suspensions = 1});
     one = again > one ? again : one;
 
     awc_expect(t, many < one + MORE,

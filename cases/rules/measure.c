@@ -4,11 +4,11 @@
 bool resumes_inline(awc_test *t, const awc_subject *subject)
 {
     witness *onlooker = witness_new(t);
-    awc_gate *gate = awc_gate_pending(t);
+    awc_probe *probe = awc_probe_pending(t);
     awc_call *call = awc_call_new(
-        t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_DO(witness_note, onlooker), AWC_RETURN(1000)));
+        t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_DO(witness_note, onlooker), AWC_RETURN(1000)));
     call->subject = subject;
-    call->gate = gate;
+    call->probe = probe;
     awc_call_start(call);
 
     finish_witnessed(call, onlooker);
@@ -54,16 +54,16 @@ bool reports_unobserved(awc_call *failing)
 static void call_once(awc_test *t, call_pattern pattern)
 {
     uint32_t suspensions = pattern.suspensions;
-    awc_gate *gate =
-        gate_of_kind(t, suspensions ? AWC_GATE_PENDING : AWC_GATE_READY, pattern.probe);
+    awc_probe *probe =
+        probe_of_kind(t, suspensions ? AWC_PROBE_PENDING : AWC_PROBE_READY, pattern.probe_kind);
     awc_call *call =
-        awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate, .times = suspensions), AWC_RETURN(1000)));
+        awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(probe, .times = suspensions), AWC_RETURN(1000)));
     call->form = pattern.form;
     awc_call_start(call);
     if (pattern.awaited_early)
         awc_begin_await(call);
     for (uint32_t i = 0; i < suspensions; i++)
-        awc_gate_fire(gate);
+        awc_probe_fire(probe);
     awc_expect_ending(call);
     if (call->body.starting_thread != awc_thread(t) || call->body.running_thread != awc_thread(t))
         awc_skip(t, "its methods move to other threads, whose allocations are not counted");

@@ -5,11 +5,12 @@ awc_ending nth_ending(awc_test *t, unsigned index)
     return awc_nth_ending(t, awc_has(t, AWC_AWAITER) ? index : index * AWC_ENDING_COUNT);
 }
 
-awc_call *new_gated_call(awc_test *t, awc_gate_mode mode, awc_operation probe, awc_ending ending)
+awc_call *new_probed_call(awc_test *t, awc_probe_mode mode, awc_operation probe_kind,
+                          awc_ending ending)
 {
-    awc_gate *gate = awc_gate_new(t, mode, probe);
-    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_END(ending)));
-    call->gate = gate;
+    awc_probe *probe = awc_probe_new(t, mode, probe_kind);
+    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_END(ending)));
+    call->probe = probe;
     return call;
 }
 
@@ -23,13 +24,13 @@ awc_call *operation_at_rest(awc_test *t, awc_ending ending)
 
 bool is_cold(awc_call *call)
 {
-    return call->gate && awc_count(&call->body.entered) == 0;
+    return call->probe && awc_count(&call->body.entered) == 0;
 }
 
 void finish_call(awc_test *t, void *argument)
 {
     awc_call *call = argument;
-    if (!call->gate || awc_wait(t, &call->gate->registered, 1))
+    if (!call->probe || awc_wait(t, &call->probe->registered, 1))
         awc_operation_finish(call);
     else
         awc_fail(t, "The method never reached its await.");

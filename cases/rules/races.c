@@ -1,6 +1,6 @@
 #include "race_steps.h"
 
-static awc_operation nth_probe(unsigned index)
+static awc_operation nth_probe_kind(unsigned index)
 {
     return index % 2 ? AWC_OP_AWAIT_PLAIN : AWC_OP_AWAIT_CRITICAL;
 }
@@ -8,8 +8,8 @@ static awc_operation nth_probe(unsigned index)
 AWC_CASE(resume_on_any_thread, .needs = AWC_BUILDER, .variants = 2 * AWC_ENDING_COUNT)
 {
     bool before_return = t->variant < AWC_ENDING_COUNT;
-    awc_call *call = new_gated_call(t, before_return ? AWC_GATE_ON_THREAD : AWC_GATE_PENDING,
-                                    nth_probe(t->variant), nth_ending(t, t->variant));
+    awc_call *call = new_probed_call(t, before_return ? AWC_PROBE_ON_THREAD : AWC_PROBE_PENDING,
+                                     nth_probe_kind(t->variant), nth_ending(t, t->variant));
 
     awc_call_start(call);
     awc_begin_await(call);
@@ -19,16 +19,17 @@ AWC_CASE(resume_on_any_thread, .needs = AWC_BUILDER, .variants = 2 * AWC_ENDING_
     awc_expect_ending(call);
     if (!before_return)
         return;
-    if (call->gate->registering_thread != awc_thread(t))
+    if (call->probe->registering_thread != awc_thread(t))
         awc_settle(t);
-    awc_expect(t, awc_join(t, call->gate->resumer),
+    awc_expect(t, awc_join(t, call->probe->resumer),
                "The thread that resumed the method is blocked for ever.");
 }
 
 AWC_CASE(finish_races_call, .needs = AWC_BUILDER, .variants = AWC_ENDING_COUNT + 1)
 {
-    awc_call *call = new_gated_call(t, AWC_GATE_PENDING, nth_probe(t->variant / AWC_ENDING_COUNT),
-                                    nth_ending(t, t->variant));
+    awc_call *call =
+        new_probed_call(t, AWC_PROBE_PENDING, nth_probe_kind(t->variant / AWC_ENDING_COUNT),
+                        nth_ending(t, t->variant));
 
     AWC_RACE(t, AWC_ACTOR(start_call, call), AWC_ACTOR(finish_call, call));
 

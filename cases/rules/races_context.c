@@ -50,16 +50,16 @@ static void share_a_context(awc_test *t, play *whole)
 {
     awc_context_set(t, CALLER_VALUE);
     for (int64_t i = 0; i < 2; i++) {
-        awc_gate *gate = awc_gate_pending(t);
+        awc_probe *probe = awc_probe_pending(t);
         int64_t own = BODY_VALUE + i;
         awc_call *call = awc_call_method(
             t,
-            AWC_SCRIPT(AWC_AWAIT(gate),
+            AWC_SCRIPT(AWC_AWAIT(probe),
                        AWC_DO(look, expecting(t, whole, CALLER_VALUE, "After its await, a method")),
                        AWC_SET_CONTEXT(own),
                        AWC_DO(look, expecting(t, whole, own, "Right after setting one, a method")),
                        AWC_RETURN(1000 + i)));
-        call->gate = gate;
+        call->probe = probe;
         awc_settle(t);
         if (is_cold(call))
             awc_begin_await(call);
@@ -71,12 +71,12 @@ static void share_a_context(awc_test *t, play *whole)
 
 static void resume_during_call(awc_test *t, play *whole)
 {
-    awc_gate *gate = awc_gate_pending(t);
+    awc_probe *probe = awc_probe_pending(t);
     awc_call *call = awc_call_new(
-        t, AWC_SCRIPT(AWC_SET_CONTEXT(BODY_VALUE), AWC_AWAIT(gate),
+        t, AWC_SCRIPT(AWC_SET_CONTEXT(BODY_VALUE), AWC_AWAIT(probe),
                       AWC_DO(look, expecting(t, whole, BODY_VALUE, "After its await, the method")),
                       AWC_RETURN(1000)));
-    call->gate = gate;
+    call->probe = probe;
     whole->parties[0] = (party){call, CALLER_VALUE, start_call, call, whole};
     whole->parties[1] = (party){call, RESUMER_VALUE, finish_call, call, whole};
 }

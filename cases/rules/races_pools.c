@@ -63,10 +63,11 @@ static void give_back_many(awc_test *t, awc_call **calls, unsigned count)
 /* A schedule has few threads, so it has no room for many calls that each take one. */
 static bool calls_take_threads(awc_test *t)
 {
-    awc_call **probe = take_many(t, 1, 5);
-    give_back_many(t, probe, 1);
-    return t->has_queued || (probe[0]->gate && (probe[0]->body.starting_thread != awc_thread(t) ||
-                                                probe[0]->body.running_thread != awc_thread(t)));
+    awc_call **sample = take_many(t, 1, 5);
+    give_back_many(t, sample, 1);
+    return t->has_queued ||
+           (sample[0]->probe && (sample[0]->body.starting_thread != awc_thread(t) ||
+                                 sample[0]->body.running_thread != awc_thread(t)));
 }
 
 AWC_CASE(pool_races_at_any_level, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_OVERLAP,

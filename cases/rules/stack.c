@@ -21,30 +21,31 @@ static size_t growth_between(const depth *first, const depth *last)
 }
 
 /* The bytes by which the stack deepens for each await in a loop. */
-static size_t growth_per_await(awc_test *t, awc_gate_mode mode, unsigned probe, uint32_t awaits)
+static size_t growth_per_await(awc_test *t, awc_probe_mode mode, unsigned probe_kind,
+                               uint32_t awaits)
 {
     depth *first = AWC_NEW(t, depth);
     depth *last = AWC_NEW(t, depth);
-    awc_gate *gate = gate_of_kind(t, mode, probe);
+    awc_probe *probe = probe_of_kind(t, mode, probe_kind);
     awc_begin_measuring(t);
     t->hurried = true;
-    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_DO(note_depth, first),
-                                                   AWC_AWAIT(gate, .times = awaits),
+    awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_DO(note_depth, first),
+                                                   AWC_AWAIT(probe, .times = awaits),
                                                    AWC_DO(note_depth, last), AWC_RETURN(1000)));
 
-    for (uint32_t i = 0; mode == AWC_GATE_PENDING && i <= awaits; i++)
-        awc_gate_fire(gate);
+    for (uint32_t i = 0; mode == AWC_PROBE_PENDING && i <= awaits; i++)
+        awc_probe_fire(probe);
 
     awc_expect_ending(call);
     return growth_between(first, last) / awaits;
 }
 
-AWC_CASE(long_loops_use_flat_stack, .needs = AWC_BUILDER, .variants = PROBE_COUNT + 1,
+AWC_CASE(long_loops_use_flat_stack, .needs = AWC_BUILDER, .variants = PROBE_KINDS + 1,
          .heavy = true)
 {
-    awc_gate_mode mode = t->variant < PROBE_COUNT ? AWC_GATE_PENDING : AWC_GATE_READY;
+    awc_probe_mode mode = t->variant < PROBE_KINDS ? AWC_PROBE_PENDING : AWC_PROBE_READY;
 
-    size_t growth = growth_per_await(t, mode, t->variant % PROBE_COUNT, 500);
+    size_t growth = growth_per_await(t, mode, t->variant % PROBE_KINDS, 500);
 
     awc_expect(t, growth < SMALLEST_FRAME / 2,
                "In a loop of awaits, the method ran deeper in the stack after every one.");
@@ -54,7 +55,7 @@ AWC_CASE(inline_resume_depth, .needs = AWC_BUILDER | AWC_ANY_AWAITER, .heavy = t
 {
     struct_machine_only(t);
 
-    if (growth_per_await(t, AWC_GATE_INLINE, 0, 100) >= SMALLEST_FRAME)
+    if (growth_per_await(t, AWC_PROBE_INLINE, 0, 100) >= SMALLEST_FRAME)
         awc_observe(t, "grows", "Each resume inside a subscription deepens the stack.");
     else
         awc_observe(t, "flat", "Resumes inside subscriptions do not deepen the stack.");
@@ -67,7 +68,7 @@ enum {
 
 typedef struct chain_link {
     depth resumed_at;
-    awc_gate *brake;
+    awc_probe *brake;
 } chain_link;
 
 static void brake_if_low(awc_test *t, void *argument)
@@ -75,7 +76,7 @@ static void brake_if_low(awc_test *t, void *argument)
     chain_link *link = argument;
     note_depth(t, &link->resumed_at);
     if (link->resumed_at.left < DANGER_ZONE)
-        link->brake->mode = AWC_GATE_PENDING;
+        link->brake->mode = AWC_PROBE_PENDING;
 }
 
 static void finish(awc_test *t, void *call)
@@ -92,7 +93,7 @@ static const chain_link *unwind_chain(awc_test *t, size_t count)
     require_running(innermost);
     awc_call *call = innermost;
     for (size_t i = 0; i < count; i++) {
-        links[i].brake = awc_gate_ready(t);
+        links[i].brake = awc_probe_ready(t);
         call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT_TASK(call), AWC_DO(brake_if_low, &links[i]),
                                              AWC_AWAIT(links[i].brake), AWC_RETURN(1000)));
     }
@@ -101,8 +102,8 @@ static const chain_link *unwind_chain(awc_test *t, size_t count)
     run_with_stack(t, CHAIN_STACK, finish, innermost);
     awc_settle(t);
     for (size_t i = 0; i < count; i++) {
-        if (links[i].brake->mode == AWC_GATE_PENDING) {
-            awc_gate_fire(links[i].brake);
+        if (links[i].brake->mode == AWC_PROBE_PENDING) {
+            awc_probe_fire(links[i].brake);
             awc_settle(t);
         }
     }

@@ -54,7 +54,7 @@ AWC_CASE(call_returns_while_suspended, .needs = AWC_BUILDER)
     if (!awc_has(t, AWC_AWAITER) ||
         !(call->task.awaited_to_start ? awc_count(&call->task.delivered) : says_complete(call)))
         return;
-    if (awc_count(&call->gate->registered) == 0) {
+    if (awc_count(&call->probe->registered) == 0) {
         awc_fail_with(t, AWC_BREACH_WRONG_REGISTRATION, AWC_SYMPTOM_WRONG,
                       "The method suspended, but AwaitUnsafeOnCompleted gave the awaiter no "
                       "continuation, and the task says that it is complete.");

@@ -12,7 +12,7 @@ __attribute__((noinline)) static void overwrite_dead_frames(void)
 AWC_CASE(machine_outlives_caller, .needs = AWC_BUILDER)
 {
     awc_call *call = awc_operation_pending(t, awc_returning(1000));
-    awc_gate_wait(call->gate);
+    awc_probe_wait(call->probe);
 
     overwrite_dead_frames();
     collect_garbage(t);
@@ -20,26 +20,26 @@ AWC_CASE(machine_outlives_caller, .needs = AWC_BUILDER)
     run_to_end(call);
 }
 
-AWC_CASE(locals_survive, .needs = AWC_BUILDER, .variants = PROBE_COUNT * 3)
+AWC_CASE(locals_survive, .needs = AWC_BUILDER, .variants = PROBE_KINDS * 3)
 {
     static const struct {
         awc_method method;
         uint32_t repeats;
     } bodies[] = {{AWC_METHOD_SMALL, 1}, {AWC_METHOD_LARGE, 2}, {AWC_METHOD_SMALL, 40}};
     unsigned variant = t->variant;
-    unsigned probe = pick(&variant, PROBE_COUNT);
+    unsigned probe_kind = pick(&variant, PROBE_KINDS);
     uint32_t repeats = bodies[variant].repeats;
-    awc_gate *first = gate_of_kind(t, AWC_GATE_PENDING, probe);
-    awc_gate *later = gate_of_kind(t, AWC_GATE_PENDING, probe);
+    awc_probe *first = probe_of_kind(t, AWC_PROBE_PENDING, probe_kind);
+    awc_probe *later = probe_of_kind(t, AWC_PROBE_PENDING, probe_kind);
     awc_call *call =
-        awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(awc_gate_ready(t)), AWC_AWAIT(first),
+        awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(awc_probe_ready(t)), AWC_AWAIT(first),
                                    AWC_AWAIT(later, .times = repeats), AWC_RETURN(1000)));
     call->method = bodies[variant].method;
     awc_call_start(call);
 
-    awc_gate_fire(first);
+    awc_probe_fire(first);
     for (uint32_t i = 0; i < repeats; i++)
-        awc_gate_fire(later);
+        awc_probe_fire(later);
 
     /* The method itself checks its locals at every step. */
     awc_expect_ending(call);
@@ -47,11 +47,11 @@ AWC_CASE(locals_survive, .needs = AWC_BUILDER, .variants = PROBE_COUNT * 3)
 
 static awc_call *start_sized(awc_test *t, size_t size, uint32_t suspensions, unsigned ending)
 {
-    awc_gate *gate = suspensions ? awc_gate_pending(t) : awc_gate_ready(t);
+    awc_probe *probe = suspensions ? awc_probe_pending(t) : awc_probe_ready(t);
     awc_ending end = awc_nth_ending(t, awc_has(t, AWC_AWAITER) ? ending : 0);
     awc_call *call =
-        awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate, .times = suspensions), AWC_END(end)));
-    call->gate = gate;
+        awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(probe, .times = suspensions), AWC_END(end)));
+    call->probe = probe;
     call->method = AWC_METHOD_LARGE;
     call->machine_size = size;
     awc_call_start(call);
@@ -68,7 +68,7 @@ static void try_machine_size(awc_test *t, size_t size)
         calls[i] = start_sized(t, size, i == 0 ? 2 : 1, i);
     awc_call *last = start_sized(t, size, size / 8 % 2, size / 16);
 
-    if (last->gate->mode == AWC_GATE_PENDING && awc_has(t, AWC_COUNTED | AWC_AWAITER) &&
+    if (last->probe->mode == AWC_PROBE_PENDING && awc_has(t, AWC_COUNTED | AWC_AWAITER) &&
         awc_starts_unasked(last)) {
         awc_drop(last);
         run_to_end(last);
@@ -126,7 +126,7 @@ AWC_CASE(awaiter_writes_are_lost, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 
     run_to_end(call);
 
-    if (call->gate->probe_was_written)
+    if (call->probe->awaiter_was_written)
         awc_observe(t, "kept", "GetResult sees what a struct awaiter wrote while subscribing.");
     else
         awc_observe(t, "lost",
@@ -136,12 +136,12 @@ AWC_CASE(awaiter_writes_are_lost, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 AWC_CASE(continuation_is_reused, .needs = AWC_BUILDER | AWC_ANY_AWAITER)
 {
     struct_machine_only(t);
-    awc_gate *first = awc_gate_pending(t);
-    awc_gate *second = awc_gate_pending(t);
+    awc_probe *first = awc_probe_pending(t);
+    awc_probe *second = awc_probe_pending(t);
     awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(first), AWC_AWAIT(second), AWC_RETURN(1000)));
 
-    awc_gate_fire(first);
-    awc_gate_wait(second);
+    awc_probe_fire(first);
+    awc_probe_wait(second);
 
     if (first->identity == second->identity)
         awc_observe(t, "reused", "Every awaiter of a call is given the same continuation.");

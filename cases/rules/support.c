@@ -4,9 +4,9 @@
 
 #include <alloca.h>
 
-awc_gate *gate_of_kind(awc_test *t, awc_gate_mode mode, unsigned probe)
+awc_probe *probe_of_kind(awc_test *t, awc_probe_mode mode, unsigned probe_kind)
 {
-    return awc_gate_new(t, mode, probe ? AWC_OP_AWAIT_PLAIN : AWC_OP_AWAIT_CRITICAL);
+    return awc_probe_new(t, mode, probe_kind ? AWC_OP_AWAIT_PLAIN : AWC_OP_AWAIT_CRITICAL);
 }
 
 const char *subscription_name(const awc_test *t, awc_subscription how)
@@ -59,9 +59,9 @@ void struct_machine_only(awc_test *t)
 
 awc_call *new_method(awc_test *t, completion_path path, awc_ending ending)
 {
-    awc_gate *gate = path == SUSPENDED ? awc_gate_pending(t) : awc_gate_ready(t);
-    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_END(ending)));
-    call->gate = gate;
+    awc_probe *probe = path == SUSPENDED ? awc_probe_pending(t) : awc_probe_ready(t);
+    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_END(ending)));
+    call->probe = probe;
     return call;
 }
 
@@ -80,7 +80,7 @@ awc_call *start_operation(awc_test *t, completion_path path, awc_ending ending)
 
 void finish_operation(awc_call *call)
 {
-    if (!call->gate || call->gate->mode == AWC_GATE_PENDING)
+    if (!call->probe || call->probe->mode == AWC_PROBE_PENDING)
         awc_operation_finish(call);
 }
 
@@ -194,8 +194,8 @@ void witness_note(awc_test *t, void *argument)
 
 void finish_witnessed(awc_call *call, witness *onlooker)
 {
-    if (call->gate)
-        awc_gate_wait(call->gate);
+    if (call->probe)
+        awc_probe_wait(call->probe);
     onlooker->watching = true;
     awc_operation_finish(call);
     onlooker->watching = false;

@@ -33,7 +33,7 @@ typedef enum completion_path {
 } completion_path;
 
 enum {
-    PROBE_COUNT = 2,
+    PROBE_KINDS = 2,
     SUBSCRIPTION_COUNT = 2, /* AWC_ON_COMPLETED and AWC_UNSAFE_ON_COMPLETED */
 };
 
@@ -46,8 +46,8 @@ enum {
     CHILD_VALUE = 55,
 };
 
-/* A critical gate for 0, and a plain one for 1. */
-awc_gate *gate_of_kind(awc_test *t, awc_gate_mode mode, unsigned probe);
+/* A critical probe for 0, and a plain one for 1. */
+awc_probe *probe_of_kind(awc_test *t, awc_probe_mode mode, unsigned probe_kind);
 const char *subscription_name(const awc_test *t, awc_subscription how);
 const char *path_phrase(completion_path path);
 const char *status_name(awc_status status);
@@ -59,7 +59,7 @@ awc_ending readable_ending(awc_test *t, unsigned index);
 /* Skips the variant unless the machine is a struct, for a rule that one kind settles. */
 void struct_machine_only(awc_test *t);
 
-/* A method that awaits one gate, which is ready on the synchronous path. Not started. */
+/* A method that awaits one probe, which is ready on the synchronous path. Not started. */
 awc_call *new_method(awc_test *t, completion_path path, awc_ending ending);
 /* The same, started; or an operation of the source, which is finished on the synchronous path. */
 awc_call *start_operation(awc_test *t, completion_path path, awc_ending ending);
@@ -126,7 +126,7 @@ bool reports_unobserved(awc_call *failing);
 
 typedef struct call_pattern {
     awc_form form;
-    unsigned probe;
+    unsigned probe_kind;
     uint32_t suspensions;
     bool awaited_early; /* so that what subscribing allocates is counted too */
 } call_pattern;

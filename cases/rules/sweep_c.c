@@ -3,23 +3,24 @@
 
 #include <string.h>
 
-static void print_gate(awc_test *t)
+static void print_probe(awc_test *t)
 {
-    sweep_print(t, "typedef struct gate { bool plain, at_once, ready; awc_error *error; "
-                   "awc_continuation next; } *gate;\n"
-                   "static bool gate_is_completed(gate *g) { return (*g)->ready; }\n"
-                   "static awc_error *gate_get_result(gate *g, void *none) { (void)none; return "
-                   "(*g)->error; }\n"
-                   "static void fire(gate g) { g->next.run(g->next.argument); }\n"
-                   "static void gate_on_completed(void *awaiter, awc_continuation next)\n{\n"
-                   "    gate g = *(gate *)awaiter;\n    g->next = next;\n    if (g->at_once)\n     "
-                   "   fire(g);\n}\n"
-                   "static awc_subscribe_fn *gate_critical(gate *g) { return (*g)->plain ? NULL : "
-                   "gate_on_completed; }\n\n"
-                   "static void keep(awc_object *object) { (void)object; }\n");
+    sweep_print(t,
+                "typedef struct probe { bool plain, at_once, ready; awc_error *error; "
+                "awc_continuation next; } *probe;\n"
+                "static bool probe_is_completed(probe *p) { return (*p)->ready; }\n"
+                "static awc_error *probe_get_result(probe *p, void *none) { (void)none; return "
+                "(*p)->error; }\n"
+                "static void fire(probe p) { p->next.run(p->next.argument); }\n"
+                "static void probe_on_completed(void *awaiter, awc_continuation next)\n{\n"
+                "    probe p = *(probe *)awaiter;\n    p->next = next;\n    if (p->at_once)\n     "
+                "   fire(p);\n}\n"
+                "static awc_subscribe_fn *probe_critical(probe *p) { return (*p)->plain ? NULL : "
+                "probe_on_completed; }\n\n"
+                "static void keep(awc_object *object) { (void)object; }\n");
 }
 
-static const char *gate_fields(char step)
+static const char *probe_fields(char step)
 {
     switch (step) {
     case SWEEP_PLAIN:
@@ -42,16 +43,16 @@ static const char *gate_fields(char step)
 static void print_step(awc_test *t, char step, size_t index)
 {
     if (sweep_is_child(step))
-        sweep_print(t, "    AWC_AWAIT(job, child(&gates[%zu]), &self->result);\n", index);
+        sweep_print(t, "    AWC_AWAIT(job, child(&probes[%zu]), &self->result);\n", index);
     else if (step == SWEEP_SET_CONTEXT)
         sweep_print(t, "    job_local_set(%zu);\n", 100 + index);
     else if (step == SWEEP_CAUGHT)
         sweep_print(t,
-                    "    AWC_TRY(attempt) { AWC_AWAIT(gate, &gates[%zu], NULL); } AWC_CATCH {} "
+                    "    AWC_TRY(attempt) { AWC_AWAIT(probe, &probes[%zu], NULL); } AWC_CATCH {} "
                     "AWC_END_TRY\n",
                     index);
     else
-        sweep_print(t, "    AWC_AWAIT(gate, &gates[%zu], NULL);\n", index);
+        sweep_print(t, "    AWC_AWAIT(probe, &probes[%zu], NULL);\n", index);
 }
 
 static void print_methods(awc_test *t, const sweep_script *script)
@@ -62,14 +63,15 @@ static void print_methods(awc_test *t, const sweep_script *script)
     const char *success =
         awc_has(t, AWC_RESULT) ? "AWC_RETURN((job_result){{1024}})" : "AWC_RETURN((job_result){0})";
     if (has_child) {
-        sweep_print(t,
-                    "AWC_ASYNC_AS(static, %s, job, child, AWC_PARAMS((gate, g)), AWC_AWAITS(gate), "
-                    "AWC_NO_LOCALS)\n"
-                    "{\n    AWC_AWAIT(gate, self->g, NULL);\n    %s;\n}\nAWC_END_ASYNC\n\n",
-                    kind, success);
+        sweep_print(
+            t,
+            "AWC_ASYNC_AS(static, %s, job, child, AWC_PARAMS((probe, p)), AWC_AWAITS(probe), "
+            "AWC_NO_LOCALS)\n"
+            "{\n    AWC_AWAIT(probe, self->p, NULL);\n    %s;\n}\nAWC_END_ASYNC\n\n",
+            kind, success);
     }
     sweep_print(t,
-                "AWC_ASYNC_AS(static, %s, job, method, AWC_NO_PARAMS, AWC_AWAITS(gate%s),\n"
+                "AWC_ASYNC_AS(static, %s, job, method, AWC_NO_PARAMS, AWC_AWAITS(probe%s),\n"
                 "             AWC_LOCALS(job_result result; awc_try attempt;%s))\n{\n",
                 kind, has_child ? ", job" : "", script->large ? " char ballast[512];" : "");
     for (size_t i = 0; i < script->count; i++) {
@@ -88,13 +90,13 @@ static void print_methods(awc_test *t, const sweep_script *script)
 void sweep_list_as_c(awc_test *t, const sweep_script *script)
 {
     sweep_print(t, "/* For async.h, with your task type bound to it as `job`. */\n");
-    print_gate(t);
+    print_probe(t);
     sweep_print(
         t,
         "static awc_error failure = {{keep, keep}, false}, cancellation = {{keep, keep}, true};\n"
-        "static struct gate gates[] = {");
+        "static struct probe probes[] = {");
     for (size_t i = 0; i < script->count || i == 0; i++)
-        sweep_print(t, "%s{%s}", i ? ", " : "", gate_fields(script->steps[i]));
+        sweep_print(t, "%s{%s}", i ? ", " : "", probe_fields(script->steps[i]));
     sweep_print(t, "};\n\n");
     print_methods(t, script);
 
@@ -107,7 +109,7 @@ void sweep_list_as_c(awc_test *t, const sweep_script *script)
         sweep_print(t, "    job_local_set(33);\n");
     for (size_t i = 0; i < sweep_steps_reached(script); i++) {
         if (sweep_needs_firing(t, script->steps[i]) || script->steps[i] == SWEEP_FOREIGN)
-            sweep_print(t, "    fire(&gates[%zu]);\n", i);
+            sweep_print(t, "    fire(&probes[%zu]);\n", i);
     }
     sweep_print(t, "    return task;\n}\n");
 }

@@ -37,24 +37,24 @@ static void print_step(awc_test *t, char step, size_t index)
         sweep_print(t, "        await Task.CompletedTask;\n");
         break;
     case SWEEP_CAUGHT:
-        sweep_print(t, "        try { await Gates[%zu]; } catch (TimeoutException) { }\n", index);
+        sweep_print(t, "        try { await Probes[%zu]; } catch (TimeoutException) { }\n", index);
         break;
     case SWEEP_CHILD:
     case SWEEP_FAILING_CHILD:
-        sweep_print(t, "        await Child(Gates[%zu]);\n", index);
+        sweep_print(t, "        await Child(Probes[%zu]);\n", index);
         break;
     case SWEEP_FINISHED_CHILD:
         sweep_print(t, "        await Child(null);\n");
         break;
     case SWEEP_FOREIGN:
-        sweep_print(t, "        await Gates[%zu].AsTask();\n", index);
+        sweep_print(t, "        await Probes[%zu].AsTask();\n", index);
         break;
     case SWEEP_SET_CONTEXT:
         sweep_print(t, "        Local.Value = %zu;\n", 100 + index);
         break;
     default:
-        sweep_print(t, "        await %sGates[%zu];\n",
-                    step == SWEEP_PLAIN || step == SWEEP_PLAIN_INLINE ? "(PlainGate)" : "", index);
+        sweep_print(t, "        await %sProbes[%zu];\n",
+                    step == SWEEP_PLAIN || step == SWEEP_PLAIN_INLINE ? "(PlainProbe)" : "", index);
     }
 }
 
@@ -78,8 +78,8 @@ static void print_methods(awc_test *t, const sweep_script *script)
     if (!strpbrk(script->steps,
                  (char[]){SWEEP_CHILD, SWEEP_FINISHED_CHILD, SWEEP_FAILING_CHILD, '\0'}))
         return;
-    print_head(t, "int", "Child(Gate gate)");
-    sweep_print(t, "%s        if (gate != null) await gate;\n%s    }\n\n",
+    print_head(t, "int", "Child(Probe probe)");
+    sweep_print(t, "%s        if (probe != null) await probe;\n%s    }\n\n",
                 script->judges_context ? "        Local.Value = 55;\n" : "",
                 awc_has(t, AWC_RESULT) ? "        return 1000;\n" : "");
 }
@@ -101,7 +101,7 @@ static void print_driver(awc_test *t, const sweep_script *script)
         sweep_print(t, "        Local.Value = 33;\n");
     for (size_t i = 0; i < sweep_steps_reached(script); i++) {
         if (sweep_needs_firing(t, script->steps[i]))
-            sweep_print(t, "        Gates[%zu].Fire();\n", i);
+            sweep_print(t, "        Probes[%zu].Fire();\n", i);
     }
     sweep_print(t, "        return %s;\n    }\n\n",
                 !awaitable     ? "Task.CompletedTask"
@@ -109,13 +109,13 @@ static void print_driver(awc_test *t, const sweep_script *script)
                                : "consumer");
 }
 
-static void print_gates(awc_test *t, const sweep_script *script)
+static void print_probes(awc_test *t, const sweep_script *script)
 {
     if (script->judges_context || strchr(script->steps, SWEEP_SET_CONTEXT))
         sweep_print(t, "    static readonly AsyncLocal<int> Local = new();\n");
     if (script->count == 0)
         return;
-    sweep_print(t, "    static readonly Gate[] Gates = {");
+    sweep_print(t, "    static readonly Probe[] Probes = {");
     for (const char *step = script->steps; *step; step++) {
         bool is_inline = *step == SWEEP_CRITICAL_INLINE || *step == SWEEP_PLAIN_INLINE;
         bool fails = *step == SWEEP_CAUGHT || *step == SWEEP_FAILING_CHILD;
@@ -127,19 +127,19 @@ static void print_gates(awc_test *t, const sweep_script *script)
     sweep_print(
         t,
         " };\n\n"
-        "    class PlainGate : INotifyCompletion\n    {\n"
+        "    class PlainProbe : INotifyCompletion\n    {\n"
         "        volatile Action next;\n"
         "        public bool Inline { get; set; }\n"
         "        public bool Fails { get; set; }\n"
         "        public bool IsCompleted => false;\n"
-        "        public PlainGate GetAwaiter() => this;\n"
+        "        public PlainProbe GetAwaiter() => this;\n"
         "        public void OnCompleted(Action action) { if (Inline) action(); else next = "
         "action; }\n"
         "        public void GetResult() { if (Fails) throw new TimeoutException(); }\n"
         "        public void Fire() { SpinWait.SpinUntil(() => next != null, 5000); next(); }\n"
         "    }\n\n"
-        "    class Gate : PlainGate, ICriticalNotifyCompletion\n    {\n"
-        "        public new Gate GetAwaiter() => this;\n"
+        "    class Probe : PlainProbe, ICriticalNotifyCompletion\n    {\n"
+        "        public new Probe GetAwaiter() => this;\n"
         "        public void UnsafeOnCompleted(Action action) => OnCompleted(action);\n%s    }\n",
         strchr(script->steps, SWEEP_FOREIGN)
             ? "        public Task AsTask() { var s = new TaskCompletionSource(); "
@@ -156,6 +156,6 @@ void sweep_list_as_csharp(awc_test *t, const sweep_script *script)
                 t->form == AWC_FORM_STRUCT ? "Release" : "Debug");
     print_methods(t, script);
     print_driver(t, script);
-    print_gates(t, script);
+    print_probes(t, script);
     sweep_print(t, "}\n");
 }

@@ -64,15 +64,15 @@ void sweep_print(awc_test *t, const char *format, ...)
 
 /* One step as it was run. */
 typedef struct played_step {
-    awc_gate *gate;
+    awc_probe *probe;
     awc_call *child;
     int64_t context_after;
 } played_step;
 
 static awc_step await_child(awc_test *t, const sweep_script *script, char step, played_step *played)
 {
-    played->gate = step == SWEEP_FINISHED_CHILD ? awc_gate_ready(t) : awc_gate_pending(t);
-    awc_step steps[] = {AWC_SET_CONTEXT(CHILD_VALUE), AWC_AWAIT(played->gate),
+    played->probe = step == SWEEP_FINISHED_CHILD ? awc_probe_ready(t) : awc_probe_pending(t);
+    awc_step steps[] = {AWC_SET_CONTEXT(CHILD_VALUE), AWC_AWAIT(played->probe),
                         AWC_END(awc_nth_ending(t, step == SWEEP_FAILING_CHILD))};
     size_t skipped = !script->judges_context;
     played->child = awc_call_new(t, (awc_script){steps + skipped, COUNT_OF(steps) - skipped});
@@ -91,15 +91,15 @@ static awc_step make_step(awc_test *t, const sweep_script *script, size_t index,
         return AWC_AWAIT_FOREIGN(AWC_FOREIGN_YIELD, NULL);
 
     bool is_inline = step == SWEEP_CRITICAL_INLINE || step == SWEEP_PLAIN_INLINE;
-    awc_gate_mode mode = step == SWEEP_READY ? AWC_GATE_READY
-                         : is_inline         ? AWC_GATE_INLINE
-                                             : AWC_GATE_PENDING;
-    played->gate = gate_of_kind(t, mode, step == SWEEP_PLAIN || step == SWEEP_PLAIN_INLINE);
+    awc_probe_mode mode = step == SWEEP_READY ? AWC_PROBE_READY
+                          : is_inline         ? AWC_PROBE_INLINE
+                                              : AWC_PROBE_PENDING;
+    played->probe = probe_of_kind(t, mode, step == SWEEP_PLAIN || step == SWEEP_PLAIN_INLINE);
     if (step == SWEEP_FOREIGN)
-        return AWC_AWAIT_FOREIGN(AWC_FOREIGN_TASK, played->gate);
+        return AWC_AWAIT_FOREIGN(AWC_FOREIGN_TASK, played->probe);
     if (step == SWEEP_CAUGHT)
-        played->gate->error = awc_throwing(t, AWC_ERROR_FAULT).number;
-    return AWC_AWAIT(played->gate, .catches = step == SWEEP_CAUGHT);
+        played->probe->error = awc_throwing(t, AWC_ERROR_FAULT).number;
+    return AWC_AWAIT(played->probe, .catches = step == SWEEP_CAUGHT);
 }
 
 static awc_call *make_call(awc_test *t, const sweep_script *script, played_step *played)
@@ -149,10 +149,10 @@ static void judge_steps(awc_test *t, const sweep_script *script, const played_st
     size_t reached = sweep_steps_reached(script);
     for (size_t i = 0; i < script->count; i++) {
         unsigned expected = i < reached;
-        if (played[i].gate && played[i].gate->reads != expected) {
+        if (played[i].probe && played[i].probe->reads != expected) {
             awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_WRONG,
                           "The method's step %zu ran %u times, and not %u.", i + 1,
-                          played[i].gate->reads, expected);
+                          played[i].probe->reads, expected);
         }
     }
 }
@@ -180,7 +180,7 @@ void sweep_judge(awc_test *t, const sweep_script *script)
         awc_context_set(t, RESUMER_VALUE);
     for (size_t i = 0; i < reached; i++) {
         if (sweep_needs_firing(t, script->steps[i]))
-            awc_gate_fire(played[i].gate);
+            awc_probe_fire(played[i].probe);
         expect_own_context(t, script, RESUMER_VALUE, "resumer");
     }
     awc_wait_finished(call);

@@ -7,18 +7,18 @@ static void note_current(awc_test *t, void *current)
 
 AWC_CASE(builder_does_not_post,
          .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_AWAITER | AWC_SYNC_CONTEXT,
-         .variants = PROBE_COUNT)
+         .variants = PROBE_KINDS)
 {
     awc_sync *sync = awc_sync_new(t);
     awc_sync **current = AWC_NEW(t, awc_sync *);
-    awc_gate *gate = gate_of_kind(t, AWC_GATE_PENDING, t->variant);
+    awc_probe *probe = probe_of_kind(t, AWC_PROBE_PENDING, t->variant);
     awc_sync_install(t, sync);
     awc_call_method(t,
-                    AWC_SCRIPT(AWC_AWAIT(gate), AWC_DO(note_current, current), AWC_RETURN(1000)));
+                    AWC_SCRIPT(AWC_AWAIT(probe), AWC_DO(note_current, current), AWC_RETURN(1000)));
     awc_sync_install(t, NULL);
 
     if (awc_count(&sync->posted) == 0)
-        awc_gate_fire(gate);
+        awc_probe_fire(probe);
     awc_settle(t);
 
     awc_expect(t, awc_count(&sync->posted) == 0,
@@ -33,14 +33,14 @@ AWC_CASE(awaited_task_still_posts,
          .needs = AWC_BUILDER | AWC_ANY_AWAITER | AWC_PLATFORM_TASKS | AWC_SYNC_CONTEXT)
 {
     awc_sync *sync = awc_sync_new(t);
-    awc_gate *gate = awc_gate_pending(t);
+    awc_probe *probe = awc_probe_pending(t);
     awc_sync_install(t, sync);
-    awc_call *call =
-        awc_call_method(t, AWC_SCRIPT(AWC_AWAIT_FOREIGN(AWC_FOREIGN_TASK, gate), AWC_RETURN(1000)));
+    awc_call *call = awc_call_method(
+        t, AWC_SCRIPT(AWC_AWAIT_FOREIGN(AWC_FOREIGN_TASK, probe), AWC_RETURN(1000)));
     awc_sync_install(t, NULL);
     awc_sync_pump(sync);
 
-    awc_gate_fire(gate);
+    awc_probe_fire(probe);
     awc_settle(t);
 
     awc_expect(t, awc_count(&call->body.finished) == 0,
@@ -62,10 +62,10 @@ AWC_CASE(context_change_is_undone, .needs = AWC_BUILDER | AWC_SYNC_CONTEXT, .var
 {
     completion_path path = t->variant;
     witness *onlooker = witness_new(t);
-    awc_gate *gate = path == SUSPENDED ? awc_gate_pending(t) : awc_gate_ready(t);
+    awc_probe *probe = path == SUSPENDED ? awc_probe_pending(t) : awc_probe_ready(t);
     awc_call *call = awc_call_new(
-        t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_DO(install_own_context, onlooker), AWC_RETURN(1000)));
-    call->gate = gate;
+        t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_DO(install_own_context, onlooker), AWC_RETURN(1000)));
+    call->probe = probe;
 
     onlooker->watching = true;
     awc_call_start(call);
@@ -118,7 +118,7 @@ AWC_CASE(awaiter_returns_to_context, .needs = AWC_AWAITER | AWC_SYNC_CONTEXT,
         awc_sync_install(t, NULL);
     }
     /* A cold method may post its own start. */
-    if (made.call->gate && !made.late) {
+    if (made.call->probe && !made.late) {
         awc_sync_pump(sync);
         awc_operation_finish(made.call);
     } else if (!made.late) {

@@ -39,8 +39,8 @@ awc_call *awc_call_new(awc_test *t, awc_script script)
         (awc_script){memcpy(awc_allocate(t, size), script.steps, size), script.count};
     call->ending = script.steps[script.count - 1].ending;
     for (size_t i = 0; i < script.count; i++) {
-        if (script.steps[i].gate)
-            script.steps[i].gate->call = call;
+        if (script.steps[i].probe)
+            script.steps[i].probe->call = call;
         if (script.steps[i].child)
             script.steps[i].child->links->parent = call;
     }
@@ -66,7 +66,7 @@ void awc_take_ending_path(awc_call *call)
     take_ending_path(call->test, call->ending);
 }
 
-unsigned awc_gate_paths(const awc_gate *gate)
+unsigned awc_probe_paths(const awc_probe *probe)
 {
     static const unsigned paths[] = {
         [AWC_OP_AWAIT_CRITICAL] = AWC_PATH_CRITICAL_AWAIT,
@@ -74,7 +74,7 @@ unsigned awc_gate_paths(const awc_gate *gate)
         [AWC_OP_AWAIT_OBJECT] = AWC_PATH_CRITICAL_AWAIT | AWC_PATH_OBJECT_AWAITER,
         [AWC_OP_AWAIT_DISGUISED] = AWC_PATH_PLAIN_AWAIT | AWC_PATH_OBJECT_AWAITER,
     };
-    return paths[gate->probe];
+    return paths[probe->kind];
 }
 
 unsigned awc_awaiter_paths(const awc_call *call)
@@ -103,9 +103,10 @@ static unsigned planned_paths(const awc_call *call)
         } else if (step->kind == AWC_STEP_AWAIT_FOREIGN) {
             paths |= AWC_PATH_FOREIGN_AWAIT;
             suspensions++;
-        } else if (step->kind == AWC_STEP_AWAIT && step->gate->mode != AWC_GATE_READY) {
-            paths |= awc_gate_paths(step->gate) |
-                     (step->gate->mode == AWC_GATE_PENDING ? 0 : AWC_PATH_RESUMED_IN_REGISTRATION);
+        } else if (step->kind == AWC_STEP_AWAIT && step->probe->mode != AWC_PROBE_READY) {
+            paths |=
+                awc_probe_paths(step->probe) |
+                (step->probe->mode == AWC_PROBE_PENDING ? 0 : AWC_PATH_RESUMED_IN_REGISTRATION);
             suspensions += step->times > 1 ? 2 : 1;
         }
     }

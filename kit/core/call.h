@@ -24,7 +24,7 @@ struct awc_call {
     size_t machine_size; /* of AWC_METHOD_LARGE: 0, or one that the host's `machine_size` gave */
     awc_result_type result_type;
     bool tracks_lifetime;        /* the host must be able to answer `holds` */
-    awc_gate *gate;              /* what finishes an awc_operation_pending */
+    awc_probe *probe;            /* what finishes an awc_operation_pending */
     awc_ending ending;           /* final once the body has finished */
     awc_invocation *invocation;  /* if the call is that of a member of a role */
     const awc_body_hooks *hooks; /* AWC_COROUTINE; may be NULL */
@@ -59,7 +59,7 @@ awc_call *awc_call_method(awc_test *t, awc_script script);
 /* For a long loop: true if it has to leave this round out, because of a known defect. */
 bool awc_call_is_avoided(awc_call *call);
 
-/* An unfinished task of the case's form: a method that awaits a gate, or one from the source. */
+/* An unfinished task of the case's form: a method that awaits a probe, or one from the source. */
 awc_call *awc_operation_pending(awc_test *t, awc_ending ending);
 void awc_operation_finish(awc_call *call);
 /* Offers an ending to the call's source, and returns its answer. The case keeps the winning one in

@@ -6,8 +6,8 @@
 #define AWC_CORE_CASE_H
 
 #include "core/briefing.h"
-#include "core/gate.h"
 #include "core/invocation.h"
+#include "core/probe.h"
 #include "core/sync.h"
 
 /* What a checker looks for while other rules' cases run. */
@@ -86,7 +86,7 @@ struct awc_test {
     atomic_size_t arena_used;
     awc_call *sole_operation; /* without AWC_OVERLAP: the one that has not been read */
     _Atomic(awc_call *) calls;
-    _Atomic(awc_gate *) gates;
+    _Atomic(awc_probe *) probes;
     _Atomic(awc_sync *) syncs;
 };
 
@@ -148,11 +148,11 @@ void *awc_allocate(awc_test *t, size_t size);
 AWC_PRINTF(2) const char *awc_text(awc_test *t, const char *format, ...);
 
 /* A long loop takes a mark, and after each round rewinds to it, which cleans up and forgets the
- * calls, gates and trace since. */
+ * calls, probes and trace since. */
 typedef struct awc_mark {
     size_t arena_used;
     awc_call *calls;
-    awc_gate *gates;
+    awc_probe *probes;
     awc_sync *syncs;
     unsigned event_count, call_count, paths;
 } awc_mark;

@@ -54,34 +54,34 @@ bool awc_wait_finished(awc_call *call)
     return wait_for_body(call, &call->body.finished, 1);
 }
 
-bool awc_gate_wait(awc_gate *gate)
+bool awc_probe_wait(awc_probe *probe)
 {
-    awc_test *t = gate->test;
+    awc_test *t = probe->test;
     if (awc_concluded(t))
         return false;
     awc_beat(t);
-    if (!wait_for_body(gate->call, &gate->registered, gate->fires + 1))
+    if (!wait_for_body(probe->call, &probe->registered, probe->fires + 1))
         return false;
     /* Outside races, the thread that registered first leaves the builder. */
-    if (gate->registering_thread != awc_thread(t) && !t->hurried && !awc_is_race(t))
+    if (probe->registering_thread != awc_thread(t) && !t->hurried && !awc_is_race(t))
         awc_settle(t);
     return !awc_concluded(t);
 }
 
-void awc_gate_fire(awc_gate *gate)
+void awc_probe_fire(awc_probe *probe)
 {
-    if (awc_gate_wait(gate))
-        awc_gate_release(gate);
+    if (awc_probe_wait(probe))
+        awc_probe_release(probe);
 }
 
-void awc_gate_abandon(awc_gate *gate)
+void awc_probe_abandon(awc_probe *probe)
 {
-    if (!awc_gate_wait(gate))
+    if (!awc_probe_wait(probe))
         return;
-    gate->fires++;
-    for (awc_call *call = gate->call; call; call = call->links->parent)
+    probe->fires++;
+    for (awc_call *call = probe->call; call; call = call->links->parent)
         call->machine->abandoned = true;
-    gate->test->subject->ops->discard(gate->continuation);
+    probe->test->subject->ops->discard(probe->continuation);
 }
 
 awc_call *awc_operation_pending(awc_test *t, awc_ending ending)
@@ -99,20 +99,20 @@ awc_call *awc_operation_pending(awc_test *t, awc_ending ending)
         awc_source_start(call);
         return call;
     }
-    awc_gate *gate = awc_gate_pending(t);
-    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_END(ending)));
-    call->gate = gate;
+    awc_probe *probe = awc_probe_pending(t);
+    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_END(ending)));
+    call->probe = probe;
     awc_call_start(call);
     /* A body that starts on another thread is first left to reach its await. */
     if (!awc_is_race(t) && awc_starts_unasked(call))
-        awc_gate_wait(gate);
+        awc_probe_wait(probe);
     return call;
 }
 
 void awc_operation_finish(awc_call *call)
 {
-    if (call->gate)
-        awc_gate_fire(call->gate);
+    if (call->probe)
+        awc_probe_fire(call->probe);
     else
         awc_source_finish(call);
 }

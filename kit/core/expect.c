@@ -28,8 +28,8 @@ static void report_unfinished_body(awc_call *call)
     } else if (step->kind == AWC_STEP_AWAIT_TASK) {
         problem = "The method was never resumed, although the task that it awaited, of its own "
                   "type, should have finished.";
-    } else if (step->gate && awc_count(&step->gate->registered) < step->gate->unready_polls) {
-        problem = awc_gate_paths(step->gate) & AWC_PATH_CRITICAL_AWAIT
+    } else if (step->probe && awc_count(&step->probe->registered) < step->probe->unready_polls) {
+        problem = awc_probe_paths(step->probe) & AWC_PATH_CRITICAL_AWAIT
                       ? "The method suspended, but AwaitUnsafeOnCompleted gave the awaiter no "
                         "continuation, so nothing can resume it."
                       : "The method suspended, but AwaitOnCompleted gave the awaiter no "

@@ -1,6 +1,6 @@
 /* What the files of core share with each other and with the hosts, but not with cases. Each file
  * calls only those before it in this list: observation, arena, outcome, conclusion, threads, stray,
- * sync, call, invocation, consume, expect, method, gate, drive, test. */
+ * sync, call, invocation, consume, expect, method, probe, drive, test. */
 #ifndef AWC_CORE_INTERNAL_H
 #define AWC_CORE_INTERNAL_H
 
@@ -90,19 +90,19 @@ void awc_source_finish(awc_call *call);
 /* True once the body, or the source, has settled how the task is to end. */
 bool awc_call_has_ended(awc_call *call);
 void awc_take_ending_path(awc_call *call);
-/* The paths of a suspension at this gate, or at the task of this call. */
-unsigned awc_gate_paths(const awc_gate *gate);
+/* The paths of a suspension at this probe, or at the task of this call. */
+unsigned awc_probe_paths(const awc_probe *probe);
 unsigned awc_awaiter_paths(const awc_call *call);
 
 void awc_invocation_end(awc_call *call, awc_outcome outcome);
 
 /* Fails the case because `call` got no further. */
 void awc_report_stall(awc_call *call);
-/* The body is about to give its machine to the builder, to await `gate`. */
-void awc_method_suspends(awc_call *call, awc_gate *gate);
-/* Runs the continuation that the gate holds. */
-void awc_gate_release(awc_gate *gate);
-bool awc_gate_is_holding(awc_gate *gate);
+/* The body is about to give its machine to the builder, to await `probe`. */
+void awc_method_suspends(awc_call *call, awc_probe *probe);
+/* Runs the continuation that the probe holds. */
+void awc_probe_release(awc_probe *probe);
+bool awc_probe_is_holding(awc_probe *probe);
 /* Awaits the task if nothing else would start the body. */
 void awc_start_if_cold(awc_call *call);
 

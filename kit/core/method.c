@@ -76,11 +76,11 @@ static void trace_suspension(awc_call *call, const char *text)
     AWC_TRACE_MACHINE(call, kind, call->machine->copy, await_state(call), "%s", text);
 }
 
-void awc_method_suspends(awc_call *call, awc_gate *gate)
+void awc_method_suspends(awc_call *call, awc_probe *probe)
 {
-    bool critical = awc_gate_paths(gate) & AWC_PATH_CRITICAL_AWAIT;
-    gate->unready_polls++;
-    note_suspension(call, awc_gate_paths(gate));
+    bool critical = awc_probe_paths(probe) & AWC_PATH_CRITICAL_AWAIT;
+    probe->unready_polls++;
+    note_suspension(call, awc_probe_paths(probe));
     trace_suspension(call, critical ? "AwaitUnsafeOnCompleted" : "AwaitOnCompleted");
 }
 
@@ -104,7 +104,7 @@ static void await_foreign(awc_call *call, const awc_step *step)
 {
     static const char *const texts[] = {"await a Task", "await a Task, ConfigureAwait(false)",
                                         "await a ValueTask", "await a yield", "await a delay"};
-    if (step->gate && step->gate->mode != AWC_GATE_PENDING) {
+    if (step->probe && step->probe->mode != AWC_PROBE_PENDING) {
         TRACE_BODY(call, RUNNING, "%s", texts[step->number]);
         return;
     }
@@ -164,8 +164,8 @@ void awc_method_next(awc_call *call, awc_locals *locals, awc_instruction *instru
         call->machine->awaits++;
     awc_operation operation = AWC_OP_AWAIT_FOREIGN;
     if (step->kind == AWC_STEP_AWAIT) {
-        operation = step->gate->probe;
-        if (step->gate->mode == AWC_GATE_READY && call->machine->repeats == 0)
+        operation = step->probe->kind;
+        if (step->probe->mode == AWC_PROBE_READY && call->machine->repeats == 0)
             TRACE_BODY(call, RUNNING, "await something that is complete");
     } else if (step->kind == AWC_STEP_AWAIT_TASK) {
         operation = AWC_OP_AWAIT_TASK;
@@ -173,10 +173,10 @@ void awc_method_next(awc_call *call, awc_locals *locals, awc_instruction *instru
     } else {
         await_foreign(call, step);
     }
-    if (step->gate)
-        step->gate->call = call;
+    if (step->probe)
+        step->probe->call = call;
     if (!awc_failed(t))
-        *instruction = (awc_instruction){operation, step->number, step->gate, step->child};
+        *instruction = (awc_instruction){operation, step->number, step->probe, step->child};
 }
 
 static void check_awaited_task(awc_call *child, const awc_outcome *outcome)
@@ -193,7 +193,7 @@ static void check_awaited_task(awc_call *child, const awc_outcome *outcome)
 static void check_awaited_probe(awc_call *call, const awc_step *step, const awc_outcome *outcome)
 {
     awc_test *t = call->test;
-    int64_t error = step->gate ? step->gate->error : 0;
+    int64_t error = step->probe ? step->probe->error : 0;
     bool as_planned = error ? awc_outcome_matches(*outcome, awc_error_ending(error))
                             : outcome->kind == AWC_RETURNED;
     if (!as_planned && !awc_is_misusing(t)) {

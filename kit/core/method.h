@@ -19,10 +19,10 @@
 typedef enum awc_method {
     AWC_METHOD_SMALL,
     /* The same loop, with some 500 more bytes of locals that it verifies. With a `machine_size` it
-     * is a struct machine of that size, and awaits critical gates only. */
+     * is a struct machine of that size, and awaits critical probes only. */
     AWC_METHOD_LARGE,
     /* Reports SetStateMachine, which in .NET takes a machine written out as the compiler would
-     * write it. Awaits critical gates only, and returns AWC_TYPE_DEFAULT. */
+     * write it. Awaits critical probes only, and returns AWC_TYPE_DEFAULT. */
     AWC_METHOD_WATCHED,
 } awc_method;
 
@@ -35,7 +35,7 @@ typedef struct awc_locals {
 typedef enum awc_operation {
     AWC_OP_RETURN, /* `number` */
     AWC_OP_THROW,  /* the error whose code is `number` */
-    /* These four await a probe over `gate`. The last two need AWC_DECLARATIONS. */
+    /* These four await `probe`. The last two need AWC_DECLARATIONS. */
     AWC_OP_AWAIT_CRITICAL,
     AWC_OP_AWAIT_PLAIN,
     AWC_OP_AWAIT_OBJECT,    /* a critical awaiter that is an object, and not a struct */
@@ -45,7 +45,7 @@ typedef enum awc_operation {
 } awc_operation;
 
 /* Awaitables of the platform. The first three are completed by a continuation that the host
- * registers on `gate`, whose result it then reads. All but the yield need AWC_PLATFORM_TASKS. */
+ * registers on `probe`, whose result it then reads. All but the yield need AWC_PLATFORM_TASKS. */
 typedef enum awc_foreign {
     AWC_FOREIGN_TASK,
     AWC_FOREIGN_TASK_NO_CONTEXT, /* ConfigureAwait(false) */
@@ -57,7 +57,7 @@ typedef enum awc_foreign {
 typedef struct awc_instruction {
     awc_operation operation;
     int64_t number;
-    awc_gate *gate;
+    awc_probe *probe;
     awc_call *child;
 } awc_instruction;
 
@@ -69,13 +69,13 @@ void awc_method_finally(awc_call *call);
 void awc_method_locals_damaged(awc_call *call);
 void awc_method_set_state_machine(awc_call *call);
 
-bool awc_gate_is_completed(awc_gate *gate);
+bool awc_probe_is_completed(awc_probe *probe);
 /* `identity` is equal for the same delegate. Returns 0, or the code of an error to throw. */
-int64_t awc_gate_register(awc_gate *gate, awc_subscription how, awc_continuation continuation,
-                          int64_t identity);
-/* `probe_was_written` is a field that the probe sets in itself when it is registered. Returns 0,
- * or the code of an error to throw. */
-int64_t awc_gate_get_result(awc_gate *gate, bool probe_was_written);
+int64_t awc_probe_register(awc_probe *probe, awc_subscription how, awc_continuation continuation,
+                           int64_t identity);
+/* `awaiter_was_written` is a field that the awaiter sets in itself when it is registered. Returns
+ * 0, or the code of an error to throw. */
+int64_t awc_probe_get_result(awc_probe *probe, bool awaiter_was_written);
 
 /* Ends an extra way to consume. */
 void awc_call_deliver(awc_call *call, const awc_outcome *outcome);
@@ -86,7 +86,7 @@ void awc_sync_operation_completed(awc_sync *sync);
 
 /* Where an error turned up, other than at an await. */
 typedef enum awc_route {
-    AWC_ROUTE_ESCAPED,    /* thrown out of a host operation or a gate's continuation */
+    AWC_ROUTE_ESCAPED,    /* thrown out of a host operation or a probe's continuation */
     AWC_ROUTE_UNHANDLED,  /* on another thread, where it would end the process */
     AWC_ROUTE_POSTED,     /* thrown by work that was posted to an awc_sync */
     AWC_ROUTE_UNOBSERVED, /* given to the subject's error sink */

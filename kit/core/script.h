@@ -17,12 +17,12 @@ typedef enum awc_step_kind {
 typedef struct awc_step {
     awc_step_kind kind;
     awc_ending ending;
-    awc_gate *gate;
+    awc_probe *probe;
     awc_call *child;
     int64_t number;
     void (*action)(awc_test *t, void *argument);
     void *argument;
-    uint32_t times; /* of an await of a gate: how often, if more than once */
+    uint32_t times; /* of an await of a probe: how often, if more than once */
     bool catches; /* of an await: a failure is kept in call->body.awaited and the script goes on */
 } awc_step;
 
@@ -37,12 +37,12 @@ typedef struct awc_script {
                   sizeof((const awc_step[]){__VA_ARGS__}) / sizeof(awc_step)})
 
 /* The awaits also take `.times = n` and `.catches = true` after their operand. */
-#define AWC_AWAIT(...) ((awc_step){.kind = AWC_STEP_AWAIT, .gate = __VA_ARGS__})
+#define AWC_AWAIT(...) ((awc_step){.kind = AWC_STEP_AWAIT, .probe = __VA_ARGS__})
 /* Awaits the task of another call, which it starts unless it has been started. */
 #define AWC_AWAIT_TASK(...) ((awc_step){.kind = AWC_STEP_AWAIT_TASK, .child = __VA_ARGS__})
-/* The gate is NULL for a yield or a delay. */
+/* The probe is NULL for a yield or a delay. */
 #define AWC_AWAIT_FOREIGN(foreign, ...)                                                            \
-    ((awc_step){.kind = AWC_STEP_AWAIT_FOREIGN, .number = (foreign), .gate = __VA_ARGS__})
+    ((awc_step){.kind = AWC_STEP_AWAIT_FOREIGN, .number = (foreign), .probe = __VA_ARGS__})
 #define AWC_SET_CONTEXT(value) ((awc_step){.kind = AWC_STEP_SET_CONTEXT, .number = (value)})
 /* Stores the async local, as the body sees it, in an int64_t. */
 #define AWC_GET_CONTEXT(seen) ((awc_step){.kind = AWC_STEP_GET_CONTEXT, .argument = (seen)})

@@ -8,7 +8,7 @@
 
 typedef struct awc_test awc_test;
 typedef struct awc_call awc_call;
-typedef struct awc_gate awc_gate;
+typedef struct awc_probe awc_probe;
 typedef struct awc_invocation awc_invocation;
 typedef struct awc_coroutine awc_coroutine;
 typedef struct awc_sync awc_sync;

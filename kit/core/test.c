@@ -55,9 +55,10 @@ bool awc_is_claimed(const awc_test *t, const char *claim)
 static bool finish_leftovers(awc_test *t, awc_mark mark)
 {
     bool moved = false;
-    for (awc_gate *gate = t->gates; gate != mark.gates; gate = gate->next) {
-        while (gate->mode == AWC_GATE_PENDING && awc_gate_is_holding(gate) && !awc_concluded(t)) {
-            awc_gate_fire(gate);
+    for (awc_probe *probe = t->probes; probe != mark.probes; probe = probe->next) {
+        while (probe->mode == AWC_PROBE_PENDING && awc_probe_is_holding(probe) &&
+               !awc_concluded(t)) {
+            awc_probe_fire(probe);
             moved = true;
         }
     }
@@ -152,7 +153,7 @@ awc_mark awc_mark_now(awc_test *t)
 {
     return (awc_mark){t->arena_used,
                       t->calls,
-                      t->gates,
+                      t->probes,
                       t->syncs,
                       t->observation->event_count,
                       t->call_count,
@@ -167,7 +168,7 @@ void awc_rewind(awc_test *t, awc_mark mark)
     t->paths_rewound |= t->observation->paths;
     atomic_store_explicit(&t->arena_used, mark.arena_used, memory_order_relaxed);
     atomic_store_explicit(&t->calls, mark.calls, memory_order_relaxed);
-    atomic_store_explicit(&t->gates, mark.gates, memory_order_relaxed);
+    atomic_store_explicit(&t->probes, mark.probes, memory_order_relaxed);
     atomic_store_explicit(&t->syncs, mark.syncs, memory_order_relaxed);
     atomic_store_explicit(&t->call_count, mark.call_count, memory_order_relaxed);
     atomic_store_explicit(&t->observation->event_count, mark.event_count, memory_order_relaxed);

@@ -13,7 +13,7 @@ struct awc_suite {
 const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *subject);
 /* How many it runs in this form, which may be none. */
 unsigned awc_case_variants(const awc_case *definition, const awc_subject *subject, awc_form form);
-/* Runs one variant and cleans up: fires the gates that are left and drops unread tasks. The
+/* Runs one variant and cleans up: fires the probes that are left and drops unread tasks. The
  * caller fills in the fields down to `replayed`, and resets the observation. May be called again.
  */
 void awc_test_run(awc_test *t);

@@ -57,7 +57,7 @@ static void run_case(void *argument)
     if (is_scenario(e->test))
         awc_sched_begin_scenario(!e->explorer->judge);
     else
-        awc_sched_set_calm(true);
+        awc_sched_set_in_order(true);
     awc_test_run(e->test);
     awc_sched_drain();
 }

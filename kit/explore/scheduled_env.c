@@ -14,7 +14,7 @@ static void run_actor(void *argument)
 
 static void start(awc_test *t, awc_actor *actors, size_t count)
 {
-    awc_sched_set_calm(false);
+    awc_sched_set_in_order(false);
     for (size_t i = 0; i < count; i++) {
         actor_thread *thread = AWC_NEW(t, actor_thread);
         *thread = (actor_thread){.test = t, .actor = actors[i]};
@@ -93,7 +93,7 @@ static void settle(awc_test *t)
         awc_sched_settle(AWC_GIVES_UP_EARLY);
     while (pumps(t) && pump(t));
     if (awc_sched_current() == 0)
-        awc_sched_set_calm(true);
+        awc_sched_set_in_order(true);
 }
 
 static void queue(awc_test *t, awc_continuation work)

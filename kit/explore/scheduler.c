@@ -54,7 +54,7 @@ const awc_run_report *awc_sched_run(const awc_backend *backend, awc_search *sear
     awc_sched.alone = true;
     awc_sched.is_scenario = false;
     awc_sched.searching = awc_search_is_recording(search);
-    awc_sched.calm = !awc_sched.searching;
+    awc_sched.in_order = !awc_sched.searching;
     awc_sched.step_open = awc_sched.step_was_stale = awc_sched.skipped_update = false;
     awc_sched.streak = awc_sched.steps_since_signal = awc_sched.lock_count = 0;
     awc_sched.spurious_failures = awc_sched.early_timeouts = awc_sched.timed_waits = 0;
@@ -89,19 +89,19 @@ bool awc_sched_may_race(void)
     return awc_sched.searching && !awc_sched.alone;
 }
 
-void awc_sched_set_calm(bool calm)
+void awc_sched_set_in_order(bool in_order)
 {
     if (!awc_sched.searching)
         return;
-    bool race_begins = awc_sched.calm && !calm;
-    awc_sched.calm = calm;
+    bool race_begins = awc_sched.in_order && !in_order;
+    awc_sched.in_order = in_order;
     if (race_begins)
         awc_time_begin_race();
 }
 
-bool awc_sched_is_calm(void)
+bool awc_sched_is_in_order(void)
 {
-    return awc_sched.calm;
+    return awc_sched.in_order;
 }
 
 unsigned awc_sched_step_position(void)
@@ -247,7 +247,7 @@ static int next_thread(void)
         awc_sched_give_up("one schedule takes too many steps");
     int from = awc_sched.current;
     awc_threads enabled = awc_sched.runnable;
-    if (awc_sched.calm)
+    if (awc_sched.in_order)
         enabled &= enabled & AWC_THREAD_BIT(from) ? AWC_THREAD_BIT(from) : -enabled;
     int to = awc_search_pick(awc_sched.search, enabled, from, awc_sched.pending);
     if (to == AWC_NO_THREAD)

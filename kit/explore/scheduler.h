@@ -161,10 +161,10 @@ bool awc_sched_has_rival(void);
  * timers may fire any number of times. If it `may_outrun_search`, it goes on in the usual order
  * past the steps that a search can hold. */
 void awc_sched_begin_scenario(bool may_outrun_search);
-/* While calm, which a run does not start as, threads take their turns in the usual order only. It
- * keeps what comes before and after a race from multiplying its schedules. */
-void awc_sched_set_calm(bool calm);
-bool awc_sched_is_calm(void);
+/* While this is set, which it is not as a run starts, threads take their turns in the usual order.
+ * It keeps what comes before and after a race from multiplying its schedules. */
+void awc_sched_set_in_order(bool in_order);
+bool awc_sched_is_in_order(void);
 /* False if the running thread is alone, or if there is no search: then every load is fresh. */
 bool awc_sched_may_race(void);
 /* Succeeds once at most for each thread. */

@@ -20,7 +20,7 @@ static void set_searching(bool searching)
 {
     awc_search_set_recording(awc_sched.search, searching);
     awc_sched.searching = searching;
-    awc_sched.calm = !searching;
+    awc_sched.in_order = !searching;
 }
 
 void awc_sched_begin_scenario(bool may_outrun_search)

@@ -64,8 +64,8 @@ typedef struct awc_scheduler {
     awc_threads runnable, unjoined, polling, yielding;
     awc_threads reusable; /* daemons whose end comes before all that can still happen */
     bool alone;           /* thread 0 has no company, so its accesses need not be steps */
-    bool calm;
-    bool searching; /* otherwise it is always calm */
+    bool in_order;
+    bool searching; /* otherwise it is always in order */
     bool is_scenario;
     bool step_open; /* the current thread's pending step is under way */
     bool step_was_stale;

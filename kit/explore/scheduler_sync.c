@@ -119,7 +119,7 @@ void awc_sched_sleep(uintptr_t site)
 
 static bool is_racing(void)
 {
-    return awc_sched_may_race() && !awc_sched.calm;
+    return awc_sched_may_race() && !awc_sched.in_order;
 }
 
 bool awc_sched_fails_spuriously(void)

@@ -222,7 +222,7 @@ static bool may_fire_early(const timer *self)
             return false;
     if (awc_sched.is_scenario && earliest_deadline(~timer_threads) < due)
         return false;
-    if (awc_sched.calm)
+    if (awc_sched.in_order)
         return false;
     if (early_firings == EARLY_FIRINGS) {
         awc_sched_caveat(few_timers_race);

@@ -22,7 +22,7 @@ static awc_event *add_event(awc_event_kind kind, int thread, uintptr_t site)
 bool awc_sched_traces_access(void)
 {
     /* What comes after the race follows from it. */
-    return awc_sched.tracing && awc_sched.step_open && !awc_sched.calm &&
+    return awc_sched.tracing && awc_sched.step_open && !awc_sched.in_order &&
            awc_sched.tracing->shared[awc_sched.step_position];
 }
 

@@ -1,7 +1,7 @@
 if(AWC_DOTNET_FOUND)
   add_executable(worker-dotnet dotnet.c)
   awc_source(worker-dotnet)
-  target_link_libraries(worker-dotnet PRIVATE awc_dotnet_host awc_baton awc_cases awc_worker)
+  target_link_libraries(worker-dotnet PRIVATE awc_dotnet_host awc_controller awc_cases awc_worker)
   # The CLR has to find the pthread_create of kit/hosts/dotnet/worker/threads.c.
   file(GENERATE OUTPUT dotnet.exports CONTENT "{ pthread_create; };\n")
   target_link_options(worker-dotnet PRIVATE

@@ -9,5 +9,5 @@ if(NOT AWC_DOTNET_FOUND)
 endif()
 
 target_sources(worker-dotnet PRIVATE timed.c)
-target_link_options(worker-dotnet PRIVATE "LINKER:--wrap=awc_baton_run")
+target_link_options(worker-dotnet PRIVATE "LINKER:--wrap=awc_controller_run")
 file(WRITE ${PROJECT_BINARY_DIR}/dotnet.paths "${AWC_DOTNET}\n${AWC_DOTNET_SDK}\n${AWC_DOTNET_PACK}\n")

@@ -1,6 +1,6 @@
 /* With AWAITCHECK_BENCH set, a search that fails is repeated, now that its code is compiled. The
  * summary is replaced by the median time to the first schedule that fails. */
-#include "hosts/dotnet/worker/baton/baton.h"
+#include "hosts/dotnet/worker/controller/controller.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -10,8 +10,8 @@ enum {
     REPEATS = 5
 };
 
-void __real_awc_baton_run(awc_test *t, const char *schedule);
-void __wrap_awc_baton_run(awc_test *t, const char *schedule);
+void __real_awc_controller_run(awc_test *t, const char *schedule);
+void __wrap_awc_controller_run(awc_test *t, const char *schedule);
 
 static const awc_case *original;
 static long long failed_at;
@@ -36,9 +36,9 @@ static int compare(const void *first, const void *second)
     return (difference > 0) - (difference < 0);
 }
 
-void __wrap_awc_baton_run(awc_test *t, const char *schedule)
+void __wrap_awc_controller_run(awc_test *t, const char *schedule)
 {
-    __real_awc_baton_run(t, schedule);
+    __real_awc_controller_run(t, schedule);
     if (!getenv("AWAITCHECK_BENCH") || t->briefing->known_symptoms ||
         t->observation->conclusion != AWC_BROKEN)
         return;
@@ -52,7 +52,7 @@ void __wrap_awc_baton_run(awc_test *t, const char *schedule)
         awc_observation_reset(t->observation);
         failed_at = 0;
         long long began = now();
-        __real_awc_baton_run(t, schedule);
+        __real_awc_controller_run(t, schedule);
         /* A schedule that the scheduler ends is charged with the shortening and the replay too. */
         times[i] = (failed_at ? failed_at : now()) - began;
     }

@@ -3,4 +3,4 @@ add_library(awc_dotnet_host OBJECT catalog.c obstacles.c ops.c runtime.c threads
 awc_source(awc_dotnet_host)
 target_link_libraries(awc_dotnet_host PUBLIC awc_worker ${CMAKE_DL_LIBS})
 
-add_subdirectory(baton)
+add_subdirectory(controller)

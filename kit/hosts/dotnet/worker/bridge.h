@@ -63,10 +63,10 @@ typedef struct awc_dotnet_callbacks {
     void (*method_finally)(awc_call *call);
     void (*method_locals_damaged)(awc_call *call);
     void (*method_set_state_machine)(awc_call *call);
-    bool (*gate_is_completed)(awc_gate *gate);
-    int64_t (*gate_register)(awc_gate *gate, awc_subscription how, awc_continuation continuation,
-                             int64_t identity);
-    int64_t (*gate_get_result)(awc_gate *gate, bool probe_was_written);
+    bool (*probe_is_completed)(awc_probe *probe);
+    int64_t (*probe_register)(awc_probe *probe, awc_subscription how, awc_continuation continuation,
+                              int64_t identity);
+    int64_t (*probe_get_result)(awc_probe *probe, bool awaiter_was_written);
     void (*call_deliver)(awc_call *call, const awc_outcome *outcome);
     void (*sync_post)(awc_sync *sync, awc_continuation work);
     void (*sync_operation_started)(awc_sync *sync);

@@ -27,11 +27,11 @@ static awc_outcome refusal_of(awc_test *t, awc_step await)
 
 static void look_for_refused_awaiters(awc_test *t)
 {
-    awc_outcome refusal = refusal_of(t, AWC_AWAIT(awc_gate_pending(t)));
+    awc_outcome refusal = refusal_of(t, AWC_AWAIT(awc_probe_pending(t)));
     if (is_deliberate(refusal) &&
         is_deliberate(
-            refusal_of(t, AWC_AWAIT(awc_gate_new(t, AWC_GATE_PENDING, AWC_OP_AWAIT_PLAIN)))) &&
-        is_deliberate(refusal_of(t, AWC_AWAIT_FOREIGN(AWC_FOREIGN_TASK, awc_gate_pending(t)))))
+            refusal_of(t, AWC_AWAIT(awc_probe_new(t, AWC_PROBE_PENDING, AWC_OP_AWAIT_PLAIN)))) &&
+        is_deliberate(refusal_of(t, AWC_AWAIT_FOREIGN(AWC_FOREIGN_TASK, awc_probe_pending(t)))))
         awc_cannot_drive(t,
                          "its builder throws for awaiters other than its own (%s); give it an "
                          "adapter with an Await hook (docs/adapters.md)",
@@ -65,8 +65,8 @@ static void look_for_runner(awc_test *t, awc_call *unstarted)
 static void look_for_runner_or_pump(awc_test *t)
 {
     const awc_subject_ops *ops = t->subject->ops;
-    awc_gate *gate = awc_gate_pending(t);
-    awc_call *child = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(gate), AWC_RETURN(1)));
+    awc_probe *probe = awc_probe_pending(t);
+    awc_call *child = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_RETURN(1)));
     awc_call *top = awc_has(t, AWC_AWAITER)
                         ? awc_call_new(t, AWC_SCRIPT(AWC_AWAIT_TASK(child), AWC_RETURN(1)))
                         : child;
@@ -78,9 +78,9 @@ static void look_for_runner_or_pump(awc_test *t)
             look_for_runner(t, top);
         return;
     }
-    if (!awc_wait(t, &gate->registered, 1))
+    if (!awc_wait(t, &probe->registered, 1))
         return;
-    awc_gate_release(gate);
+    awc_probe_release(probe);
     /* A timer, or a loop on a thread of its own, resumes them with no help. */
     if (awc_wait(t, &top->body.finished, 1) || awc_concluded(t))
         return;

@@ -44,8 +44,8 @@ static inline void hosted_builder_start(hosted_builder *builder, void *machine,
 }
 
 /* A child's task is handed over as it is, so that the builder can recognise its own awaiter. */
-static inline void forward_await(hosted_builder *builder, awc_await_fn *await, probe *awaiter,
-                                 awc_subscribe_fn *subscribe, void *machine)
+static inline void forward_await(hosted_builder *builder, awc_await_fn *await,
+                                 probe_awaiter *awaiter, awc_subscribe_fn *subscribe, void *machine)
 {
     const awc_task_type *child_type = awaiter->child ? awc_type_of(awaiter->child) : NULL;
     if (!child_type) {

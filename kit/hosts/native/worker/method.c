@@ -19,12 +19,12 @@ enum {
 
 /* clang-format off */
 #define DEFINE_METHOD(name, kind, ballast_words)                                                   \
-    AWC_ASYNC_AS(static, kind, hosted, name, AWC_PARAMS((awc_call *, call)), AWC_AWAITS(probe),    \
+    AWC_ASYNC_AS(static, kind, hosted, name, AWC_PARAMS((awc_call *, call)), AWC_AWAITS(probe_awaiter),    \
                  AWC_LOCALS(awc_locals locals; uint64_t ballast[ballast_words];))                  \
     {                                                                                              \
         for (;;) {                                                                                 \
             awc_instruction next;                                                                  \
-            probe_result awaited;                                                                  \
+            probe_awaiter_result awaited;                                                                  \
             carry_ballast(self->call, self->ballast, ballast_words, self->locals.position);        \
             awc_method_next(self->call, &self->locals, &next);                                     \
             if (next.operation == AWC_OP_RETURN) {                                                 \
@@ -37,7 +37,7 @@ enum {
                 awc_method_finally(self->call);                                                    \
                 AWC_THROW(error);                                                                  \
             }                                                                                      \
-            AWC_AWAIT(probe, probe_for(&next), &awaited);                                          \
+            AWC_AWAIT(probe_awaiter, probe_awaiter_for(&next), &awaited);                                          \
             if (awc_method_awaited(self->call, &awaited.outcome)) {                                \
                 awc_method_finally(self->call);                                                    \
                 AWC_THROW(awaited.error);                                                          \

@@ -73,9 +73,9 @@ static void finish(machine *self, const awc_instruction *last)
 
 static void end_await(awc_call *call)
 {
-    awc_gate *gate = call->machine->script.steps[call->machine->step].gate;
-    if (gate)
-        awc_gate_get_result(gate, false);
+    awc_probe *probe = call->machine->script.steps[call->machine->step].probe;
+    if (probe)
+        awc_probe_get_result(probe, false);
     awc_method_awaited(call, &(awc_outcome){AWC_RETURNED});
 }
 
@@ -97,10 +97,10 @@ static void move_next(void *bytes)
             finish(self, &next);
             return;
         }
-        probe awaiter = probe_for(&next);
-        if (!probe_is_completed(&awaiter)) {
+        probe_awaiter awaiter = probe_awaiter_for(&next);
+        if (!probe_awaiter_is_completed(&awaiter)) {
             awc_type_of(call)->await_unsafe_on_completed(
-                self + 1, &awaiter, probe_unsafe_on_completed, self, machine_type_of(call));
+                self + 1, &awaiter, probe_awaiter_unsafe_on_completed, self, machine_type_of(call));
             return;
         }
     }

@@ -47,9 +47,9 @@ typedef struct awc_coroutine_host {
     awc_error *(*make_error)(void *call);
     bool (*is_std_exception)(const awc_error *error);
 
-    bool (*gate_is_ready)(void *call);
-    void (*gate_suspend)(void *call, awc_continuation continuation);
-    awc_error *(*gate_resume)(void *call);
+    bool (*probe_is_ready)(void *call);
+    void (*probe_suspend)(void *call, awc_continuation continuation);
+    awc_error *(*probe_resume)(void *call);
     /* The call whose outcome this await gives: the child's, or else its own. */
     void *(*awaited_call)(void *call);
     void *(*task_of)(void *call);

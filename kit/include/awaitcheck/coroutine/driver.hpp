@@ -102,15 +102,15 @@ template <template <class...> class Template, class Traits, class Tag> struct dr
                                                usual::task_at(AWC_HOST_(task_of, child))));
                     }
                 } else if constexpr (type::is_adapted) {
-                    if (!AWC_HOST_(gate_is_ready, call))
+                    if (!AWC_HOST_(probe_is_ready, call))
                         co_await Traits::awaitable(operation{call});
-                    leave_gate(call);
+                    leave_probe(call);
                 } else if (step == AWC_CO_AWAIT_VOID) {
-                    co_await gate<void>{call};
+                    co_await probe<void>{call};
                 } else if (step == AWC_CO_AWAIT_BOOL) {
-                    co_await gate<bool>{call};
+                    co_await probe<bool>{call};
                 } else {
-                    co_await gate<std::coroutine_handle<>>{call};
+                    co_await probe<std::coroutine_handle<>>{call};
                 }
             } catch (...) {
                 report_exception(AWC_HOST_(awaited_call, call));

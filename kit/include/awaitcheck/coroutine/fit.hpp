@@ -119,7 +119,7 @@ template <class Promise, class Task> constexpr bool has_await_transform()
         }
     || requires(Promise & it)
     {
-        it.await_transform(gate<void>{});
+        it.await_transform(probe<void>{});
     };
     else return !requires
     {
@@ -199,7 +199,7 @@ template <template <class...> class Template, class Traits, class Tag> struct fi
     {
         if constexpr (promise_fault() != nullptr || task_fault() != nullptr)
             return nullptr;
-        else if constexpr (!is_adapted && fault_inside<gate<void>, task>() != nullptr)
+        else if constexpr (!is_adapted && fault_inside<probe<void>, task>() != nullptr)
             return "its `await_transform` refuses other awaiters, so its traits need `awaitable`";
         else if constexpr (is_started)
             return nullptr;

@@ -19,31 +19,31 @@ inline void resume_address(void *address)
     }
 }
 
-inline void leave_gate(void *call)
+inline void leave_probe(void *call)
 {
-    if (awc_error *error = AWC_HOST_(gate_resume, call))
+    if (awc_error *error = AWC_HOST_(probe_resume, call))
         throw_error(error);
 }
 
 // No await_suspend here is inlined: clang before 19 may keep its locals in the frame, which by then
 // another thread can have destroyed.
-template <class Suspended> struct gate {
+template <class Suspended> struct probe {
     void *call;
 
-    AWC_UNWATCHED_ bool await_ready() const { return AWC_HOST_(gate_is_ready, call); }
+    AWC_UNWATCHED_ bool await_ready() const { return AWC_HOST_(probe_is_ready, call); }
     AWC_UNWATCHED_ __attribute__((noinline)) Suspended
     await_suspend(std::coroutine_handle<> waiting) const
     {
-        AWC_HOST_(gate_suspend, call, awc_continuation{resume_address, waiting.address()});
+        AWC_HOST_(probe_suspend, call, awc_continuation{resume_address, waiting.address()});
         if constexpr (std::is_same_v<Suspended, bool>)
             return true;
         else if constexpr (!std::is_void_v<Suspended>)
             return std::noop_coroutine();
     }
-    AWC_UNWATCHED_ void await_resume() const { leave_gate(call); }
+    AWC_UNWATCHED_ void await_resume() const { leave_probe(call); }
 };
 
-// What `traits::awaitable` is given: a gate as an operation with a callback.
+// What `traits::awaitable` is given: a probe as an operation with a callback.
 struct operation {
     void *call;
 
@@ -57,7 +57,7 @@ struct operation {
                 report_exception(nullptr);
             }
         };
-        AWC_HOST_(gate_suspend, call, awc_continuation{run, new Callback(std::move(callback))});
+        AWC_HOST_(probe_suspend, call, awc_continuation{run, new Callback(std::move(callback))});
     }
 };
 

@@ -41,7 +41,7 @@ public sealed unsafe class Call
 
     internal long Serial { get; } = Interlocked.Increment(ref created);
 
-    /// <summary>Whether the awc_call and its gates still exist.</summary>
+    /// <summary>Whether the awc_call and its probes still exist.</summary>
     internal bool IsLive => !forgotten && Run.Test != 0;
 
     /// <summary>An object that only the state machine refers to.</summary>

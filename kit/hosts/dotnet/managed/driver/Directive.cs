@@ -22,7 +22,7 @@ public readonly struct Directive
 
     public Handle Child => Call.FromNative(instruction.Child).Handle;
 
-    internal Gate Gate => new(call, instruction.Gate);
+    internal Probe Probe => new(call, instruction.Probe);
 
     public Exception Error() => call.Run.Errors.ForThrowing(Number);
 
@@ -44,7 +44,7 @@ public readonly struct Directive
             {
                 return Task.Delay(1);
             }
-            follower = new TaskFollower(Gate);
+            follower = new TaskFollower(Probe);
         }
         follower.Follow();
         return follower.Task;
@@ -55,7 +55,7 @@ public readonly struct Directive
         ValueTaskFollower follower;
         using (new OwnAllocations())
         {
-            follower = new ValueTaskFollower(Gate);
+            follower = new ValueTaskFollower(Probe);
         }
         follower.Follow();
         return new ValueTask(follower, 0);

@@ -54,7 +54,7 @@ internal struct Instruction
 {
     public Operation Operation;
     public long Number;
-    public nint Gate;
+    public nint Probe;
     public nint Child;
 }
 
@@ -108,9 +108,9 @@ internal unsafe struct Callbacks
     public delegate* unmanaged<nint, void> MethodFinally;
     public delegate* unmanaged<nint, void> MethodLocalsDamaged;
     public delegate* unmanaged<nint, void> MethodSetStateMachine;
-    public delegate* unmanaged<nint, byte> GateIsCompleted;
-    public delegate* unmanaged<nint, Subscription, Continuation, long, long> GateRegister;
-    public delegate* unmanaged<nint, byte, long> GateGetResult;
+    public delegate* unmanaged<nint, byte> ProbeIsCompleted;
+    public delegate* unmanaged<nint, Subscription, Continuation, long, long> ProbeRegister;
+    public delegate* unmanaged<nint, byte, long> ProbeGetResult;
     public delegate* unmanaged<nint, Outcome*, void> CallDeliver;
     public delegate* unmanaged<nint, Continuation, void> SyncPost;
     public delegate* unmanaged<nint, void> SyncOperationStarted;

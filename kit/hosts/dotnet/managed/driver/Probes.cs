@@ -5,10 +5,10 @@ using System.Threading.Tasks.Sources;
 
 namespace Awaitcheck;
 
-/// <summary>An awc_gate. Once its call has been forgotten it stays shut.</summary>
-internal readonly unsafe struct Gate(Call call, nint gate)
+/// <summary>An awc_probe. Once its call has been forgotten it never completes.</summary>
+internal readonly unsafe struct Probe(Call call, nint probe)
 {
-    public bool IsCompleted => call.IsLive && Native.Kit.GateIsCompleted(gate) != 0;
+    public bool IsCompleted => call.IsLive && Native.Kit.ProbeIsCompleted(probe) != 0;
 
     public void Register(Subscription how, Action action)
     {
@@ -18,7 +18,7 @@ internal readonly unsafe struct Gate(Call call, nint gate)
             return;
         }
         Continuation continuation = Continuations.Resuming(action);
-        long error = Native.Kit.GateRegister(gate, how, continuation, RuntimeHelpers.GetHashCode(action));
+        long error = Native.Kit.ProbeRegister(probe, how, continuation, RuntimeHelpers.GetHashCode(action));
         if (error != 0)
         {
             Continuations.Take(continuation.Argument);
@@ -26,14 +26,14 @@ internal readonly unsafe struct Gate(Call call, nint gate)
         }
     }
 
-    public void GetResult(bool probeWasWritten)
+    public void GetResult(bool awaiterWasWritten)
     {
         // A builder that loses the machine's fields resumes it with a zeroed probe.
         if (call is null)
         {
             throw new InvalidOperationException("The state machine was resumed without the awaiter that it had stored.");
         }
-        long error = call.IsLive ? Native.Kit.GateGetResult(gate, probeWasWritten ? (byte)1 : (byte)0) : 0;
+        long error = call.IsLive ? Native.Kit.ProbeGetResult(probe, awaiterWasWritten ? (byte)1 : (byte)0) : 0;
         if (error != 0)
         {
             call.Run.Errors.ThrowAtOrigin(error);
@@ -43,25 +43,25 @@ internal readonly unsafe struct Gate(Call call, nint gate)
 
 public struct CriticalProbe(in Directive directive) : ICriticalNotifyCompletion
 {
-    private readonly Gate gate = directive.Gate;
+    private readonly Probe probe = directive.Probe;
     private bool written;
 
-    public readonly bool IsCompleted => gate.IsCompleted;
+    public readonly bool IsCompleted => probe.IsCompleted;
 
     public readonly CriticalProbe GetAwaiter() => this;
 
-    public readonly void GetResult() => gate.GetResult(written);
+    public readonly void GetResult() => probe.GetResult(written);
 
     public void OnCompleted(Action continuation)
     {
         written = true;
-        gate.Register(Subscription.OnCompleted, continuation);
+        probe.Register(Subscription.OnCompleted, continuation);
     }
 
     public void UnsafeOnCompleted(Action continuation)
     {
         written = true;
-        gate.Register(Subscription.UnsafeOnCompleted, continuation);
+        probe.Register(Subscription.UnsafeOnCompleted, continuation);
     }
 }
 
@@ -117,8 +117,8 @@ public readonly struct HandleProbe(Handle handle) : ICriticalNotifyCompletion
     public void UnsafeOnCompleted(Action continuation) => handle.UnsafeOnCompleted(continuation);
 }
 
-/// <summary>Finishes one of the platform's awaitables when a gate opens.</summary>
-internal abstract class GateFollower(Gate gate)
+/// <summary>Finishes one of the platform's awaitables when a probe fires.</summary>
+internal abstract class ProbeFollower(Probe probe)
 {
     public void Follow()
     {
@@ -127,13 +127,13 @@ internal abstract class GateFollower(Gate gate)
         {
             opened = Opened;
         }
-        if (gate.IsCompleted)
+        if (probe.IsCompleted)
         {
             opened();
         }
         else
         {
-            gate.Register(Subscription.UnsafeOnCompleted, opened);
+            probe.Register(Subscription.UnsafeOnCompleted, opened);
         }
     }
 
@@ -144,7 +144,7 @@ internal abstract class GateFollower(Gate gate)
         Exception? failure = null;
         try
         {
-            gate.GetResult(false);
+            probe.GetResult(false);
         }
         catch (Exception error)
         {
@@ -154,7 +154,7 @@ internal abstract class GateFollower(Gate gate)
     }
 }
 
-internal sealed class TaskFollower(Gate gate) : GateFollower(gate)
+internal sealed class TaskFollower(Probe probe) : ProbeFollower(probe)
 {
     private readonly TaskCompletionSource source = new();
 
@@ -173,7 +173,7 @@ internal sealed class TaskFollower(Gate gate) : GateFollower(gate)
     }
 }
 
-internal sealed class ValueTaskFollower(Gate gate) : GateFollower(gate), IValueTaskSource
+internal sealed class ValueTaskFollower(Probe probe) : ProbeFollower(probe), IValueTaskSource
 {
     private ManualResetValueTaskSourceCore<bool> core;
 

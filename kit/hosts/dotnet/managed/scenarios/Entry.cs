@@ -17,7 +17,7 @@ internal sealed class UnsupportedException(string message) : Exception(message);
 /// <summary>Its framework would not run the test, or this row of it.</summary>
 internal sealed class SkippedException(string message) : Exception(message);
 
-/// <summary>The way in from kit/hosts/dotnet/worker/baton/scenario.c, which describes each member.</summary>
+/// <summary>The way in from kit/hosts/dotnet/worker/controller/scenario.c, which describes each member.</summary>
 internal static unsafe partial class Entry
 {
     private static delegate* unmanaged<Ending, byte*, byte*, long, void> end;

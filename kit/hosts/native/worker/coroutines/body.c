@@ -95,29 +95,29 @@ static bool is_std_exception(const awc_error *error)
     return awc_error_outcome(error).number % AWC_ERROR_STRIDE != AWC_ERROR_AGGREGATE;
 }
 
-/* An await without a gate is a yield. */
-static awc_gate *gate_of(const awc_call *call)
+/* An await without a probe is a yield. */
+static awc_probe *probe_of(const awc_call *call)
 {
-    return awc_state_of(call)->instruction.gate;
+    return awc_state_of(call)->instruction.probe;
 }
 
-static bool gate_is_ready(void *call)
+static bool probe_is_ready(void *call)
 {
-    return gate_of(call) && awc_gate_is_completed(gate_of(call));
+    return probe_of(call) && awc_probe_is_completed(probe_of(call));
 }
 
-static void gate_suspend(void *argument, awc_continuation continuation)
+static void probe_suspend(void *argument, awc_continuation continuation)
 {
     awc_call *call = argument;
-    if (gate_of(call))
-        awc_gate_register(gate_of(call), AWC_ON_COMPLETED, continuation, 0);
+    if (probe_of(call))
+        awc_probe_register(probe_of(call), AWC_ON_COMPLETED, continuation, 0);
     else
         call->test->env->queue(call->test, continuation);
 }
 
-static awc_error *gate_resume(void *call)
+static awc_error *probe_resume(void *call)
 {
-    int64_t code = gate_of(call) ? awc_gate_get_result(gate_of(call), false) : 0;
+    int64_t code = probe_of(call) ? awc_probe_get_result(probe_of(call), false) : 0;
     return code ? awc_make_error(NULL, code) : NULL;
 }
 
@@ -176,9 +176,9 @@ const awc_coroutine_host awc_coroutine_callbacks = {
     .make_value = make_value,
     .make_error = make_error,
     .is_std_exception = is_std_exception,
-    .gate_is_ready = gate_is_ready,
-    .gate_suspend = gate_suspend,
-    .gate_resume = gate_resume,
+    .probe_is_ready = probe_is_ready,
+    .probe_suspend = probe_suspend,
+    .probe_resume = probe_resume,
     .awaited_call = awaited_call,
     .task_of = task_of,
     .gave_result = gave_result,

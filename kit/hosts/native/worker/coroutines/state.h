@@ -17,7 +17,7 @@ typedef struct awc_coroutine_state {
 
     awc_continuation continuation;
     atomic_bool may_resume; /* await_ready has said yes, or the continuation has been run */
-    awc_outcome outcome; /* what the body's latest await of a gate gave, or an await of the task */
+    awc_outcome outcome; /* what the body's latest await of a probe gave, or an await of the task */
 } awc_coroutine_state;
 
 static inline awc_coroutine_state *awc_state_of(const awc_call *call)

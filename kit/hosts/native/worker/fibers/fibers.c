@@ -116,14 +116,14 @@ static void run_first_thread(void)
     awc_heap_begin_schedule();
     if (awc_fibers.options.caveat)
         awc_sched_caveat(awc_fibers.options.caveat);
-    bool was_calm = awc_sched_is_calm();
-    awc_sched_set_calm(true);
+    bool was_in_order = awc_sched_is_in_order();
+    awc_sched_set_in_order(true);
     awc_start_held_threads();
     if (awc_fibers.options.set_up) {
         awc_fibers.options.set_up();
         awc_sched_settle(AWC_GIVES_UP_FIRST);
     }
-    awc_sched_set_calm(was_calm);
+    awc_sched_set_in_order(was_in_order);
     first_body.run(first_body.argument);
     halt();
 }

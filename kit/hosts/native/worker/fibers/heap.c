@@ -31,7 +31,7 @@ void awc_heap_begin_schedule(void)
  * searched only if there is such a block in a race. */
 static void *reuse(size_t alignment, size_t size, uintptr_t site)
 {
-    if (!awc_fibers.options.weak_behaviours || awc_sched_is_calm() || awc_sched_is_alone() ||
+    if (!awc_fibers.options.weak_behaviours || awc_sched_is_in_order() || awc_sched_is_alone() ||
         awc_fibers.caller == AWC_CODE_CXX_RUNTIME)
         return NULL;
     unsigned count = 0;

@@ -131,7 +131,7 @@ static int create_in_schedule(pthread_t *handle, void *(*routine)(void *), void 
     thread->site = site;
     spawn(thread);
     *handle = thread->storage.handle;
-    if (!awc_sched_is_calm())
+    if (!awc_sched_is_in_order())
         awc_sched_trace(site, "start thread %d", thread->number);
     return 0;
 }

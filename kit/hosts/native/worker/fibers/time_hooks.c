@@ -53,7 +53,7 @@ int64_t awc_deadline_after(const struct timespec *span)
 bool awc_sleep_until(int64_t deadline, uintptr_t site)
 {
     bool woken = awc_sched_sleep_or_time_out(deadline, site);
-    if (!woken && !awc_sched_is_calm())
+    if (!woken && !awc_sched_is_in_order())
         awc_sched_trace(site, "its time is up");
     return woken;
 }

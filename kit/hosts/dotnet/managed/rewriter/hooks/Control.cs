@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 
 namespace Awaitcheck.Hooks;
 
-/// <summary>What kit/hosts/dotnet/worker/baton calls. hooks.h there describes each member.</summary>
+/// <summary>What kit/hosts/dotnet/worker/controller calls. hooks.h there describes each member.</summary>
 internal static unsafe class Control
 {
     // Below the amount of large objects at which the runtime would collect by itself.

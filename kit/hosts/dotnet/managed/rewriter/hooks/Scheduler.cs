@@ -5,7 +5,7 @@ using System.Runtime.CompilerServices;
 
 namespace Awaitcheck.Hooks;
 
-/// <summary>Mirrors awc_point_kind in kit/hosts/dotnet/worker/baton/hooks.h.</summary>
+/// <summary>Mirrors awc_point_kind in kit/hosts/dotnet/worker/controller/hooks.h.</summary>
 internal enum Point
 {
     Read,

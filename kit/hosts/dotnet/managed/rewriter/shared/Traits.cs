@@ -3,7 +3,7 @@ using System;
 namespace Awaitcheck;
 
 /// <summary>What the rewriter knows of an access. Mirrors awc_access_traits in
-/// kit/hosts/dotnet/worker/baton/hooks.h.</summary>
+/// kit/hosts/dotnet/worker/controller/hooks.h.</summary>
 [Flags]
 internal enum Traits
 {

@@ -22,7 +22,7 @@ internal enum ValueFormat
 }
 
 /// <summary>Each line describes one site, counted from `first`: value format, action, method, file and line,
-/// with tabs between them. kit/hosts/dotnet/worker/baton/sites.c reads it.</summary>
+/// with tabs between them. kit/hosts/dotnet/worker/controller/sites.c reads it.</summary>
 internal sealed class SiteTable(string folder, int first) : IDisposable
 {
     private readonly StreamWriter writer = new(Path.Join(folder, "sites.tsv"));

@@ -1,6 +1,6 @@
 /* A test as a subject. Awaitcheck.Scenarios runs it as its framework would. */
-#include "hosts/dotnet/worker/baton/sites.h"
-#include "hosts/dotnet/worker/baton/state.h"
+#include "hosts/dotnet/worker/controller/sites.h"
+#include "hosts/dotnet/worker/controller/state.h"
 #include "hosts/dotnet/worker/ops.h"
 #include "hosts/dotnet/worker/runtime.h"
 #include "worker/serve.h"
@@ -39,19 +39,20 @@ static _Noreturn void fail(awc_test *t, const char *text, const char *stack, uin
     awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_ERROR, "%s", text);
     snprintf(t->observation->listing, sizeof t->observation->listing, "%s", stack);
     const char *cause = "";
-    if (awc_baton.schedule.timer_fired)
+    if (awc_controller.schedule.timer_fired)
         cause = "A timer of the code under test had fired, as one may at any step.";
-    else if (awc_baton.schedule.guard_fired && (strstr(text, "Timeout") || strstr(text, "Cancel")))
+    else if (awc_controller.schedule.guard_fired &&
+             (strstr(text, "Timeout") || strstr(text, "Cancel")))
         cause = "A timer of the test's own had fired, when nothing else could run.";
     awc_sched_fail(site, "%s", cause);
 }
 
 static void end_test(ending how, const char *text, const char *stack, int64_t site)
 {
-    awc_test *t = awc_baton.test;
+    awc_test *t = awc_controller.test;
     /* A helper such as WithTimeout is a guard, although its timer may race as any other does. */
     if (how == TIMED_OUT)
-        how = awc_baton.schedule.wrapper_fired_early ? PASSED : FAILED;
+        how = awc_controller.schedule.wrapper_fired_early ? PASSED : FAILED;
     if (how == FAILED)
         fail(t, text, stack, (uintptr_t)site);
     if (how == PASSED)
@@ -69,7 +70,7 @@ static const char *open_test(const awc_subject *subject)
     if (is_open)
         return NULL;
     /* Without the scheduler, the runner of the case has a reason of its own to give. */
-    if (!awc_baton.hooks.attach || awc_restart_reason())
+    if (!awc_controller.hooks.attach || awc_restart_reason())
         return NULL;
     void (*describe)(test_runner *) =
         awc_dotnet_function("Awaitcheck.Scenarios", "Awaitcheck.Scenarios.Entry", "Describe");
@@ -85,11 +86,11 @@ static const char *open_test(const awc_subject *subject)
 
 static void report_unfinished(awc_test *t)
 {
-    uintptr_t place = awc_baton.schedule.latest_suspension;
+    uintptr_t place = awc_controller.schedule.latest_suspension;
     char waits[300] = "";
     for (int thread = 1, length = 0; thread < AWC_MAX_THREADS && length < (int)sizeof waits;
          thread++) {
-        uintptr_t caller = awc_baton.schedule.threads[thread].caller;
+        uintptr_t caller = awc_controller.schedule.threads[thread].caller;
         if (!awc_is_under_way(thread) || !caller)
             continue;
         awc_site site = awc_site_at(place = caller);
@@ -126,7 +127,7 @@ static void bracket_run(awc_test *t)
     (void)t;
 }
 
-const awc_subject_ops awc_baton_scenario_ops = {
+const awc_subject_ops awc_controller_scenario_ops = {
     .open = open_test,
     .close = close_test,
     .begin = bracket_run,

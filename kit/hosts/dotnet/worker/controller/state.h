@@ -1,9 +1,9 @@
-/* What the files of the baton share. */
-#ifndef AWC_HOSTS_DOTNET_WORKER_BATON_STATE_H
-#define AWC_HOSTS_DOTNET_WORKER_BATON_STATE_H
+/* What the files of the controller share. */
+#ifndef AWC_HOSTS_DOTNET_WORKER_CONTROLLER_STATE_H
+#define AWC_HOSTS_DOTNET_WORKER_CONTROLLER_STATE_H
 
 #include "explore/memory_model.h"
-#include "hosts/dotnet/worker/baton/baton.h"
+#include "hosts/dotnet/worker/controller/controller.h"
 
 #include <semaphore.h>
 
@@ -19,7 +19,7 @@ typedef struct awc_whereabouts {
 } awc_whereabouts;
 
 /* What is known of the schedule that is running. */
-typedef struct awc_baton_schedule {
+typedef struct awc_controller_schedule {
     int32_t collections;
     unsigned sleeps[AWC_MAX_THREADS];
     uintptr_t missed_store; /* its site, if a load was stale */
@@ -32,7 +32,7 @@ typedef struct awc_baton_schedule {
     unsigned queued, idle_since; /* counts of work items and timers */
     bool guard_fired, timer_fired;
     bool wrapper_fired_early; /* a timer from such a call has, while other work could run */
-} awc_baton_schedule;
+} awc_controller_schedule;
 
 /* Which stale loads the search leaves out. */
 typedef struct awc_memory_limits {
@@ -45,7 +45,7 @@ typedef struct awc_memory_limits {
     uintptr_t visible_store; /* the site of one that is never missed, or 0 */
 } awc_memory_limits;
 
-typedef struct awc_baton_state {
+typedef struct awc_controller_state {
     awc_hooks hooks;
     awc_test *test;
     awc_memory_limits limits;
@@ -53,14 +53,14 @@ typedef struct awc_baton_state {
     bool addresses_change;
     /* The schedules so far no longer count: `addresses_change` was set, or set-up has gone on. */
     bool must_search_again;
-    awc_baton_schedule schedule;
+    awc_controller_schedule schedule;
     atomic_bool scheduling, setting_up;
     atomic_uint progress;
     atomic_uintptr_t latest_site;
     atomic_uintptr_t stranger_site; /* where a thread that is not controlled was seen, or 0 */
-} awc_baton_state;
+} awc_controller_state;
 
-extern awc_baton_state awc_baton;
+extern awc_controller_state awc_controller;
 
 typedef struct awc_point {
     awc_point_kind kind;
@@ -69,22 +69,22 @@ typedef struct awc_point {
     uintptr_t site;
 } awc_point;
 
-/* seats.c */
-extern const awc_backend awc_baton_backend;
-bool awc_is_seat(int thread_id);
+/* carriers.c */
+extern const awc_backend awc_controller_backend;
+bool awc_is_carrier(int thread_id);
 /* True for a thread of the schedule that has started and not ended. */
 bool awc_is_under_way(int thread);
 
 /* points.c */
-awc_reach_fn awc_baton_reach;
+awc_reach_fn awc_controller_reach;
 /* Called as a real thread becomes another thread of a schedule. */
-void awc_baton_forget_site(void);
+void awc_controller_forget_site(void);
 /* Gives the schedule up if objects have moved since it began, or if it no longer counts. */
 void awc_check_collections(int32_t collections);
 
-static inline bool awc_baton_runs_scenario(void)
+static inline bool awc_controller_runs_scenario(void)
 {
-    return awc_baton.test->subject->role == AWC_ROLE_SCENARIO;
+    return awc_controller.test->subject->role == AWC_ROLE_SCENARIO;
 }
 
 static inline bool awc_is_framework_site(uintptr_t site)
@@ -94,7 +94,7 @@ static inline bool awc_is_framework_site(uintptr_t site)
 
 static inline awc_whereabouts *awc_own_whereabouts(void)
 {
-    return &awc_baton.schedule.threads[awc_sched_current()];
+    return &awc_controller.schedule.threads[awc_sched_current()];
 }
 
 /* callers.c */

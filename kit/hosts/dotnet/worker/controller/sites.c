@@ -1,6 +1,6 @@
-#include "hosts/dotnet/worker/baton/sites.h"
+#include "hosts/dotnet/worker/controller/sites.h"
 
-#include "hosts/dotnet/worker/baton/hooks.h"
+#include "hosts/dotnet/worker/controller/hooks.h"
 
 #include <limits.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Work items, threads and timers. A scenario can have any number of them, one after another. */
 #include "core/internal.h"
-#include "hosts/dotnet/worker/baton/state.h"
+#include "hosts/dotnet/worker/controller/state.h"
 
 #include <string.h>
 
@@ -29,12 +29,12 @@ void awc_forget_stores(void)
 
 void awc_note_progress(void)
 {
-    awc_baton.schedule.idle_since = awc_baton.schedule.queued;
+    awc_controller.schedule.idle_since = awc_controller.schedule.queued;
 }
 
 void awc_note_store(uintptr_t site, uint64_t value)
 {
-    if (awc_baton.schedule.queued < WORK_PER_PAUSE)
+    if (awc_controller.schedule.queued < WORK_PER_PAUSE)
         return;
     const uint64_t golden_ratio = 0x9e3779b97f4a7c15;
     uint64_t hash = (site * golden_ratio + value) * golden_ratio;
@@ -48,13 +48,13 @@ void awc_note_store(uintptr_t site, uint64_t value)
 /* How much later than it asks for the scenario's next work item or timer is to start. */
 static int64_t count_work(void)
 {
-    awc_baton_schedule *schedule = &awc_baton.schedule;
+    awc_controller_schedule *schedule = &awc_controller.schedule;
     unsigned idle = ++schedule->queued - schedule->idle_since;
     if (idle < IDLE_WORK_BEFORE_WAITING)
         return 0;
     unsigned doublings = (idle - IDLE_WORK_BEFORE_WAITING) / IDLE_WORK_PER_DOUBLING;
     if (doublings == MOST_DOUBLINGS) {
-        awc_fail_with(awc_baton.test, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG, "Livelock.");
+        awc_fail_with(awc_controller.test, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG, "Livelock.");
         awc_sched_fail(awc_own_whereabouts()->caller,
                        "Livelock: the test can never finish. It has gone through %u work items or "
                        "timers in a row that changed nothing, and no other is left.",
@@ -65,7 +65,7 @@ static int64_t count_work(void)
 
 static void run_work(void *work)
 {
-    awc_baton.hooks.run_work((int32_t)(intptr_t)work);
+    awc_controller.hooks.run_work((int32_t)(intptr_t)work);
 }
 
 void awc_start_work(awc_point at)
@@ -74,11 +74,11 @@ void awc_start_work(awc_point at)
     memcpy(&work.argument, &at.number, sizeof work.argument);
     /* The queues of the real pool, and the kernel, fence. */
     awc_model_barrier();
-    if (awc_baton_runs_scenario()) {
+    if (awc_controller_runs_scenario()) {
         if (awc_own_whereabouts()->is_unseen)
             awc_sched_caveat("framework code that was not rewritten starts work for it");
         int64_t delay = count_work();
-        if (!delay && awc_baton.schedule.queued % WORK_PER_PAUSE == 0)
+        if (!delay && awc_controller.schedule.queued % WORK_PER_PAUSE == 0)
             delay = PAUSE_NS;
         if (delay || !awc_sched_has_room_for_thread()) {
             awc_sched_caveat("it has so many work items that some waited for all the others");
@@ -94,21 +94,21 @@ void awc_start_work(awc_point at)
 static void run_timer(void *work)
 {
     awc_sched_trace(0, "a timer fires");
-    awc_baton.test->timer_raced |= awc_is_race(awc_baton.test);
-    awc_baton.schedule.timer_fired = true;
+    awc_controller.test->timer_raced |= awc_is_race(awc_controller.test);
+    awc_controller.schedule.timer_fired = true;
     run_work(work);
 }
 
 static void run_wrappers_timer(void *work)
 {
-    awc_baton.schedule.wrapper_fired_early |= awc_sched_has_rival();
+    awc_controller.schedule.wrapper_fired_early |= awc_sched_has_rival();
     run_timer(work);
 }
 
 static void run_guard(void *work)
 {
     awc_sched_trace(0, "a timer of the test's own fires, since nothing else can run");
-    awc_baton.schedule.guard_fired = true;
+    awc_controller.schedule.guard_fired = true;
     /* A periodic timer starts its next period from here. */
     awc_own_whereabouts()->is_test = true;
     run_work(work);
@@ -116,7 +116,7 @@ static void run_guard(void *work)
 
 int64_t awc_start_timer(awc_point at)
 {
-    int64_t deadline = at.number + (awc_baton_runs_scenario() ? count_work() : 0);
+    int64_t deadline = at.number + (awc_controller_runs_scenario() ? count_work() : 0);
     const awc_whereabouts *starter = awc_own_whereabouts();
     awc_continuation fire = {starter->is_test      ? run_guard
                              : starter->wraps_task ? run_wrappers_timer

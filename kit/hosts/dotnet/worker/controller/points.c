@@ -1,21 +1,21 @@
 /* Turns each hook that rewritten code reaches into a step of the scheduler. */
 #include "core/internal.h"
-#include "hosts/dotnet/worker/baton/sites.h"
-#include "hosts/dotnet/worker/baton/state.h"
+#include "hosts/dotnet/worker/controller/sites.h"
+#include "hosts/dotnet/worker/controller/state.h"
 
 #include <unistd.h>
 
 /* The place of a step that a hook inside the runtime takes. */
 static _Thread_local uintptr_t own_site;
 
-void awc_baton_forget_site(void)
+void awc_controller_forget_site(void)
 {
     own_site = 0;
 }
 
 static int64_t use_lock(awc_point at)
 {
-    unsigned events = awc_baton.test->observation->event_count;
+    unsigned events = awc_controller.test->observation->event_count;
     bool taken = true;
     if (at.kind == AWC_POINT_LOCK)
         awc_sched_lock(at.address, true, at.site);
@@ -47,7 +47,7 @@ static bool wait_until(awc_point at)
 {
     bool is_guard = awc_own_whereabouts()->is_test;
     bool woken = (is_guard ? awc_sched_sleep_guarded : awc_sched_sleep_until)(at.number, at.site);
-    if (!woken && at.kind == AWC_POINT_PARK && awc_baton_runs_scenario())
+    if (!woken && at.kind == AWC_POINT_PARK && awc_controller_runs_scenario())
         awc_sched_trace(at.site, "its wait times out, since nothing else can run");
     return woken;
 }
@@ -59,7 +59,7 @@ static void sleep_until(awc_point at)
     enum {
         SLEEPS_THAT_RACE = 2
     };
-    unsigned *sleeps = &awc_baton.schedule.sleeps[awc_sched_current()];
+    unsigned *sleeps = &awc_controller.schedule.sleeps[awc_sched_current()];
     if (++*sleeps <= SLEEPS_THAT_RACE && at.number != AWC_NO_DEADLINE &&
         !awc_own_whereabouts()->is_test) {
         awc_sched_pass_time_to(at.number);
@@ -77,8 +77,9 @@ static void call_unseen(awc_point at)
     awc_effect effect = reads ? AWC_EFFECT_READ : AWC_EFFECT_WRITE;
     /* A call that no other thread can overlap hides nothing. */
     awc_note_progress();
-    bool has_company = awc_baton_runs_scenario() ? awc_sched_has_rival() : !awc_sched_is_alone();
-    if (has_company && !awc_sched_is_calm())
+    bool has_company =
+        awc_controller_runs_scenario() ? awc_sched_has_rival() : !awc_sched_is_alone();
+    if (has_company && !awc_sched_is_in_order())
         awc_sched_caveat("it calls framework code that was not rewritten");
     if (at.address) {
         synchronise(at, effect);
@@ -118,7 +119,7 @@ static int64_t take_step(awc_point at)
         awc_sched_listen(at.address);
         return wait_until(at);
     case AWC_POINT_YIELD:
-        awc_baton.schedule.yielded |= AWC_THREAD_BIT(awc_sched_current());
+        awc_controller.schedule.yielded |= AWC_THREAD_BIT(awc_sched_current());
         awc_sched_yield(at.site);
         return 0;
     case AWC_POINT_SLEEP:
@@ -157,8 +158,9 @@ static int64_t take_step(awc_point at)
 
 static _Noreturn void meet_obstacle(awc_point at)
 {
-    uintptr_t site =
-        awc_baton.scheduling && !awc_baton.setting_up ? awc_own_whereabouts()->own_site : 0;
+    uintptr_t site = awc_controller.scheduling && !awc_controller.setting_up
+                         ? awc_own_whereabouts()->own_site
+                         : 0;
     awc_site place = awc_site_at(site);
     if (site)
         awc_fall_back("%s %s, and %.*s", place.method, place.action, (int)at.number,
@@ -171,23 +173,23 @@ static void note_from_any_thread(awc_point at)
     if (at.kind == AWC_POINT_OBSTACLE)
         meet_obstacle(at);
     if (at.kind != AWC_POINT_OUTSIDE) {
-        awc_baton.setting_up = at.kind == AWC_POINT_SET_UP_BEGINS;
-        awc_baton.must_search_again |= at.number != 0;
-    } else if (awc_baton.scheduling && !awc_is_seat(gettid())) {
-        awc_baton.stranger_site = at.site;
+        awc_controller.setting_up = at.kind == AWC_POINT_SET_UP_BEGINS;
+        awc_controller.must_search_again |= at.number != 0;
+    } else if (awc_controller.scheduling && !awc_is_carrier(gettid())) {
+        awc_controller.stranger_site = at.site;
     }
 }
 
 void awc_check_collections(int32_t collections)
 {
-    if (collections != awc_baton.schedule.collections && !awc_baton.addresses_change)
-        awc_baton.addresses_change = awc_baton.must_search_again = true;
-    if (awc_baton.must_search_again)
+    if (collections != awc_controller.schedule.collections && !awc_controller.addresses_change)
+        awc_controller.addresses_change = awc_controller.must_search_again = true;
+    if (awc_controller.must_search_again)
         awc_sched_give_up("it does not start each schedule in the same state");
 }
 
-int64_t awc_baton_reach(int32_t kind, const void *address, int64_t number, int32_t site,
-                        int32_t collections)
+int64_t awc_controller_reach(int32_t kind, const void *address, int64_t number, int32_t site,
+                             int32_t collections)
 {
     if (site >= 0)
         own_site = (uintptr_t)site + 1;
@@ -197,11 +199,11 @@ int64_t awc_baton_reach(int32_t kind, const void *address, int64_t number, int32
         return 0;
     }
     awc_check_collections(collections);
-    atomic_store_explicit(&awc_baton.latest_site, at.site, memory_order_relaxed);
-    atomic_store_explicit(&awc_baton.progress,
-                          atomic_load_explicit(&awc_baton.progress, memory_order_relaxed) + 1,
+    atomic_store_explicit(&awc_controller.latest_site, at.site, memory_order_relaxed);
+    atomic_store_explicit(&awc_controller.progress,
+                          atomic_load_explicit(&awc_controller.progress, memory_order_relaxed) + 1,
                           memory_order_relaxed);
-    if (awc_baton_runs_scenario())
+    if (awc_controller_runs_scenario())
         awc_note_point(at);
     return take_step(at);
 }

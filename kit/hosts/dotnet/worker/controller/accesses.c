@@ -1,6 +1,6 @@
 /* Loads, stores and fences, in the terms of the memory model: a plain access is relaxed, a volatile
  * one acquires or releases, and an interlocked one is a full fence. */
-#include "hosts/dotnet/worker/baton/state.h"
+#include "hosts/dotnet/worker/controller/state.h"
 
 #include <string.h>
 
@@ -51,11 +51,11 @@ static uintptr_t framework_fault(const awc_stale_load *load)
 
 bool awc_is_within_limits(const awc_stale_load *load)
 {
-    if (load->store_site == awc_baton.limits.visible_store)
+    if (load->store_site == awc_controller.limits.visible_store)
         return false;
-    if (awc_baton.limits.processor != AWC_ANY_PROCESSOR)
-        return awc_baton.limits.processor == AWC_X64 && load->total_store_order_allows;
-    return !awc_baton.limits.trusts_framework || !framework_fault(load);
+    if (awc_controller.limits.processor != AWC_ANY_PROCESSOR)
+        return awc_controller.limits.processor == AWC_X64 && load->total_store_order_allows;
+    return !awc_controller.limits.trusts_framework || !framework_fault(load);
 }
 
 static int64_t load(awc_point at)
@@ -64,9 +64,10 @@ static int64_t load(awc_point at)
     awc_atomic atomic = atomic_at(at, memory_order_acquire);
     bool is_step = awc_sched_access(AWC_EFFECT_READ, at.address, atomic.size, at.site);
     /* In a waiting loop an older value would only mean one more turn. */
-    awc_threads polls = awc_baton.schedule.yielded & AWC_THREAD_BIT(awc_sched_current());
-    awc_baton.schedule.yielded &= ~polls;
-    bool may_be_stale = is_step && !polls && !awc_sched_is_calm() && !has(at, AWC_ACCESS_INDIRECT);
+    awc_threads polls = awc_controller.schedule.yielded & AWC_THREAD_BIT(awc_sched_current());
+    awc_controller.schedule.yielded &= ~polls;
+    bool may_be_stale =
+        is_step && !polls && !awc_sched_is_in_order() && !has(at, AWC_ACCESS_INDIRECT);
     uint64_t newest = peek(atomic);
     older = (uint64_t)awc_model_load(atomic, newest, may_be_stale);
     if (older == newest) {
@@ -74,12 +75,12 @@ static int64_t load(awc_point at)
         return follow(at);
     }
     /* The collector does not know of the model's copy of a reference. */
-    awc_check_collections(awc_baton.hooks.collections());
+    awc_check_collections(awc_controller.hooks.collections());
     const awc_stale_load *stale = awc_model_stale_load();
-    awc_baton.schedule.missed_store = stale->store_site;
-    awc_baton.schedule.needs_arm |= !stale->total_store_order_allows;
+    awc_controller.schedule.missed_store = stale->store_site;
+    awc_controller.schedule.needs_arm |= !stale->total_store_order_allows;
     if (framework_fault(stale))
-        awc_baton.schedule.framework_fault = framework_fault(stale);
+        awc_controller.schedule.framework_fault = framework_fault(stale);
     awc_trace_stale_load(at, atomic.size, (int64_t)older, stale);
     return (intptr_t)&older | follow(at);
 }
@@ -147,7 +148,7 @@ static void access_anywhere(awc_point at)
 
 int64_t awc_reach_memory(awc_point at)
 {
-    if (awc_baton.addresses_change) {
+    if (awc_controller.addresses_change) {
         if (at.kind <= AWC_POINT_UPDATE)
             access_anywhere(at);
         return 0;

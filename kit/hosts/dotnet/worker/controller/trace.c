@@ -1,6 +1,6 @@
 /* Steps in words: "Box.SetResult: writes Box.done = true". */
-#include "hosts/dotnet/worker/baton/sites.h"
-#include "hosts/dotnet/worker/baton/state.h"
+#include "hosts/dotnet/worker/controller/sites.h"
+#include "hosts/dotnet/worker/controller/state.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -63,7 +63,7 @@ static void append_value(awc_event *event, const char *lead, char format, size_t
 /* NULL if the trace has not grown beyond `events`, or is full. */
 static awc_event *latest_event(unsigned events)
 {
-    awc_observation *observation = awc_baton.test->observation;
+    awc_observation *observation = awc_controller.test->observation;
     unsigned count = observation->event_count;
     return count > events && count <= AWC_MAX_EVENTS ? &observation->events[count - 1] : NULL;
 }
@@ -71,7 +71,7 @@ static awc_event *latest_event(unsigned events)
 void awc_trace_call(awc_point at)
 {
     thread_in_call = AWC_NO_THREAD;
-    if (at.number & AWC_CALL_SUSPENDS && awc_baton.test->tracing) {
+    if (at.number & AWC_CALL_SUSPENDS && awc_controller.test->tracing) {
         awc_sched_trace(at.site, "%s: suspends at an await", awc_site_at(at.site).method);
         thread_in_call = awc_sched_current();
     }
@@ -82,7 +82,8 @@ static bool is_shown(uintptr_t site)
 {
     if (!awc_sched_traces_access())
         return false;
-    uintptr_t origin = awc_baton_runs_scenario() ? awc_origin_of(awc_sched_current(), site) : site;
+    uintptr_t origin =
+        awc_controller_runs_scenario() ? awc_origin_of(awc_sched_current(), site) : site;
     if (origin == site) {
         thread_in_call = AWC_NO_THREAD;
         return true;
@@ -158,9 +159,9 @@ static void explain_stale_load(awc_point at, size_t size, int64_t value, const a
 
 void awc_trace_stale_load(awc_point at, size_t size, int64_t value, const awc_stale_load *load)
 {
-    if (!awc_baton.test->tracing)
+    if (!awc_controller.test->tracing)
         return;
-    awc_observation *observation = awc_baton.test->observation;
+    awc_observation *observation = awc_controller.test->observation;
     unsigned first = observation->event_count;
     explain_stale_load(at, size, value, load);
     for (unsigned i = first; i < observation->event_count && i < AWC_MAX_EVENTS; i++)
@@ -172,8 +173,8 @@ void awc_trace_lock(uintptr_t site, unsigned events)
     awc_event *event = latest_event(events);
     if (!event || event->kind != AWC_EVENT_ACCESS)
         return;
-    if (awc_baton_runs_scenario() && awc_origin_of(awc_sched_current(), site) != site) {
-        awc_baton.test->observation->event_count--;
+    if (awc_controller_runs_scenario() && awc_origin_of(awc_sched_current(), site) != site) {
+        awc_controller.test->observation->event_count--;
         is_shown(site);
         return;
     }

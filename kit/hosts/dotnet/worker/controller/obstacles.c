@@ -1,6 +1,6 @@
 /* Finds what the scheduler does not control, so that it is never taken for the subject's fault. */
-#include "hosts/dotnet/worker/baton/sites.h"
-#include "hosts/dotnet/worker/baton/state.h"
+#include "hosts/dotnet/worker/controller/sites.h"
+#include "hosts/dotnet/worker/controller/state.h"
 #include "worker/processor.h"
 #include "worker/quiescence.h"
 #include "worker/serve.h"
@@ -34,14 +34,15 @@ void awc_fall_back(const char *format, ...)
 
 void awc_check_for_strangers(void)
 {
-    if (awc_baton.stranger_site)
+    if (awc_controller.stranger_site)
         awc_fall_back("%s runs on a thread of its own",
-                      awc_site_at(awc_baton.stranger_site).method);
+                      awc_site_at(awc_controller.stranger_site).method);
 }
 
 static bool is_known_thread(int thread_id)
 {
-    return awc_is_seat(thread_id) || awc_baton.test->subject->ops->is_runtime_thread(thread_id);
+    return awc_is_carrier(thread_id) ||
+           awc_controller.test->subject->ops->is_runtime_thread(thread_id);
 }
 
 static awc_rest survey(void)
@@ -68,25 +69,26 @@ static bool take_soon(sem_t *done)
 /* A thread that is only short of a processor is neither at rest nor using one. */
 void awc_watch_schedule(sem_t *done)
 {
-    unsigned progress = awc_baton.progress - 1;
+    unsigned progress = awc_controller.progress - 1;
     unsigned looks_at_rest = 0;
     double busy_since = 0;
     while (!take_soon(done)) {
-        atomic_fetch_add_explicit(&awc_baton.test->observation->heartbeat, 1, memory_order_relaxed);
-        if (progress != awc_baton.progress) {
-            progress = awc_baton.progress;
+        atomic_fetch_add_explicit(&awc_controller.test->observation->heartbeat, 1,
+                                  memory_order_relaxed);
+        if (progress != awc_controller.progress) {
+            progress = awc_controller.progress;
             looks_at_rest = 0;
             busy_since = processor_seconds();
         }
         /* A static constructor runs once, so it may take its time. */
         awc_rest rest = survey();
-        looks_at_rest += awc_baton.setting_up ? rest == AWC_AT_REST : rest != AWC_NOT_AT_REST;
-        double limit = awc_baton.setting_up ? SET_UP_SECONDS : BUSY_SECONDS;
+        looks_at_rest += awc_controller.setting_up ? rest == AWC_AT_REST : rest != AWC_NOT_AT_REST;
+        double limit = awc_controller.setting_up ? SET_UP_SECONDS : BUSY_SECONDS;
         if (looks_at_rest < LOOKS_AT_REST && processor_seconds() - busy_since < limit)
             continue;
         awc_check_for_strangers();
-        uintptr_t site =
-            awc_baton_runs_scenario() ? awc_own_whereabouts()->own_site : awc_baton.latest_site;
+        uintptr_t site = awc_controller_runs_scenario() ? awc_own_whereabouts()->own_site
+                                                        : awc_controller.latest_site;
         if (!site)
             awc_fall_back("it waits or loops where the scheduler cannot see");
         awc_site place = awc_site_at(site);

@@ -1,6 +1,6 @@
 /* Which line of a scenario's own code each thread has come from, while it is in the framework. */
-#include "hosts/dotnet/worker/baton/sites.h"
-#include "hosts/dotnet/worker/baton/state.h"
+#include "hosts/dotnet/worker/controller/sites.h"
+#include "hosts/dotnet/worker/controller/state.h"
 
 enum {
     WORK_OF_A_LONG_LIFE = 8
@@ -20,7 +20,7 @@ void awc_note_point(awc_point at)
         thread->is_unseen = at.kind == AWC_POINT_UNSEEN;
     }
     /* A thread that lives through a whole loop may keep its count on the stack, unseen. */
-    if (awc_baton.schedule.queued > thread->born + WORK_OF_A_LONG_LIFE)
+    if (awc_controller.schedule.queued > thread->born + WORK_OF_A_LONG_LIFE)
         awc_note_progress();
 }
 
@@ -37,14 +37,14 @@ int64_t awc_reach_caller(awc_point at)
     if (thread->is_test)
         thread->wraps_task = at.number & AWC_CALL_WRAPS_TASK;
     if (at.number & AWC_CALL_SUSPENDS)
-        awc_baton.schedule.latest_suspension = at.site;
+        awc_controller.schedule.latest_suspension = at.site;
     awc_trace_call(at);
     return 0;
 }
 
 static uintptr_t caller_of(int thread, uintptr_t site)
 {
-    uintptr_t caller = awc_baton.schedule.threads[thread].caller;
+    uintptr_t caller = awc_controller.schedule.threads[thread].caller;
     return caller && !is_own(site) ? caller : site;
 }
 
@@ -58,7 +58,7 @@ uintptr_t awc_origin_of_site(uintptr_t site)
 {
     for (int i = 0; i < AWC_MAX_THREADS; i++) {
         int thread = (awc_sched_current() + i) % AWC_MAX_THREADS;
-        if (awc_baton.schedule.threads[thread].site == site && awc_is_under_way(thread))
+        if (awc_controller.schedule.threads[thread].site == site && awc_is_under_way(thread))
             return caller_of(thread, site);
     }
     return site;

@@ -1,6 +1,6 @@
-/* The real threads, one for each thread number, and the passing of the baton between them. */
-#include "hosts/dotnet/worker/baton/sites.h"
-#include "hosts/dotnet/worker/baton/state.h"
+/* The real threads that carry the threads of a schedule, and the switches between them. */
+#include "hosts/dotnet/worker/controller/sites.h"
+#include "hosts/dotnet/worker/controller/state.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -16,7 +16,7 @@ enum {
     WORK_OF_A_NEW_THREAD = 600,
 };
 
-typedef struct seat {
+typedef struct carrier {
     pthread_t thread;
     atomic_int thread_id;
     sem_t turn;
@@ -25,15 +25,15 @@ typedef struct seat {
     bool exists;
     bool taken; /* if it still is when a schedule has ended, its thread is abandoned */
     bool abandoned;
-} seat;
+} carrier;
 
-static seat seats[AWC_MAX_THREADS];
+static carrier carriers[AWC_MAX_THREADS];
 static awc_continuation case_body;
 static sem_t schedule_done;
 
 /* Managed frames cannot be unwound without running the subject's handlers. But the runtime forgets
  * the frames of a thread that exits, and the thread holds no real lock. */
-static void await_turn(seat *self)
+static void await_turn(carrier *self)
 {
     while (sem_wait(&self->turn) != 0 && errno == EINTR) {
     }
@@ -50,8 +50,8 @@ static void become_thread(int number)
         pthread_attr_getstack(&attributes, &stack_begin, &stack_size);
         pthread_attr_destroy(&attributes);
     }
-    awc_baton.hooks.become_thread(number, (uintptr_t)stack_begin, stack_size);
-    awc_baton_forget_site();
+    awc_controller.hooks.become_thread(number, (uintptr_t)stack_begin, stack_size);
+    awc_controller_forget_site();
 }
 
 /* The driver keeps the contexts that set-up left for each real thread. */
@@ -65,26 +65,27 @@ static void open_on_this_thread(const awc_subject *subject)
 
 static void run_first_thread(void)
 {
-    awc_baton.hooks.restore();
+    awc_controller.hooks.restore();
     become_thread(0);
-    open_on_this_thread(awc_baton.test->subject);
-    awc_baton.schedule = (awc_baton_schedule){.collections = awc_baton.hooks.collections()};
+    open_on_this_thread(awc_controller.test->subject);
+    awc_controller.schedule =
+        (awc_controller_schedule){.collections = awc_controller.hooks.collections()};
     awc_trace_begin();
     awc_forget_stores();
-    awc_baton.scheduling = true;
-    awc_baton.hooks.set_scheduled(true);
-    awc_baton.hooks.start_standing_work();
+    awc_controller.scheduling = true;
+    awc_controller.hooks.set_scheduled(true);
+    awc_controller.hooks.start_standing_work();
     case_body.run(case_body.argument);
 }
 
 static sem_t *run_other_thread(int number)
 {
     become_thread(number);
-    awc_baton.hooks.set_scheduled(true);
-    return &seats[awc_sched_thread_main()].turn;
+    awc_controller.hooks.set_scheduled(true);
+    return &carriers[awc_sched_thread_main()].turn;
 }
 
-static __attribute__((noinline)) void serve_turns(seat *self)
+static __attribute__((noinline)) void serve_turns(carrier *self)
 {
     /* Until it has seen the thread exit, the runtime may look at the abandoned frames. */
     volatile char room_for_exit[EXIT_STACK_BYTES];
@@ -92,29 +93,29 @@ static __attribute__((noinline)) void serve_turns(seat *self)
     while (!room_for_exit[0]) {
         await_turn(self);
         sem_t *next = &schedule_done;
-        if (self == seats)
+        if (self == carriers)
             run_first_thread();
         else
-            next = run_other_thread((int)(self - seats));
-        awc_baton.hooks.set_scheduled(false);
+            next = run_other_thread((int)(self - carriers));
+        awc_controller.hooks.set_scheduled(false);
         self->taken = false;
         sem_post(next);
     }
 }
 
-static void *occupy(void *argument)
+static void *carrier_main(void *argument)
 {
-    seat *self = argument;
+    carrier *self = argument;
     self->thread_id = gettid();
     if (!setjmp(self->exit))
         serve_turns(self);
     return NULL;
 }
 
-bool awc_is_seat(int thread_id)
+bool awc_is_carrier(int thread_id)
 {
     for (int i = 0; i < AWC_MAX_THREADS; i++) {
-        if (seats[i].thread_id == thread_id)
+        if (carriers[i].thread_id == thread_id)
             return true;
     }
     return false;
@@ -122,7 +123,7 @@ bool awc_is_seat(int thread_id)
 
 bool awc_is_under_way(int thread)
 {
-    return seats[thread].taken;
+    return carriers[thread].taken;
 }
 
 /* The runtime reads an abandoned thread's exceptions from its stack some time after it has exited,
@@ -137,7 +138,7 @@ static void *map_stack(void)
     return base + GUARD_BYTES;
 }
 
-static void create_thread(seat *created)
+static void create_thread(carrier *created)
 {
     if (!created->stack)
         created->stack = map_stack();
@@ -147,37 +148,38 @@ static void create_thread(seat *created)
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstack(&attributes, created->stack, STACK_BYTES);
-    if (pthread_create(&created->thread, &attributes, occupy, created) != 0)
+    if (pthread_create(&created->thread, &attributes, carrier_main, created) != 0)
         awc_fall_back("no further thread can be started");
     pthread_attr_destroy(&attributes);
 }
 
 static void start(int thread)
 {
-    if (!seats[thread].exists)
-        create_thread(&seats[thread]);
-    seats[thread].taken = true;
-    awc_baton.schedule.sleeps[thread] = 0;
-    awc_baton.schedule.threads[thread] = (awc_whereabouts){.born = awc_baton.schedule.queued};
+    if (!carriers[thread].exists)
+        create_thread(&carriers[thread]);
+    carriers[thread].taken = true;
+    awc_controller.schedule.sleeps[thread] = 0;
+    awc_controller.schedule.threads[thread] =
+        (awc_whereabouts){.born = awc_controller.schedule.queued};
     awc_model_add_thread(thread);
 }
 
 static void transfer(int from, int to)
 {
-    sem_post(&seats[to].turn);
-    await_turn(&seats[from]);
+    sem_post(&carriers[to].turn);
+    await_turn(&carriers[from]);
 }
 
 static void halt(void)
 {
-    seat *self = seats;
+    carrier *self = carriers;
     while (!self->exists || !pthread_equal(self->thread, pthread_self()))
         self++;
     sem_post(&schedule_done);
     await_turn(self);
 }
 
-static void abandon(seat *left)
+static void abandon(carrier *left)
 {
     left->abandoned = true;
     sem_post(&left->turn);
@@ -188,27 +190,27 @@ static void abandon(seat *left)
 
 static void run(awc_continuation body)
 {
-    awc_test *t = awc_baton.test;
+    awc_test *t = awc_controller.test;
     sem_init(&schedule_done, 0, 0);
     awc_model_reset(&(awc_model_options){AWC_MEMORY_DEPENDENT_READS, awc_is_within_limits});
     case_body = body;
     start(0);
-    sem_post(&seats[0].turn);
+    sem_post(&carriers[0].turn);
     awc_watch_schedule(&schedule_done);
 
     awc_check_for_strangers();
-    bool halted = seats[0].taken;
-    if ((halted || t->observation->conclusion == AWC_BROKEN) && !awc_baton.must_search_again)
+    bool halted = carriers[0].taken;
+    if ((halted || t->observation->conclusion == AWC_BROKEN) && !awc_controller.must_search_again)
         awc_check_failure_is_real();
-    awc_baton.scheduling = false;
+    awc_controller.scheduling = false;
     bool any_left = false;
-    for (seat *left = seats; left < seats + AWC_MAX_THREADS; left++) {
+    for (carrier *left = carriers; left < carriers + AWC_MAX_THREADS; left++) {
         any_left |= left->taken;
         if (left->taken)
             abandon(left);
     }
     if (any_left)
-        awc_baton.hooks.forget_exited_threads();
+        awc_controller.hooks.forget_exited_threads();
     if (halted)
         t->subject->ops->end(t);
 }
@@ -220,7 +222,7 @@ static void locate(uintptr_t site, awc_location *location)
     snprintf(location->function, sizeof location->function, "%.63s", place.method);
 }
 
-const awc_backend awc_baton_backend = {
+const awc_backend awc_controller_backend = {
     .run = run,
     .start = start,
     .transfer = transfer,

@@ -1,6 +1,7 @@
-/* What passes between the baton and Awaitcheck.Hooks, the assembly that rewritten code calls. */
-#ifndef AWC_HOSTS_DOTNET_WORKER_BATON_HOOKS_H
-#define AWC_HOSTS_DOTNET_WORKER_BATON_HOOKS_H
+/* What passes between the controller and Awaitcheck.Hooks, the assembly that rewritten code calls.
+ */
+#ifndef AWC_HOSTS_DOTNET_WORKER_CONTROLLER_HOOKS_H
+#define AWC_HOSTS_DOTNET_WORKER_CONTROLLER_HOOKS_H
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 /* The places in rewritten code that call a hook, as the rewriter listed them. */
-#ifndef AWC_HOSTS_DOTNET_WORKER_BATON_SITES_H
-#define AWC_HOSTS_DOTNET_WORKER_BATON_SITES_H
+#ifndef AWC_HOSTS_DOTNET_WORKER_CONTROLLER_SITES_H
+#define AWC_HOSTS_DOTNET_WORKER_CONTROLLER_SITES_H
 
 #include "core/observation.h"
 
