@@ -86,22 +86,43 @@ static bool is_asked_for(const request *asked, language in)
     return !asked->language || g_str_equal(asked->language, language_words[in]);
 }
 
-/* C# is left out where there is no SDK, unless it is what was asked for. */
+/* Keeps those in C++, or else the others. Returns one that it has removed, or NULL. */
+static const pitfall *keep_only(GPtrArray *pitfalls, bool in_cpp)
+{
+    const pitfall *removed = NULL;
+    for (guint i = pitfalls->len; i-- > 0;) {
+        if (in_cpp != (((pitfall *)pitfalls->pdata[i])->code[LANGUAGE_CPP] != NULL))
+            removed = g_ptr_array_remove_index(pitfalls, i);
+    }
+    return removed;
+}
+
+/* Those in C++ are left out where there is no compiler, unless they are what was asked for. */
+static bool run_cpp(GPtrArray *attempts, GPtrArray *pitfalls, const request *asked, GError **error)
+{
+    if (attempts_run(attempts, pitfalls, LANGUAGE_CPP, error))
+        return true;
+    if (!asked->all || asked->language ||
+        !g_error_matches(*error, AWC_ERROR, AWC_ERROR_MISSING_TOOL))
+        return false;
+    g_printerr("awaitcheck: the C++ pitfalls were skipped: %s\n", (*error)->message);
+    g_clear_error(error);
+    keep_only(pitfalls, false);
+    return true;
+}
+
+/* Likewise C#, where there is no SDK. */
 static int run(GPtrArray *pitfalls, const request *asked)
 {
-    for (guint i = pitfalls->len; i-- > 0;) {
-        const pitfall *entry = pitfalls->pdata[i];
-        if (!asked->language || is_asked_for(asked, LANGUAGE_CPP) == !!entry->code[LANGUAGE_CPP])
-            continue;
-        if (!asked->all)
-            return cli_refuse("%s has no version in that language", entry->name);
-        g_ptr_array_remove_index(pitfalls, i);
-    }
+    const pitfall *other =
+        asked->language ? keep_only(pitfalls, is_asked_for(asked, LANGUAGE_CPP)) : NULL;
+    if (other && !asked->all)
+        return cli_refuse("%s has no version in that language", other->name);
     g_autoptr(GPtrArray) attempts = attempts_new();
     g_autoptr(GError) error = NULL;
     if ((is_asked_for(asked, LANGUAGE_C) &&
          !attempts_run(attempts, pitfalls, LANGUAGE_C, &error)) ||
-        !attempts_run(attempts, pitfalls, LANGUAGE_CPP, &error))
+        !run_cpp(attempts, pitfalls, asked, &error))
         return cli_fail(g_steal_pointer(&error));
     if (is_asked_for(asked, LANGUAGE_CSHARP) &&
         !attempts_run(attempts, pitfalls, LANGUAGE_CSHARP, &error) &&

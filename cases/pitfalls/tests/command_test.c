@@ -121,6 +121,21 @@ Test(pitfall_command, a_moved_copy_without_dotnet_runs_c_and_says_what_it_skippe
                  3);
 }
 
+Test(pitfall_command, without_a_cpp_compiler_all_says_what_it_skipped)
+{
+    const char *program = copy_installation();
+    PROGRAM("find", GALLERY, "-name", "*.md", "!", "-name", "copied-handle.md", "!", "-name",
+            "wrapped-exception.md", "-delete");
+    g_setenv("CXX", "no-such-compiler", TRUE);
+
+    cli_result run = PROGRAM(program, "pitfall", "--all");
+
+    cr_expect_eq(run.status, 0, "%s%s", run.out, run.err);
+    expect_text(run.out, "wrapped-exception: ");
+    expect_text(run.err, "the C++ pitfalls were skipped");
+    cr_expect_eq(PROGRAM(program, "pitfall", "copied-handle").status, 3);
+}
+
 Test(pitfall_command, a_broken_version_that_passes_is_noticed)
 {
     expect_surprise(run_altered("wrapped-exception", ".c", "#if BROKEN", "#if NEVER"),

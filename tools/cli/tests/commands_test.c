@@ -26,6 +26,7 @@ Test(commands, init_writes_a_short_plugin_that_passes_every_checker)
 Test(commands, init_overwrites_nothing)
 {
     test_file("job/CMakeLists.txt", "mine");
+    expect_refusal(CLI("init", "other", "--language", "rust"), "takes c or cpp");
     expect_refusal(CLI("init", "job"), "job/CMakeLists.txt is already there");
     cr_expect_str_eq(SHELL("cat job/*").out, "mine");
 }
