@@ -6,6 +6,7 @@ static const char run_summary[] =
     "Checks every task type, builder and awaitable in each target.\n\n"
     "Targets:\n"
     "  FILE.c      a plugin, compiled with the CFLAGS after \"--\"\n"
+    "  FILE.cpp    the same in C++, or the check of a coroutine type\n"
     "  FILE.so     a plugin that is already built\n"
     "  FILE.csproj a project, or the projects of a FILE.sln or FILE.slnx\n"
     "  FOLDER      its solution or projects, or else its C# source; . by default\n"
@@ -16,7 +17,7 @@ static const char run_summary[] =
     "  bcl         .NET's own builders";
 
 static const char explore_summary[] =
-    "Runs your own tests under every schedule of their threads and timers.\n\n"
+    "Runs your own tests under many schedules of their threads and timers.\n\n"
     "The targets are those of `run`. In .NET a test is one of xunit, NUnit or MSTest, or a\n"
     "public static method of a class whose name ends in Scenarios. In C and C++ it is an\n"
     "AWC_SCENARIO.";

@@ -13,36 +13,37 @@ static const struct command {
 } commands[] = {
     {"run", "TARGET...", "check the task types, builders and awaitables in each target",
      command_run},
-    {"explore", "TARGET...", "run your own tests under every schedule of their threads",
+    {"explore", "TARGET...", "run your own tests under many schedules of their threads",
      command_explore},
     {"explain", "RULE", "show a rule: what it asks, the symptom and the fix", command_explain},
     {"rules", "[GLOB]", "list the rules", command_rules},
     {"pitfall", "[NAME...]", "list the documented pitfalls, or run some, broken and fixed",
      command_pitfall},
-    {"baseline", "TARGET...", "record today's findings and traits in awaitcheck.yaml",
+    {"baseline", "TARGET...", "record today's findings, traits and gaps in awaitcheck.yaml",
      command_baseline},
     {"adapter", "TARGET", "print a C# adapter to start from, for the type that --type names",
      command_adapter},
-    {"init", "DIR", "write a working C plugin with its CMake file and CI workflow", command_init},
+    {"init", "DIR", "write a working C plugin or C++ check to start from", command_init},
 };
 
 static int print_usage(void)
 {
-    g_autoptr(GString) text = g_string_new(
-        "Usage: awaitcheck COMMAND [OPTION...]\n\n"
-        "Checks custom task types, async method builders and awaitables, in C and .NET.\n\n"
-        "Commands:\n");
+    g_autoptr(GString) text =
+        g_string_new("Usage: awaitcheck COMMAND [OPTION...]\n\n"
+                     "Checks task types, awaitables and concurrent tests, in .NET, C and C++.\n\n"
+                     "Commands:\n");
     for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
         g_autofree char *form = g_strjoin(" ", commands[i].name, commands[i].operands, NULL);
         g_string_append_printf(text, "  %-20s%s\n", form, commands[i].purpose);
     }
     g_string_append(text,
                     "\nExamples:\n"
-                    "  awaitcheck run bin/Release/net8.0/Acme.dll\n"
+                    "  awaitcheck run Acme.csproj\n"
                     "  awaitcheck run plugin.c -- -Iinclude\n"
-                    "  awaitcheck explore Acme.Tests.dll --test '*Race*'\n"
+                    "  awaitcheck run check.cpp -- -Iinclude\n"
+                    "  awaitcheck explore Acme.Tests.csproj --test '*Race*'\n"
                     "  awaitcheck run bcl --strict\n\n"
-                    "Exit status: 0 nothing failed; 1 something failed; 2 bad usage or input;\n"
+                    "Exit status: 0 all was checked; 1 something failed; 2 bad usage or input;\n"
                     "3 nothing failed, but something could not be checked.\n\n"
                     "`awaitcheck COMMAND --help` lists a command's options; --version prints the "
                     "version.\n");

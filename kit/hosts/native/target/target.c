@@ -109,7 +109,7 @@ static bool open_target(const char *name, const awc_target_options *options, GPt
 const awc_host_table awc_native_host = {
     .profile = {.id = "native",
                 .checkers = (1U << AWC_CHECKER_COUNT) - 1,
-                .remedy = "Mend the plugin (docs/plugins.md)."},
+                .remedy = "Fix the plugin (docs/plugins.md)."},
     .built_in = "reference",
     .file_pattern = "\\.(c|cc|cpp|cxx|so(\\.[0-9]+)*)$",
     .open = open_target,
