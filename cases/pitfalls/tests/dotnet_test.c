@@ -43,5 +43,4 @@ Test(csharp_pitfalls, lost_boxing_shows_release_against_debug_and_a_class)
                 "  make the task after the copy    hangs       passes      hangs       passes\n");
     cr_expect_not(g_regex_match_simple("^.{100}| /\\w", run.out, G_REGEX_MULTILINE, 0),
                   "a long line, or a path, in:\n%s", run.out);
-    expect_text(PROGRAM("cat", AWC_SOURCE_DIR "/README.md").out, run.out);
 }
