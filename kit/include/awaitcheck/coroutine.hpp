@@ -26,9 +26,10 @@ namespace awaitcheck
 //         // Runs a task that nobody awaits. For a type that only its own coroutines can await.
 //         static void start(auto task) { acme::spawn(std::move(task)); }
 //
-//         // For a promise whose await_transform refuses other awaiters. Returns something that it
-//         // accepts, which calls `operation(callback)` once and finishes when `callback()` is
-//         called. static auto awaitable(auto operation) { return acme::from_callback(operation); }
+//         // For a promise whose await_transform refuses other awaiters. Returns something that
+//         // it accepts, which calls `operation(callback)` once and finishes when `callback()`
+//         // is called.
+//         static auto awaitable(auto operation) { return acme::from_callback(operation); }
 //
 //         // Runs what is ready in an event loop, without blocking. True if it ran anything.
 //         static bool pump() { return acme::loop::poll() > 0; }
@@ -43,9 +44,8 @@ namespace awaitcheck
 //         // Whether a copy stands for the same coroutine. The default is true if it can be copied.
 //         static constexpr bool may_await_copy = false;
 //
-//         // Leaves out `void`, `move_only_result` or `over_aligned_result`, with which the type
-//         does
-//         // not compile. Only a plugin that you build yourself needs it.
+//         // Leaves out `void`, `move_only_result` or `over_aligned_result`, with which the
+//         // type does not compile. Only a plugin that you build yourself needs it.
 //         template <class T> static constexpr bool carries = !std::is_void_v<T>;
 //     };
 template <template <class...> class Task> struct traits {
