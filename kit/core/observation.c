@@ -61,7 +61,20 @@ awc_event *awc_observation_add_event(awc_observation *observation)
     return event;
 }
 
+void awc_end_at_word(char *text, size_t size)
+{
+    static const char mark[] = " ...";
+    if (strnlen(text, size) < size - 1)
+        return;
+    /* A byte is left free, so that the text is not cut again. */
+    char *last = text + size - sizeof mark - 1, *end = last;
+    while (end > text && *end != ' ' && *end != '\n')
+        end--;
+    memcpy(end > text ? end : last, mark, sizeof mark);
+}
+
 #define TERMINATE(text) ((text)[sizeof(text) - 1] = '\0')
+#define END_AT_WORD(text) awc_end_at_word(text, sizeof(text))
 
 static int32_t within(int32_t value, int32_t last, int32_t otherwise)
 {
@@ -77,12 +90,12 @@ void awc_observation_sanitize(awc_observation *observation)
     observation->evidence.coverage =
         within(observation->evidence.coverage, AWC_SAMPLED, AWC_SAMPLED);
     TERMINATE(observation->value);
-    TERMINATE(observation->summary);
+    END_AT_WORD(observation->summary);
     TERMINATE(observation->schedule);
-    TERMINATE(observation->listing);
+    END_AT_WORD(observation->listing);
     TERMINATE(observation->location.file);
     TERMINATE(observation->location.function);
-    TERMINATE(observation->evidence.note);
+    END_AT_WORD(observation->evidence.note);
 
     if (observation->event_count > AWC_MAX_EVENTS)
         observation->event_count = AWC_MAX_EVENTS;
@@ -90,7 +103,9 @@ void awc_observation_sanitize(awc_observation *observation)
         awc_event *event = &observation->events[i];
         event->kind = (uint8_t)within(event->kind, AWC_EVENT_SWITCH, AWC_EVENT_STEP);
         event->copy = (uint8_t)within(event->copy, AWC_COPY_OBJECT, AWC_COPY_NONE);
-        TERMINATE(event->text);
+        event->memory.use = (uint8_t)within(event->memory.use, AWC_USE_UNLOCK, AWC_USE_NONE);
+        TERMINATE(event->memory.name);
+        END_AT_WORD(event->text);
         TERMINATE(event->location.file);
         TERMINATE(event->location.function);
     }

@@ -38,6 +38,22 @@ typedef struct awc_location {
     uint64_t address;  /* a code offset in the plugin, for the parent to resolve; or 0 */
 } awc_location;
 
+typedef enum awc_use {
+    AWC_USE_NONE,
+    AWC_USE_READ,
+    AWC_USE_WRITE,
+    AWC_USE_LOCK,
+    AWC_USE_UNLOCK,
+} awc_use;
+
+/* Addresses differ from run to run, so they are only compared within one trace. */
+typedef struct awc_memory_use {
+    uint64_t begin, end;
+    uint8_t use;
+    uint8_t is_call; /* the event stands for all the steps of a call, and `name` is the callee */
+    char name[62];   /* of the variable; empty if unknown */
+} awc_memory_use;
+
 typedef struct awc_event {
     uint8_t kind;
     uint8_t thread; /* 0 runs the case */
@@ -46,6 +62,10 @@ typedef struct awc_event {
     uint32_t call; /* from 1, or 0 */
     char text[160];
     awc_location location;
+    awc_memory_use memory;    /* of a switch: what the stopped thread is about to do */
+    uint8_t stopped_thread;   /* of a switch */
+    uint8_t is_failure;       /* a crash, a throw, a checker's report or a wait that never ends */
+    uint8_t is_cure;          /* of a stale load: its line is the one to change */
     uint8_t preempts;         /* of a switch: the thread that loses its turn could have gone on */
     uint8_t is_of_stale_load; /* the load, the store that it missed, or the cure */
 } awc_event;
@@ -113,6 +133,8 @@ void awc_observation_conclude(awc_observation *observation, awc_conclusion concl
 void awc_evidence_add(awc_evidence *total, const awc_evidence *part);
 /* Claims the next event, zeroed, without a lock. NULL when the trace is full. */
 awc_event *awc_observation_add_event(awc_observation *observation);
+/* Text that fills `size` bytes, or more, was or is cut: at a space, and with " ..." after it. */
+void awc_end_at_word(char *text, size_t size);
 /* Makes an observation that a subject may have scribbled on safe to read. */
 void awc_observation_sanitize(awc_observation *observation);
 

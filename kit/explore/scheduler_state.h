@@ -52,6 +52,7 @@ typedef struct awc_held_lock {
     const void *lock;
     int owner;
     unsigned depth;
+    uintptr_t site; /* where it was taken */
 } awc_held_lock;
 
 typedef struct awc_scheduler {

@@ -40,7 +40,7 @@ static void take_lock(const void *lock, uintptr_t site)
 {
     if (awc_sched.lock_count == AWC_MAX_HELD_LOCKS)
         awc_sched_give_up("it holds too many locks at once");
-    awc_sched.locks[awc_sched.lock_count++] = (awc_held_lock){lock, awc_sched.current, 1};
+    awc_sched.locks[awc_sched.lock_count++] = (awc_held_lock){lock, awc_sched.current, 1, site};
     AWC_EACH_THREAD (number, contenders(lock)) {
         awc_logical_thread *thread = &awc_sched.threads[number];
         thread->state = AWC_THREAD_LOCKING;

@@ -19,6 +19,22 @@ static awc_event *add_event(awc_event_kind kind, int thread, uintptr_t site)
     return event;
 }
 
+static awc_memory_use use_of(const awc_access *access)
+{
+    static const awc_use uses[] = {
+        [AWC_EFFECT_READ] = AWC_USE_READ,   [AWC_EFFECT_AWAITED] = AWC_USE_READ,
+        [AWC_EFFECT_WRITE] = AWC_USE_WRITE, [AWC_EFFECT_ATOMIC_WRITE] = AWC_USE_WRITE,
+        [AWC_EFFECT_LOCK] = AWC_USE_LOCK,   [AWC_EFFECT_UNLOCK] = AWC_USE_UNLOCK,
+    };
+    awc_use use = uses[access->effect];
+    return use ? (awc_memory_use){access->begin, access->end, use} : (awc_memory_use){0};
+}
+
+awc_memory_use awc_sched_memory_use(void)
+{
+    return use_of(&awc_sched.pending[awc_sched.current]);
+}
+
 bool awc_sched_traces_access(void)
 {
     /* What comes after the race follows from it. */
@@ -26,16 +42,39 @@ bool awc_sched_traces_access(void)
            awc_sched.tracing->shared[awc_sched.step_position];
 }
 
-awc_event *awc_sched_trace(uintptr_t site, const char *format, ...)
+__attribute__((format(printf, 2, 0))) static awc_event *
+add_access(uintptr_t site, const char *format, va_list arguments)
 {
     awc_event *event = add_event(AWC_EVENT_ACCESS, awc_sched.current, site);
     if (!event)
         return NULL;
+    vsnprintf(event->text, sizeof event->text, format, arguments);
+    if (site && awc_sched.pending[awc_sched.current].site == site)
+        event->memory = awc_sched_memory_use();
+    return event;
+}
+
+awc_event *awc_sched_trace(uintptr_t site, const char *format, ...)
+{
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(event->text, sizeof event->text, format, arguments);
+    awc_event *event = add_access(site, format, arguments);
     va_end(arguments);
     return event;
+}
+
+void awc_sched_trace_failure(uintptr_t site, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    awc_event *event = add_access(site, format, arguments);
+    va_end(arguments);
+    if (!event)
+        return;
+    event->is_failure = true;
+    /* A failure at a lock would read as a deadlock. */
+    if (event->memory.use == AWC_USE_LOCK)
+        event->memory.use = AWC_USE_WRITE;
 }
 
 static void describe_thread(int number, char *text, size_t size)
@@ -70,6 +109,8 @@ void awc_sched_trace_switch(int from, int to)
     awc_event *event = add_event(AWC_EVENT_SWITCH, to, awc_sched.pending[from].site);
     if (!event)
         return;
+    event->stopped_thread = (uint8_t)from;
+    event->memory = use_of(&awc_sched.pending[from]);
     event->preempts = awc_sched.threads[from].state == AWC_THREAD_READY;
     describe_thread(from, event->text, sizeof event->text);
 }
@@ -112,6 +153,28 @@ static awc_threads waiting_lock_owners(void)
     return owners;
 }
 
+/* A wait for a lock comes straight after the event that says where its owner took it. */
+static void trace_stuck_thread(int number)
+{
+    const awc_logical_thread *thread = &awc_sched.threads[number];
+    awc_memory_use lock = {0};
+    if (thread->state == AWC_THREAD_LOCKING) {
+        const awc_held_lock *held = awc_sched_find_lock(thread->object);
+        lock = (awc_memory_use){(uintptr_t)held->lock, (uintptr_t)held->lock + 1, AWC_USE_LOCK};
+        awc_event *taken = add_event(AWC_EVENT_ACCESS, held->owner, held->site);
+        if (taken) {
+            snprintf(taken->text, sizeof taken->text, "still holds the lock that it took here");
+            taken->memory = lock;
+        }
+    }
+    awc_event *event = add_event(AWC_EVENT_ACCESS, number, awc_sched.pending[number].site);
+    if (!event)
+        return;
+    snprintf(event->text, sizeof event->text, "never gets past this");
+    event->memory = lock;
+    event->is_failure = true;
+}
+
 bool awc_sched_report_stuck(void)
 {
     awc_threads stuck = waiting_lock_owners();
@@ -136,9 +199,7 @@ bool awc_sched_report_stuck(void)
                  last ? "." : "");
         separator = "; ";
         report->site = awc_sched.pending[number].site;
-        awc_event *event = add_event(AWC_EVENT_ACCESS, number, report->site);
-        if (event)
-            snprintf(event->text, sizeof event->text, "never gets past this");
+        trace_stuck_thread(number);
     }
     return true;
 }

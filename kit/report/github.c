@@ -65,8 +65,8 @@ static void annotate_findings(annotator *to, const awc_results *results, awc_ver
         g_autofree char *name = awc_phrase_subject(results, subject);
         g_autofree char *title = g_strdup_printf("%s: %s", name, finding->rule->id);
         g_autofree char *example = awc_phrase_pitfalls("\nExample: ", finding);
-        g_autofree char *text =
-            g_strdup_printf("%s\nFix: %s%s", finding->summary, finding->fix, example);
+        g_autofree char *summary = awc_phrase_summary(finding);
+        g_autofree char *text = g_strdup_printf("%s\nFix: %s%s", summary, finding->fix, example);
         annotate(to, file, line, title, text);
     }
 }

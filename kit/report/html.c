@@ -1,7 +1,9 @@
 /* One page that needs no other file and runs no script. */
 #include "report/markup.h"
 #include "report/phrases.h"
+#include "report/race_steps.h"
 #include "report/timeline.h"
+#include "verdict/blame.h"
 
 static const unsigned char style_sheet[] = {
 #include "html_style.inc"
@@ -37,9 +39,9 @@ static void put_event(GString *out, const awc_timeline_row *row, guint columns)
     g_string_append(out, "</div></td>");
 }
 
-static void put_timeline(GString *out, const GArray *trace)
+static void put_timeline(GString *out, const GArray *trace, unsigned limit)
 {
-    g_autoptr(awc_timeline) timeline = awc_timeline_new(trace, 120);
+    g_autoptr(awc_timeline) timeline = awc_timeline_new(trace, limit);
     guint columns = timeline->headings->len;
     g_string_append(out, "<div class=\"scroll\"><table class=\"timeline\"><tr>");
     for (guint i = 0; i < columns; i++) {
@@ -62,6 +64,36 @@ static void put_timeline(GString *out, const GArray *trace)
     g_string_append(out, "</table></div>\n");
 }
 
+static unsigned height_of(const awc_race_step *step)
+{
+    return step->source ? 2 : 1;
+}
+
+static void put_race(GString *out, const GArray *trace, const awc_location *fault)
+{
+    g_autoptr(GArray) steps = awc_race_steps(trace, height_of);
+    g_string_append(out, "<div class=\"scroll\"><table class=\"race\">\n");
+    for (guint i = 0; i < steps->len; i++) {
+        const awc_race_step *step = &g_array_index(steps, awc_race_step, i);
+        const awc_location *place = &step->event->location;
+        bool starts_turn = !i || step[-1].thread != step->thread;
+        bool is_at_fault =
+            step->source && place->line == fault->line && g_str_equal(place->file, fault->file);
+        g_autofree char *thread =
+            starts_turn ? g_strdup_printf("thread %u", step->thread) : g_strdup("");
+        awc_markup(out, "<tr class=\"%s\"><th scope=\"row\">%s</th><td class=\"soft\">%s</td><td>",
+                   starts_turn ? "turn" : "", thread, step->line);
+        if (step->source)
+            awc_markup(out, "<div class=\"source%s\">%s</div>", is_at_fault ? " fail" : "",
+                       step->source);
+        awc_markup(out, "<div class=\"%s\">%s</div></td></tr>\n",
+                   step->event->kind == AWC_EVENT_SWITCH ? "deviates" : "", step->text);
+    }
+    awc_markup(out, "</table></div>\n<details><summary>All %u steps</summary>\n", trace->len);
+    put_timeline(out, trace, AWC_MAX_EVENTS);
+    g_string_append(out, "</details>\n");
+}
+
 static void put_finding(GString *out, const awc_results *results, guint subject_index,
                         const awc_finding *finding)
 {
@@ -76,11 +108,14 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
     awc_markup(out, " %s &middot; %s</h3>\n<p class=\"soft\">%s", subject->name, rule->id, scope);
     if (*location->file)
         awc_markup(out, " &middot; <code>%s:%d</code>", location->file, MAX(location->line, 1));
-    awc_markup(out, "</p>\n<p>%s</p>\n", finding->summary);
+    g_autofree char *summary = awc_phrase_summary(finding);
+    awc_markup(out, "</p>\n<p>%s</p>\n", summary);
     if (finding->reason)
         awc_markup(out, "<p><b>Reason:</b> %s</p>\n", finding->reason);
-    if (finding->trace && finding->trace->len)
-        put_timeline(out, finding->trace);
+    if (awc_finding_is_race(finding))
+        put_race(out, finding->trace, location);
+    else if (finding->trace->len)
+        put_timeline(out, finding->trace, 120);
     if (finding->listing && *finding->listing)
         awc_markup(out, "<pre>%s</pre>\n", finding->listing);
     put_prose(out, "Rule:", rule->statement);

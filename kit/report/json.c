@@ -1,6 +1,7 @@
 /* The report for programs. docs/reports.md describes its fields. */
 #include "report/json_tools.h"
 #include "report/phrases.h"
+#include "report/race_story.h"
 
 static int append(const char *bytes, size_t size, void *out)
 {
@@ -95,6 +96,8 @@ static json_t *finding_json(const awc_results *results, const awc_subject_result
     set(object, "machines", awc_json_machines(finding->forms));
     set(object, "through_source", json_boolean(finding->forms & 1U << AWC_FORM_SOURCE));
     set_text(object, "summary", finding->summary);
+    g_autofree char *story = awc_race_story(finding);
+    set_text(object, "story", story);
     set_text(object, "reason", finding->reason);
     set_text(object, "fix", finding->fix);
     json_t *pitfalls = json_array();

@@ -24,9 +24,10 @@ static void put_findings(GString *out, const awc_results *results, awc_verdict v
         g_autofree char *scope = awc_phrase_scope(subject, finding);
         g_autofree char *replay =
             verdict == AWC_VERDICT_FAIL ? awc_phrase_replay(results, subject, finding) : NULL;
+        g_autofree char *summary = awc_phrase_summary(finding);
         g_autofree char *text =
-            g_strdup_printf("%s: %s (%s) Fix: %s%s%s", subject->name, finding->summary, scope,
-                            finding->fix, replay ? " Replay: " : "", replay ? replay : "");
+            g_strdup_printf("%s: %s (%s) Fix: %s%s%s", subject->name, summary, scope, finding->fix,
+                            replay ? " Replay: " : "", replay ? replay : "");
         put_line(out, awc_finding_location(subject, finding), severity, finding->rule->id, text);
     }
 }

@@ -1,5 +1,7 @@
 #include "report/phrases.h"
 
+#include "report/race_story.h"
+
 enum {
     STRUCT = 1 << AWC_FORM_STRUCT,
     CLASS = 1 << AWC_FORM_CLASS,
@@ -191,15 +193,22 @@ char *awc_phrase_finding(const awc_results *results, const awc_subject_result *s
 const awc_location *awc_finding_location(const awc_subject_result *subject,
                                          const awc_finding *finding)
 {
-    if (*finding->location.file)
-        return &finding->location;
-    /* A race is at the line where a thread was last interrupted. */
-    for (guint i = finding->trace ? finding->trace->len : 0; i > 0; i--) {
-        const awc_event *event = &g_array_index(finding->trace, awc_event, i - 1);
-        if (event->kind == AWC_EVENT_SWITCH && *event->location.file)
-            return &event->location;
-    }
-    return &subject->location;
+    return *finding->location.file ? &finding->location : &subject->location;
+}
+
+char *awc_phrase_line(const awc_location *location)
+{
+    if (!*location->file)
+        return g_strdup("");
+    g_autofree char *name = g_path_get_basename(location->file);
+    return location->line > 0 ? g_strdup_printf("%s:%d", name, location->line)
+                              : g_steal_pointer(&name);
+}
+
+char *awc_phrase_summary(const awc_finding *finding)
+{
+    g_autofree char *story = awc_race_story(finding);
+    return g_strjoin(" ", finding->summary, story, NULL);
 }
 
 char *awc_path_below(const char *root, const char *path)

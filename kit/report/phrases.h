@@ -43,7 +43,11 @@ typedef struct awc_placed_finding {
 GArray *awc_findings_with(const awc_results *results, awc_verdict verdict);
 awc_subject_verdict awc_overall_verdict(const awc_results *results);
 const char *awc_coverage_name(awc_coverage coverage);
-/* The finding's own, or one from its trace, or else the subject's. Its file may be empty. */
+/* "job.c:12", or "" if the file is unknown. */
+char *awc_phrase_line(const awc_location *location);
+/* What went wrong, and for a race how. */
+char *awc_phrase_summary(const awc_finding *finding);
+/* The finding's own, or else the subject's. Its file may be empty. */
 const awc_location *awc_finding_location(const awc_subject_result *subject,
                                          const awc_finding *finding);
 /* Relative to `root`, or to the working folder if that is NULL. NULL if it lies outside. */

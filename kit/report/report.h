@@ -28,5 +28,7 @@ void awc_report_finding(GString *out, const awc_results *results, const awc_subj
                         const awc_finding *finding, const awc_report_style *style);
 /* Draws awc_event values with a column for each copy of the state machine, or each thread. */
 void awc_report_trace(GString *out, const GArray *trace, const awc_report_style *style);
+/* Lists only the steps of a race that matter, with their source text. */
+void awc_report_race(GString *out, const GArray *trace, const awc_report_style *style);
 
 #endif

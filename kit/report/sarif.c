@@ -75,9 +75,10 @@ static json_t *finding_result(const awc_results *results, const awc_subject_resu
     g_autofree char *scope = awc_phrase_scope(subject, finding);
     g_autofree char *replay = awc_phrase_replay(results, subject, finding);
     g_autofree char *example = awc_phrase_pitfalls("\nExample: ", finding);
+    g_autofree char *summary = awc_phrase_summary(finding);
     g_autofree char *text =
-        g_strdup_printf("%s: %s (%s)\nFix: %s%s%s%s", subject->name, finding->summary, scope,
-                        finding->fix, example, replay ? "\nReplay: " : "", replay ? replay : "");
+        g_strdup_printf("%s: %s (%s)\nFix: %s%s%s%s", subject->name, summary, scope, finding->fix,
+                        example, replay ? "\nReplay: " : "", replay ? replay : "");
     g_autofree char *key = awc_finding_key(subject, finding);
     g_autofree char *identity = g_strconcat(key, " ", subject->name, NULL);
     g_autofree char *fingerprint = g_compute_checksum_for_string(G_CHECKSUM_SHA256, identity, -1);

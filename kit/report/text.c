@@ -2,7 +2,9 @@
 #include "config/config.h"
 #include "config/config_yaml.h"
 #include "report/phrases.h"
+#include "report/race_story.h"
 #include "report/terminal.h"
+#include "verdict/blame.h"
 
 static awc_ink ink_of(awc_verdict verdict)
 {
@@ -87,12 +89,18 @@ void awc_report_finding(GString *out, const awc_results *results, const awc_subj
     put_heading(out, subject, finding, style);
     g_string_append(out, in_full ? "\n" : "");
     awc_put_paragraph(out, "  ", finding->summary);
+    g_autofree char *story = in_full ? awc_race_story(finding) : NULL;
+    if (story)
+        awc_put_paragraph(out, "  ", story);
     if (finding->reason)
         awc_put_paragraph(out, finding->verdict == AWC_VERDICT_WAIVED ? "  Waived: " : "  ",
                           finding->reason);
     if (in_full && finding->trace && finding->trace->len) {
         g_string_append_c(out, '\n');
-        awc_report_trace(out, finding->trace, style);
+        if (awc_finding_is_race(finding) && !style->verbose)
+            awc_report_race(out, finding->trace, style);
+        else
+            awc_report_trace(out, finding->trace, style);
     }
     if (in_full && finding->listing && *finding->listing) {
         g_string_append_c(out, '\n');

@@ -1,5 +1,7 @@
 #include "report/timeline.h"
 
+#include "report/phrases.h"
+
 typedef enum layout {
     LIST,
     COPIES,
@@ -66,12 +68,9 @@ static char *note_of(const plan *made, const awc_event *event)
         g_string_append_printf(note, ", thread %u", event->thread);
     if (made->layout == COPIES && event->copy != AWC_COPY_NONE && event->state != AWC_NO_STATE)
         g_string_append_printf(note, ", state %d", event->state);
-    if (*event->location.file) {
-        g_autofree char *name = g_path_get_basename(event->location.file);
-        g_string_append_printf(note, ", %s", name);
-        if (event->location.line > 0)
-            g_string_append_printf(note, ":%d", event->location.line);
-    }
+    g_autofree char *line = awc_phrase_line(&event->location);
+    if (*line)
+        g_string_append_printf(note, ", %s", line);
     return g_string_free(g_string_erase(note, 0, (gssize)MIN(note->len, 2)), FALSE);
 }
 

@@ -96,6 +96,8 @@ void awc_observation_make_safe(awc_observation *observation)
     for (unsigned i = 0; i < observation->event_count; i++) {
         MAKE_TEXT(observation->events[i].text);
         MAKE_TEXT(observation->events[i].location.file);
+        MAKE_TEXT(observation->events[i].location.function);
+        MAKE_TEXT(observation->events[i].memory.name);
     }
 }
 

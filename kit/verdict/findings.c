@@ -1,5 +1,7 @@
 #include "verdict/findings.h"
 
+#include "verdict/blame.h"
+
 static awc_finding *add_finding(awc_subject_result *report, const awc_subject_facts *subject,
                                 int rule, const awc_fact *example)
 {
@@ -11,10 +13,11 @@ static awc_finding *add_finding(awc_subject_result *report, const awc_subject_fa
     finding->verdict = AWC_VERDICT_FAIL;
     finding->summary = g_strdup(example->summary);
     finding->listing = g_strdup(example->listing);
-    finding->location =
-        example->location && *example->location->file ? *example->location : report->location;
+    if (example->location)
+        finding->location = *example->location;
     if (example->trace)
         g_array_append_vals(finding->trace, example->trace->data, example->trace->len);
+    awc_assign_blame(finding);
     AWC_EACH_FACT (fact, subject) {
         if (fact->rule == example->rule && fact->conclusion != AWC_SKIPPED &&
             fact->conclusion != AWC_AVOIDED)

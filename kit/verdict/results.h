@@ -28,17 +28,17 @@ extern const char *const awc_verdict_names[AWC_VERDICT_COUNT];
 /* One root cause. */
 typedef struct awc_finding {
     const awc_rule *rule;
-    const char *fix; /* these two are the rule's, for the subject's language */
+    const char *fix; /* these two suit the subject's language, and what happened */
     const char *const *pitfalls;
     awc_verdict verdict; /* fail, deviates or waived */
     unsigned forms;      /* a bit for each awc_form that shows it */
     unsigned forms_run;  /* and for each that was tried */
     char *summary;
-    char *reason;  /* the waiver's reason, or why a should rule or a trait fails; or NULL */
-    char *listing; /* source code or a checker's report, or NULL */
-    char *replay;  /* the token */
-    awc_location location;
-    GArray *trace; /* awc_event */
+    char *reason;          /* the waiver's reason, or why a should rule or a trait fails; or NULL */
+    char *listing;         /* source code or a checker's report, or NULL */
+    char *replay;          /* the token */
+    awc_location location; /* the line at fault; its file is empty if that is unknown */
+    GArray *trace;         /* awc_event */
     unsigned blocked_count;
 } awc_finding;
 

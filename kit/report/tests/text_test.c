@@ -139,12 +139,3 @@ Test(text, equal_deviations_share_one_text)
                  2);
     expect_words(render(awc_report_text, results), "(should)\n  Another.\n");
 }
-
-Test(text, a_race_without_a_place_is_shown_where_it_was_interrupted)
-{
-    awc_results *results = sample_results("odd");
-    awc_finding *race = sample_finding(results, 0, 1);
-    race->location = (awc_location){0};
-    g_array_index(race->trace, awc_event, 1).location = (awc_location){"/src/job.c", 13};
-    expect_words(render(awc_report_text, results), "\n  at /src/job.c:13\n");
-}

@@ -56,7 +56,7 @@ Test(evidence, a_crash_has_a_trace_and_a_line)
     cli_result run = CLI("run", HERE "/unseen.c", "--checkers", "explore", "--type",
                          "crashes_in_race", "--", BASE, HERE "/protocol.c");
     cr_expect(strstr(run.out, "crashed: Segmentation fault") && strstr(run.out, "is preempted") &&
-                  strstr(run.out, "[job.c:"),
+                  strstr(run.out, " job.c:"),
               "%s", run.out);
 }
 

@@ -29,7 +29,7 @@ int64_t awc_reach_caller(awc_point at)
     awc_whereabouts *thread = awc_own_whereabouts();
     if (at.kind == AWC_POINT_THROW) {
         uintptr_t site = thread->own_site;
-        awc_sched_trace(site, "throws %.*s", (int)at.number, (const char *)at.address);
+        awc_sched_trace_failure(site, "throws %.*s", (int)at.number, (const char *)at.address);
         return (int64_t)site;
     }
     thread->caller = at.site;

@@ -23,10 +23,12 @@ static struct write {
 
 /* The thread whose call into the framework the latest line stands for. */
 static int thread_in_call;
+static awc_event *latest_call;
 
 void awc_trace_begin(void)
 {
     thread_in_call = AWC_NO_THREAD;
+    latest_call = NULL;
     object_count = 0;
     unfinished.event = NULL;
 }
@@ -77,6 +79,37 @@ void awc_trace_call(awc_point at)
     }
 }
 
+/* An action reads "calls Box.Set", "reads Box.done" or "Volatile.Read(Box.done)". */
+static void name_memory(awc_event *event, const char *action)
+{
+    if (!event)
+        return;
+    const char *name = strpbrk(action, "( ");
+    name = name ? name + 1 : "";
+    event->memory.is_call = strncmp(action, "calls ", strlen("calls ")) == 0;
+    int length = strchr(name, '.') || event->memory.is_call ? (int)strcspn(name, ")") : 0;
+    snprintf(event->memory.name, sizeof event->memory.name, "%.*s", length, name);
+}
+
+static awc_event *trace_action(uintptr_t site, const awc_site *place)
+{
+    awc_event *event = awc_sched_trace(site, "%s: %s", place->method, place->action);
+    name_memory(event, place->action);
+    return event;
+}
+
+/* A call counts as its first write, if it has one. */
+static void add_to_call(awc_event *call)
+{
+    awc_memory_use step = awc_sched_memory_use();
+    if (call && call->memory.is_call && call->memory.use <= AWC_USE_READ &&
+        step.use > AWC_USE_READ) {
+        call->memory.begin = step.begin;
+        call->memory.end = step.end;
+        call->memory.use = step.use;
+    }
+}
+
 /* A scenario's trace has one line for a call into the framework, in place of the steps in it. */
 static bool is_shown(uintptr_t site)
 {
@@ -92,8 +125,9 @@ static bool is_shown(uintptr_t site)
         return false;
     if (thread_in_call != awc_sched_current()) {
         awc_site place = awc_site_at(origin);
-        awc_sched_trace(site, "%s: %s", place.method, place.action);
+        latest_call = trace_action(site, &place);
     }
+    add_to_call(latest_call);
     thread_in_call = awc_sched_current();
     return false;
 }
@@ -103,7 +137,7 @@ void awc_trace_step(uintptr_t site)
     if (!is_shown(site))
         return;
     awc_site place = awc_site_at(site);
-    awc_sched_trace(site, "%s: %s", place.method, place.action);
+    trace_action(site, &place);
 }
 
 void awc_trace_access(awc_point at, size_t size, int64_t value)
@@ -112,7 +146,7 @@ void awc_trace_access(awc_point at, size_t size, int64_t value)
     if (!is_shown(at.site))
         return;
     awc_site place = awc_site_at(at.site);
-    awc_event *event = awc_sched_trace(at.site, "%s: %s", place.method, place.action);
+    awc_event *event = trace_action(at.site, &place);
     if (at.kind != AWC_POINT_WRITE)
         append_value(event, at.kind == AWC_POINT_READ ? " = " : " finds ", place.format, size,
                      value);
@@ -132,15 +166,18 @@ static void ask_for_volatile(uintptr_t site, const char *access)
     if (!site)
         return;
     awc_site place = awc_site_at(site);
-    awc_sched_trace(site, "To order them, make this %s volatile: %s %s", access, place.method,
+    awc_event *event = awc_sched_trace(site, "To order them, make this %s volatile: %s %s", access, place.method,
                     place.action);
+    if (event)
+        event->is_cure = true;
 }
 
 static void explain_stale_load(awc_point at, size_t size, int64_t value, const awc_stale_load *load)
 {
     awc_site place = awc_site_at(at.site), store = awc_site_at(load->store_site);
-    append_value(awc_sched_trace(at.site, "stale load in %s: %s", place.method, place.action),
-                 " = ", place.format, size, value);
+    awc_event *event = awc_sched_trace(at.site, "stale load in %s: %s", place.method, place.action);
+    name_memory(event, place.action);
+    append_value(event, " = ", place.format, size, value);
     awc_sched_trace(load->store_site, "It misses thread %d's store: %s %s", load->writer,
                     store.method, store.action);
     if (load->total_store_order_allows) {

@@ -179,7 +179,7 @@ static void access_memory(int thread, const volatile void *address, size_t size,
     }
     stop_being(self);
     if (has_report)
-        awc_sched_trace(site, "DATA RACE with thread %d", reported.earlier.thread);
+        awc_sched_trace_failure(site, "DATA RACE with thread %d", reported.earlier.thread);
 }
 
 typedef struct racy_schedule {

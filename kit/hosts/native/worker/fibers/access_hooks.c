@@ -17,7 +17,7 @@ void awc_touch(const volatile void *address, size_t size, bool write, bool atomi
     const awc_block *block = awc_block_at((uintptr_t)address);
     if (block && block->freed_at) {
         awc_met_freed_block = true;
-        awc_sched_trace(site, "touches freed memory");
+        awc_sched_trace_failure(site, "touches freed memory");
         awc_sched_fail(site,
                        "Thread %d %s a block at {%#lx} after thread %d had freed it, at {%#lx}.",
                        awc_sched_current(), write ? "wrote to" : "read", site, block->freed_by,

@@ -43,11 +43,20 @@ static uint64_t fold(awc_word value)
     return (uint64_t)value ^ (uint64_t)(value >> 64);
 }
 
-static void trace(awc_atomic atomic, uintptr_t site, const char *operation, const char *before,
-                  const char *after)
+static awc_event *trace(awc_atomic atomic, uintptr_t site, const char *operation,
+                        const char *before, const char *after)
 {
-    awc_sched_trace(site, "%s %s%s%s (%s)", operation, awc_describe_place(atomic.address).text,
-                    before, after, order_name(atomic.order));
+    return awc_sched_trace(site, "%s %s%s%s (%s)", operation,
+                           awc_describe_place(atomic.address).text, before, after,
+                           order_name(atomic.order));
+}
+
+static void trace_load(awc_atomic atomic, uintptr_t site, awc_word value, bool is_stale)
+{
+    awc_event *event = trace(atomic, site, is_stale ? "stale load" : "load", " = ",
+                             awc_describe_value(value).text);
+    if (event)
+        event->is_of_stale_load = is_stale;
 }
 
 static void trace_change(awc_atomic atomic, uintptr_t site, const char *operation, awc_word old,
@@ -67,8 +76,7 @@ SPECIALISED awc_word load(awc_atomic atomic, uintptr_t site)
     awc_word newest = peek_as_set(atomic);
     awc_word value = awc_model_load(atomic, newest, is_step && awc_fibers.options.weak_behaviours);
     if (awc_sched_traces_access())
-        trace(atomic, site, value == newest ? "load" : "stale load", " = ",
-              awc_describe_value(value).text);
+        trace_load(atomic, site, value, value != newest);
     return value == newest ? peek(atomic) : value;
 }
 

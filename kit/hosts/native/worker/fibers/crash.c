@@ -27,7 +27,7 @@ static void report_crash(void)
 {
     awc_fibers.unfinished_event = NULL;
     uintptr_t site = awc_enter_hook(crash_address);
-    awc_sched_trace(site, "crashes");
+    awc_sched_trace_failure(site, "crashes");
     awc_sched_fail(site, "Thread %d crashed: %s.", awc_sched_current(), strsignal(caught_signal));
 }
 

@@ -141,12 +141,21 @@ static awc_block *block_to_free(void *address, uintptr_t site)
     return block ? block : awc_block_from_earlier(address);
 }
 
+static void trace_free(const void *address, uintptr_t site)
+{
+    awc_event *event = awc_sched_trace(site, "free(%s)", awc_describe_place(address).text);
+    if (event) {
+        event->memory.is_call = true;
+        memcpy(event->memory.name, "free", sizeof "free");
+    }
+}
+
 static void free_in_schedule(void *address, uintptr_t site)
 {
     awc_block *block = block_to_free(address, site);
     awc_sched_access(AWC_EFFECT_WRITE, address, block->size, site);
     if (awc_sched_traces_access() || block->freed_at)
-        awc_sched_trace(site, "free(%s)", awc_describe_place(address).text);
+        trace_free(address, site);
     awc_met_freed_block |= block->freed_at != 0;
     if (block->freed_at)
         awc_sched_fail(

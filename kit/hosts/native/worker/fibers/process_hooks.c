@@ -19,7 +19,7 @@ static long next_random(void)
 static void hooked_abort(void)
 {
     uintptr_t site = AWC_SITE;
-    awc_sched_trace(site, "abort");
+    awc_sched_trace_failure(site, "abort");
     if (awc_fibers.caller == AWC_CODE_CXX_RUNTIME)
         awc_sched_fail(
             site, "Thread %d called std::terminate, as after an exception that nothing catches.",
@@ -30,14 +30,14 @@ static void hooked_abort(void)
 static void hooked_exit(int status)
 {
     uintptr_t site = AWC_SITE;
-    awc_sched_trace(site, "exit");
+    awc_sched_trace_failure(site, "exit");
     awc_sched_fail(site, "Thread %d called exit(%d).", awc_sched_current(), status);
 }
 
 static void assertion_failed(const char *condition)
 {
     uintptr_t site = AWC_SITE;
-    awc_sched_trace(site, "an assertion fails");
+    awc_sched_trace_failure(site, "an assertion fails");
     awc_sched_fail(site, "An assertion failed on thread %d: %s.", awc_sched_current(), condition);
 }
 

@@ -1,0 +1,110 @@
+#include "report/race_story.h"
+
+#include "report/phrases.h"
+#include "verdict/blame.h"
+#include "verdict/race.h"
+
+/* " at job.c:12", or without lines " in Job.Finish". */
+static void put_place(GString *out, const awc_event *event)
+{
+    g_autofree char *line = awc_phrase_line(&event->location);
+    if (*line)
+        g_string_append_printf(out, " at %s", line);
+    else if (*event->location.function)
+        g_string_append_printf(out, " in %s", event->location.function);
+}
+
+static bool is_of_lock(const awc_event *event)
+{
+    return event->memory.use == AWC_USE_LOCK || event->memory.use == AWC_USE_UNLOCK;
+}
+
+/* "wrote Job.state at job.c:12". `known` is the access that was spoken of last, or NULL. */
+static void put_deed(GString *out, const awc_event *event, const awc_event *known)
+{
+    static const char *const verbs[] = {
+        [AWC_USE_NONE] = "used", [AWC_USE_READ] = "read",       [AWC_USE_WRITE] = "wrote",
+        [AWC_USE_LOCK] = "took", [AWC_USE_UNLOCK] = "released",
+    };
+    const awc_memory_use *memory = &event->memory;
+    bool is_known = known && awc_touch_same_memory(event, known);
+    if (memory->is_call)
+        g_string_append_printf(out, "called %s", memory->name);
+    else if (is_known && !known->memory.is_call)
+        g_string_append_printf(out, "%s it", verbs[memory->use]);
+    else if (*memory->name || is_known)
+        g_string_append_printf(out, "%s %s", verbs[memory->use], *memory->name ? memory->name : "the same memory");
+    else
+        g_string_append_printf(out, "%s %s %s", verbs[memory->use],
+                               known && is_of_lock(known) == is_of_lock(event) ? "another" : "a",
+                               is_of_lock(event) ? "lock" : "variable");
+    put_place(out, event);
+}
+
+static void tell_preemption(GString *out, const awc_race *race)
+{
+    unsigned thread = awc_actor_of(race->victim);
+    g_string_append_printf(out, "Thread %u ", thread);
+    if (race->earlier) {
+        put_deed(out, race->earlier, NULL);
+        g_string_append(out, ", and was then preempted");
+    } else {
+        g_string_append(out, "was preempted");
+        put_place(out, race->preemption);
+    }
+    if (race->rival) {
+        g_string_append_printf(out, ". Meanwhile thread %u ", race->rival->thread);
+        put_deed(out, race->rival, race->earlier);
+    }
+    if (race->victim == race->preemption) {
+        g_string_append_printf(out, ". Thread %u had yet to take its next step", thread);
+        put_place(out, race->victim);
+    } else {
+        g_string_append_printf(out, ". Thread %u went on, and ", thread);
+        put_deed(out, race->victim, race->rival ? race->rival : race->earlier);
+    }
+    g_string_append_c(out, '.');
+}
+
+static void tell_pair(GString *out, const awc_race *race)
+{
+    if (race->rival) {
+        g_string_append_printf(out, "Thread %u ", race->rival->thread);
+        put_deed(out, race->rival, NULL);
+        g_string_append(out, ". After that, thread ");
+    }
+    g_string_append_printf(out, "%s%u ", race->rival ? "" : "Thread ", race->victim->thread);
+    put_deed(out, race->victim, race->rival);
+    g_string_append(out, race->shape == AWC_RACE_STALE_LOAD
+                             ? ", and still saw an older value: nothing orders the two."
+                             : ". Neither had to be preempted.");
+}
+
+static void tell_deadlock(GString *out, const GArray *trace)
+{
+    AWC_EACH_EVENT (event, trace) {
+        const awc_event *holder = awc_lock_holder(trace, event);
+        if (!holder)
+            continue;
+        g_string_append_printf(out, "%sThread %u waits", out->len ? " " : "", event->thread);
+        put_place(out, event);
+        g_string_append_printf(out, " for the lock that thread %u took", holder->thread);
+        put_place(out, holder);
+        g_string_append_c(out, '.');
+    }
+}
+
+char *awc_race_story(const awc_finding *finding)
+{
+    awc_race race = awc_finding_is_race(finding) ? awc_race_in(finding->trace) : (awc_race){0};
+    if (!race.victim)
+        return NULL;
+    GString *out = g_string_new(NULL);
+    if (race.shape == AWC_RACE_PREEMPTION)
+        tell_preemption(out, &race);
+    else if (race.shape == AWC_RACE_DEADLOCK)
+        tell_deadlock(out, finding->trace);
+    else
+        tell_pair(out, &race);
+    return g_string_free(out, FALSE);
+}

@@ -1,0 +1,138 @@
+/* From a schedule to its sentences, its steps, the line at fault and the advice. */
+#include "report/phrases.h"
+#include "report/terminal.h"
+#include "sample.h"
+#include "verdict/blame.h"
+
+#define THIS_FILE AWC_SOURCE_DIR "/kit/report/tests/race_test.c"
+
+enum {
+    STATE = 8,
+    VALUE = 16,
+    LOCK = 24,
+    NOISE = 1000,
+};
+
+static awc_event access_at(int line, uint8_t thread, awc_use use, uint64_t address)
+{
+    awc_event event = {AWC_EVENT_ACCESS, thread, .location = {"/src/job.c", line},
+                       .memory = {address, address + 1, use}};
+    g_snprintf(event.text, sizeof event.text, "access of line %d", line);
+    return event;
+}
+
+static awc_event preemption(awc_event next, uint8_t by)
+{
+    return (awc_event){AWC_EVENT_SWITCH, by, .text = "preempted", .location = next.location,
+                       .memory = next.memory, .stopped_thread = next.thread, .preempts = true};
+}
+
+static awc_event failing(awc_event event)
+{
+    event.is_failure = true;
+    return event;
+}
+
+static awc_event stale(awc_event event)
+{
+    event.is_of_stale_load = true;
+    return event;
+}
+
+static char *report_of(const awc_event *events, size_t count)
+{
+    awc_results *results = sample_results("odd");
+    awc_subject_result *subject = results->subjects->pdata[0];
+    awc_finding *race = awc_subject_add_finding(subject, &awc_rules[AWC_RULE_finish_races_reuse]);
+    race->verdict = AWC_VERDICT_FAIL;
+    race->summary = g_strdup("It went wrong.");
+    g_array_append_vals(race->trace, events, (guint)count);
+    awc_assign_blame(race);
+    return awc_phrase_finding(results, subject, race);
+}
+
+#define REPORT_OF(...)                                                                             \
+    report_of((awc_event[]){__VA_ARGS__}, sizeof((awc_event[]){__VA_ARGS__}) / sizeof(awc_event))
+
+static char *unwrapped(const char *text)
+{
+    return g_regex_replace_literal(g_regex_new("\\s+", 0, 0, NULL), text, -1, 0, " ", 0, NULL);
+}
+
+Test(race, a_check_that_a_preemption_outdates)
+{
+    awc_event store = access_at(12, 1, AWC_USE_WRITE, STATE);
+    char *text = REPORT_OF(access_at(10, 1, AWC_USE_READ, STATE), preemption(store, 2),
+                           access_at(30, 2, AWC_USE_WRITE, STATE),
+                           access_at(31, 2, AWC_USE_WRITE, VALUE), store);
+    expect_words(text, "\n  at /src/job.c:12\n");
+    expect_words(unwrapped(text), "Thread 1 read a variable at job.c:10, and was then preempted. "
+                                  "Meanwhile thread 2 wrote it at job.c:30. Thread 1 went on, and "
+                                  "wrote it at job.c:12.");
+    expect_words(text, "    thread 1  access of line 10  [job.c:10]\n"
+                       "              ► preempted  [job.c:12]\n"
+                       "    thread 2  access of line 30  [job.c:30]\n"
+                       "    thread 1  access of line 12  [job.c:12]\n"
+                       "    --verbose shows all 5 steps\n");
+    expect_words(text, "Fix: If ");
+}
+
+Test(race, a_store_that_never_came)
+{
+    char *text = REPORT_OF(access_at(10, 1, AWC_USE_WRITE, STATE),
+                           preemption(access_at(11, 1, AWC_USE_WRITE, VALUE), 2),
+                           access_at(30, 2, AWC_USE_READ, VALUE));
+    expect_words(text, "\n  at /src/job.c:11\n");
+    expect_words(unwrapped(text), "Meanwhile thread 2 read another variable at job.c:30. Thread 1 "
+                                  "had yet to take its next step at job.c:11.");
+}
+
+Test(race, a_stale_load_gets_advice_on_memory_order_and_not_the_rules)
+{
+    char *text = REPORT_OF(access_at(10, 1, AWC_USE_WRITE, VALUE),
+                           stale(access_at(30, 2, AWC_USE_READ, VALUE)));
+    expect_words(text, "\n  at /src/job.c:30\n");
+    expect_words(unwrapped(text), "thread 2 read it at job.c:30, and still saw an older value");
+    expect_words(text, "Fix: Order the memory.");
+    expect_no_words(text, "completing thread");
+    expect_no_words(text, "Example:");
+}
+
+Test(race, a_deadlock_names_where_each_lock_was_taken)
+{
+    char *text = REPORT_OF(access_at(10, 2, AWC_USE_LOCK, LOCK),
+                           failing(access_at(31, 1, AWC_USE_LOCK, LOCK)));
+    expect_words(unwrapped(text),
+                 "Thread 1 waits at job.c:31 for the lock that thread 2 took at job.c:10.");
+    expect_words(text, "Fix: Take locks in the same order");
+}
+
+Test(race, a_long_schedule_fits_twenty_lines_of_the_page)
+{
+    const int quoted_line = __LINE__; /* This comment is found in the report. */
+    awc_event events[300], store = access_at(quoted_line, 1, AWC_USE_WRITE, STATE);
+    g_strlcpy(store.location.file, THIS_FILE, sizeof store.location.file);
+    for (int i = 0; i < 300; i++)
+        events[i] = access_at(NOISE + i, i < 100 ? 1 : 2, AWC_USE_WRITE, i % 2 ? STATE : NOISE + i);
+    events[100] = preemption(store, 2);
+    events[299] = store;
+    char *text = report_of(events, G_N_ELEMENTS(events));
+    expect_words(unwrapped(text), "/* This comment is found in the report. */");
+    expect_no_words(text, "line 1200");
+
+    g_auto(GStrv) parts = g_strsplit(text, "\n\n", -1);
+    g_auto(GStrv) lines = g_strsplit(parts[2], "\n", -1);
+    cr_expect_eq(g_strv_length(lines), 20);
+    for (char **line = lines; *line; line++)
+        cr_expect_leq(awc_text_width(*line), AWC_TEXT_WIDTH);
+}
+
+Test(race, text_that_fills_its_buffer_ends_after_a_whole_word)
+{
+    char text[24];
+    g_strlcpy(text, "thrown to the code that called", sizeof text);
+    awc_end_at_word(text, sizeof text);
+    cr_expect_str_eq(text, "thrown to the code ...");
+    awc_end_at_word(text, sizeof text);
+    cr_expect_str_eq(text, "thrown to the code ...");
+}

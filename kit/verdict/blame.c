@@ -1,0 +1,50 @@
+#include "verdict/blame.h"
+
+#include "verdict/race.h"
+
+/* These can break any race rule, whose own advice is about the order of the steps. */
+static const char *const fixes[] = {
+    [AWC_RACE_STALE_LOAD] =
+        "Order the memory. Publish with a release store and read with an acquire load (`Volatile` "
+        "in .NET). If each thread stores and then loads what the other stores, all four have to be "
+        "sequentially consistent (`Interlocked` stores in .NET).",
+    [AWC_RACE_DEADLOCK] = "Take locks in the same order on every thread, release each on every "
+                          "path, and run no continuation or callback while holding one.",
+};
+
+bool awc_finding_is_race(const awc_finding *finding)
+{
+    AWC_EACH_EVENT (event, finding->trace) {
+        if (event->kind == AWC_EVENT_SWITCH || event->kind == AWC_EVENT_ACCESS)
+            return finding->rule->checker != AWC_CHECKER_RULES;
+    }
+    return false;
+}
+
+/* An assertion or a crash is only where a lost race shows. But with no preemption and no stale
+ * load, the last conflict is a weaker clue than they are. */
+static bool is_surer_than_failure(const awc_race *race)
+{
+    return race->shape == AWC_RACE_STALE_LOAD ||
+           (race->shape == AWC_RACE_PREEMPTION && race->rival);
+}
+
+void awc_assign_blame(awc_finding *finding)
+{
+    awc_race race = awc_finding_is_race(finding) ? awc_race_in(finding->trace) : (awc_race){0};
+    if (!race.victim)
+        return;
+    /* Another checker's rule is about the access that it reports, whatever the schedule. */
+    bool is_of_explorer = finding->rule->checker == AWC_CHECKER_EXPLORE;
+    if (*race.victim->location.file &&
+        (!*finding->location.file || (is_of_explorer && is_surer_than_failure(&race))))
+        finding->location = race.victim->location;
+    AWC_EACH_EVENT (event, finding->trace) {
+        if (event->is_cure && *event->location.file)
+            finding->location = event->location;
+    }
+    if (is_of_explorer && fixes[race.shape]) {
+        finding->fix = fixes[race.shape];
+        finding->pitfalls = NULL;
+    }
+}
