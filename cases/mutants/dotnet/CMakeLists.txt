@@ -1,58 +1,37 @@
-# Every subject is a copy of one of libraries/, in a namespace of its own. A copy has either the
-# edits of edits.cmake, or one of the promises of designs/ in place of the correct one.
+# Each subject has a namespace of its own. Those of libraries/ are correct, and each of variants/
+# differs from one of them as its first line says. Each promise of designs/ gets a task type from
+# templates/.
 if(NOT AWC_DOTNET_FOUND)
   return()
 endif()
 
-file(GLOB base CONFIGURE_DEPENDS base/*.cs)
-file(GLOB libraries CONFIGURE_DEPENDS libraries/*.cs)
+file(GLOB sources CONFIGURE_DEPENDS base/*.cs libraries/*.cs variants/*.cs)
 file(GLOB designs CONFIGURE_DEPENDS designs/*.cs)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${libraries} ${designs})
-set(copies)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${designs})
 
-# derive(NAME LIBRARY [OLD NEW]...)
-function(derive name library)
-  file(READ libraries/${library}.cs code)
-  string(REPLACE "namespace ${library};" "namespace ${name};" code "${code}")
-  math(EXPR last "${ARGC} - 2")
-  foreach(old RANGE 2 ${last} 2)
-    math(EXPR new "${old} + 1")
-    string(FIND "${code}" "${ARGV${old}}" found)
-    if(found EQUAL -1)
-      message(FATAL_ERROR "${name}: libraries/${library}.cs lacks \"${ARGV${old}}\"")
-    endif()
-    string(REPLACE "${ARGV${old}}" "${ARGV${new}}" code "${code}")
-  endforeach()
-  string(MD5 unique "${code}")
-  set(copy "${CMAKE_CURRENT_BINARY_DIR}/${name}-${unique}.cs")
-  file(CONFIGURE OUTPUT "${copy}" CONTENT "${code}" @ONLY)
-  set(copies ${copies} "${copy}" PARENT_SCOPE)
+function(add_task_type name promise template)
+  configure_file(templates/${template}.cs.in ${name}.${template}.cs @ONLY)
+  set(sources ${sources} ${CMAKE_CURRENT_BINARY_DIR}/${name}.${template}.cs PARENT_SCOPE)
 endfunction()
 
-include(edits.cmake)
-
-set(without_result
-  "Job<T>" "Job" "JobBuilder<T>" "JobBuilder" "JobBuilder<>" "JobBuilder"
-  "T GetResult" "void GetResult" "(T result)" "()" "(result)" "(default)" "<T>" "<Nothing>")
+add_task_type(Generic Promise<T> Generic)
 foreach(file IN LISTS designs)
   file(STRINGS ${file} declarations REGEX "^internal sealed .*class .* : [A-Za-z]*Promise")
   foreach(declaration IN LISTS declarations)
     if(NOT declaration MATCHES "class (([A-Za-z]+)(<T>)?) : ([A-Za-z]+)")
       continue()
-    endif()
-    set(name ${CMAKE_MATCH_2})
-    set(rent "Rent<Promise<T>>" "Rent<Mutants.${CMAKE_MATCH_1}>")
-    if(CMAKE_MATCH_3)
-      derive(${name} Generic ${rent})
+    elseif(CMAKE_MATCH_3)
+      set(template Generic)
     elseif(CMAKE_MATCH_4 STREQUAL "VoidPromise")
-      derive(${name} Generic ${rent} ${without_result} "GetAwaiter" "Self")
+      set(template FireAndForget)
     else()
-      derive(${name} Generic ${rent} ${without_result})
+      set(template NonGeneric)
     endif()
+    add_task_type(${CMAKE_MATCH_2} ${CMAKE_MATCH_1} ${template})
   endforeach()
 endforeach()
 
-awc_add_assembly(DotnetMutants SOURCES ${base} ${libraries} ${designs} ${copies}
+awc_add_assembly(DotnetMutants SOURCES ${sources} ${designs}
   FOLDER ${CMAKE_CURRENT_BINARY_DIR}/bin
   # For the copy of the attribute, fields that mutants never write, the members that the pattern
   # asks of a builder, and advice on speed.

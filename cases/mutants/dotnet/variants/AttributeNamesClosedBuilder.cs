@@ -1,0 +1,34 @@
+// The attribute names JobBuilder<int>, where it needs the open type.
+namespace AttributeNamesClosedBuilder;
+
+[AsyncMethodBuilder(typeof(JobBuilder<int>))]
+public sealed class Job<T>(Task<T> task)
+{
+    public Wrapper.JobAwaiter<T> GetAwaiter() => new(task.GetAwaiter());
+}
+
+public struct JobBuilder<T>
+{
+    private AsyncTaskMethodBuilder<T> inner;
+
+    public Job<T> Task => new(inner.Task);
+
+    public static JobBuilder<T> Create() => new();
+
+    public void Start<TMachine>(ref TMachine machine)
+        where TMachine : IAsyncStateMachine => inner.Start(ref machine);
+
+    public void AwaitOnCompleted<TAwaiter, TMachine>(ref TAwaiter awaiter, ref TMachine machine)
+        where TAwaiter : INotifyCompletion
+        where TMachine : IAsyncStateMachine => inner.AwaitOnCompleted(ref awaiter, ref machine);
+
+    public void AwaitUnsafeOnCompleted<TAwaiter, TMachine>(ref TAwaiter awaiter, ref TMachine machine)
+        where TAwaiter : ICriticalNotifyCompletion
+        where TMachine : IAsyncStateMachine => inner.AwaitUnsafeOnCompleted(ref awaiter, ref machine);
+
+    public void SetException(Exception error) => inner.SetException(error);
+
+    public void SetResult(T result) => inner.SetResult(result);
+
+    public void SetStateMachine(IAsyncStateMachine boxed) => inner.SetStateMachine(boxed);
+}

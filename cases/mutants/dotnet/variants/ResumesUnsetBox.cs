@@ -1,0 +1,48 @@
+// Suspend never boxes the machine.
+namespace ResumesUnsetBox;
+
+public struct JobBuilder<T>
+{
+    private TaskCompletionSource<T>? source;
+    private IAsyncStateMachine? box;
+
+    public Task<T> Task => Source.Task;
+
+    private TaskCompletionSource<T> Source => source ??= new();
+
+    public static JobBuilder<T> Create() => default;
+
+    public void Start<TMachine>(ref TMachine machine)
+        where TMachine : IAsyncStateMachine => machine.MoveNext();
+
+    public void AwaitOnCompleted<TAwaiter, TMachine>(ref TAwaiter awaiter, ref TMachine machine)
+        where TAwaiter : INotifyCompletion
+        where TMachine : IAsyncStateMachine => awaiter.OnCompleted(Suspend(ref machine));
+
+    public void AwaitUnsafeOnCompleted<TAwaiter, TMachine>(ref TAwaiter awaiter, ref TMachine machine)
+        where TAwaiter : ICriticalNotifyCompletion
+        where TMachine : IAsyncStateMachine => awaiter.UnsafeOnCompleted(Suspend(ref machine));
+
+    public void SetResult(T result) => Source.SetResult(result);
+
+    public void SetException(Exception error)
+    {
+        if (error is OperationCanceledException cancellation)
+        {
+            Source.SetCanceled(cancellation.CancellationToken);
+        }
+        else
+        {
+            Source.SetException(error);
+        }
+    }
+
+    public void SetStateMachine(IAsyncStateMachine boxed) => box = boxed;
+
+    private Action Suspend<TMachine>(ref TMachine machine)
+        where TMachine : IAsyncStateMachine
+    {
+        _ = Source;
+        return box!.MoveNext;
+    }
+}
