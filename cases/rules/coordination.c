@@ -133,7 +133,7 @@ static unsigned if_semaphore(const awc_subject *subject)
 AWC_CASE(hand_over_uses_flat_stack, .count_variants = if_semaphore, NO_SEMAPHORE, .heavy = true)
 {
     awc_begin_measuring(t);
-    t->hurried = true;
+    t->in_long_loop = true;
     history *held = history_run(t, &(history_plan){1, "w"});
     line_of_waiters *line = AWC_NEW(t, line_of_waiters);
     line->lock = held->instance;

@@ -210,7 +210,7 @@ AWC_CASE(synchronous_awaits_use_flat_stack, .needs = COROUTINE, .heavy = true)
     awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_RETURN(1000)));
     call->hooks = hooks;
     awc_begin_measuring(t);
-    t->hurried = true;
+    t->in_long_loop = true;
 
     awc_call_start(call);
     awc_expect_ending(call);

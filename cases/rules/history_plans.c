@@ -161,7 +161,7 @@ void judge_sequences(awc_test *t, history_theme theme)
         judge_sequence(t, &plan);
         return;
     }
-    t->hurried = true;
+    t->in_long_loop = true;
     alphabet from = alphabet_of(t->subject, plan.size, theme);
     for (size_t length = 1, count = from.count; length <= LONGEST_SHORT_SEQUENCE;
          length++, count *= from.count) {

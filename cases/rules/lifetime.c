@@ -161,7 +161,7 @@ AWC_CASE(memory_does_not_grow, .needs = AWC_COUNTED | AWC_ALLOCATIONS, .variants
     };
     const struct usage *usage = &usages[t->variant];
     int64_t growth = 1;
-    t->hurried = true;
+    t->in_long_loop = true;
     for (int batch = 0; batch < MAX_BATCHES && growth > 0 && !awc_concluded(t); batch++) {
         int64_t before = t->subject->ops->live_bytes();
         for (unsigned i = 0; i < CALLS; i++)

@@ -78,7 +78,7 @@ int64_t bytes_per_call(awc_test *t, call_pattern pattern)
     /* The cheapest batch is one that no pool's filling or runtime's warming up fell into. */
     int64_t least = INT64_MAX;
     awc_begin_measuring(t);
-    t->hurried = true;
+    t->in_long_loop = true;
     for (int batch = 0; batch < BATCHES; batch++) {
         int64_t bytes = 0;
         for (int i = 0; i < CALLS; i++) {

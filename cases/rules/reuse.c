@@ -53,7 +53,7 @@ static void run_past_16_bits(awc_test *t)
     struct_machine_only(t);
     if (!awc_has(t, AWC_AWAITER | AWC_CONTROLLED))
         awc_skip(t, "it has no task whose version could wrap");
-    t->hurried = true;
+    t->in_long_loop = true;
     /* Exceptions are slow in .NET, so few rounds fail. */
     for (unsigned round = 0; round < (1U << 16) + 64 && awc_keep_going(t, round); round++)
         run_round(t, round, round % 4096 == 4095, round % 16 == 0, AWC_METHOD_SMALL);
@@ -107,7 +107,7 @@ AWC_CASE(full_pool_starts_clean, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_OVE
         MORE_THAN_A_POOL_KEEPS = 10500
     };
     struct_machine_only(t);
-    t->hurried = true;
+    t->in_long_loop = true;
 
     run_crowd(t, MORE_THAN_A_POOL_KEEPS, false);
     run_crowd(t, MORE_THAN_A_POOL_KEEPS, true);
@@ -129,7 +129,7 @@ AWC_CASE(unread_result_is_kept, .needs = AWC_AWAITER | AWC_CONTROLLED,
     else if (require_running(kept))
         run_to_end(kept);
 
-    t->hurried = true;
+    t->in_long_loop = true;
     for (unsigned round = 0; round < 20; round++) {
         awc_mark mark = awc_mark_now(t);
         awc_call *other = start_operation(t, round % PATH_COUNT, awc_nth_ending(t, 0));
@@ -137,7 +137,7 @@ AWC_CASE(unread_result_is_kept, .needs = AWC_AWAITER | AWC_CONTROLLED,
         awc_expect_ending(other);
         awc_rewind(t, mark);
     }
-    t->hurried = false;
+    t->in_long_loop = false;
 
     awc_outcome outcome = subscribed ? awc_read(kept) : awc_await(kept);
     awc_expect(
@@ -211,7 +211,7 @@ AWC_CASE(object_reuse, .needs = AWC_ALLOCATIONS, .heavy = true)
     };
     if (!awc_has(t, AWC_OVERLAP))
         awc_observe(t, "reused", "One source serves each operation in turn.");
-    t->hurried = true;
+    t->in_long_loop = true;
     int64_t warm = INT64_MAX;
     for (int round = 0; round < SAMPLES; round++) {
         awc_mark mark = awc_mark_now(t);

@@ -28,7 +28,7 @@ static size_t growth_per_await(awc_test *t, awc_probe_mode mode, unsigned probe_
     depth *last = AWC_NEW(t, depth);
     awc_probe *probe = probe_of_kind(t, mode, probe_kind);
     awc_begin_measuring(t);
-    t->hurried = true;
+    t->in_long_loop = true;
     awc_call *call = awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_DO(note_depth, first),
                                                    AWC_AWAIT(probe, .times = awaits),
                                                    AWC_DO(note_depth, last), AWC_RETURN(1000)));
@@ -116,7 +116,7 @@ AWC_CASE(completion_chain_is_guarded, .needs = AWC_BUILDER | AWC_AWAITER, .heavy
 {
     struct_machine_only(t);
     awc_begin_measuring(t);
-    t->hurried = true;
+    t->in_long_loop = true;
 
     /* A short chain tells how long one has to be to use up the stack. */
     const chain_link *trial = unwind_chain(t, TRIAL_LINKS + 1);

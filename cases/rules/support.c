@@ -89,7 +89,7 @@ void run_to_end(awc_call *call)
     finish_operation(call);
     awc_wait_finished(call);
     if (call->form == AWC_FORM_SOURCE || call->body.running_thread != awc_thread(call->test) ||
-        !call->test->hurried)
+        !call->test->in_long_loop)
         awc_settle(call->test);
 }
 

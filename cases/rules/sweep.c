@@ -41,14 +41,14 @@ static void try_script(awc_test *t, const char *steps, const char *option)
                                                          ? sweep_list_as_csharp
                                                      : awc_has(t, AWC_COROUTINE) ? sweep_list_as_cpp
                                                                                  : sweep_list_as_c;
-    if (!t->hurried)
+    if (!t->in_long_loop)
         list(t, &script);
 
     awc_mark mark = awc_mark_now(t);
     sweep_judge(t, &script);
     awc_rewind(t, mark);
 
-    if (t->hurried && t->observation->conclusion == AWC_BROKEN)
+    if (t->in_long_loop && t->observation->conclusion == AWC_BROKEN)
         list(t, &script);
 }
 
@@ -56,7 +56,7 @@ static void try_script(awc_test *t, const char *steps, const char *option)
 static bool begin_sweep(awc_test *t)
 {
     bool replaying = t->replayed && *t->replayed;
-    t->hurried = !replaying;
+    t->in_long_loop = !replaying;
     scripts_tried = 0;
     if (replaying)
         try_script(t, t->replayed, "");

@@ -63,7 +63,7 @@ bool awc_probe_wait(awc_probe *probe)
     if (!wait_for_body(probe->call, &probe->registered, probe->fires + 1))
         return false;
     /* Outside races, the thread that registered first leaves the builder. */
-    if (probe->registering_thread != awc_thread(t) && !t->hurried && !awc_is_race(t))
+    if (probe->registering_thread != awc_thread(t) && !t->in_long_loop && !awc_is_race(t))
         awc_settle(t);
     return !awc_concluded(t);
 }

@@ -36,7 +36,7 @@ static inline void awc_beat(awc_test *t)
 
 static inline bool awc_is_tracing(awc_test *t)
 {
-    return t->tracing && !t->hurried && !awc_failed(t) &&
+    return t->tracing && !t->in_long_loop && !awc_failed(t) &&
            atomic_load_explicit(&t->observation->event_count, memory_order_relaxed) <
                AWC_MAX_EVENTS;
 }

@@ -162,7 +162,7 @@ awc_mark awc_mark_now(awc_test *t)
 
 void awc_rewind(awc_test *t, awc_mark mark)
 {
-    clean_up(t, mark, !t->hurried);
+    clean_up(t, mark, !t->in_long_loop);
     if (awc_concluded(t) || t->observation->retire_worker)
         return;
     t->paths_rewound |= t->observation->paths;

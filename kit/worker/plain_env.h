@@ -10,7 +10,4 @@ extern const awc_env awc_plain_env;
 /* Makes the calling thread the one that runs the cases. */
 void awc_plain_env_adopt_thread(void);
 
-/* For a watchdog: true if every other thread is blocked and nothing could wake one. */
-bool awc_plain_env_is_stuck(const awc_subject *subject);
-
 #endif

@@ -4,6 +4,7 @@
 #include "worker/plain_env.h"
 #include "worker/processor.h"
 #include "worker/quiescence.h"
+#include "worker/waiting.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -200,7 +201,7 @@ static _Noreturn void keep_watch(worker *self)
         unsigned beats = observation->heartbeat;
         usleep(WATCHDOG_PERIOD_US);
         if (!self->watched || observation->heartbeat != beats ||
-            !awc_plain_env_is_stuck(self->opened) || !self->watched ||
+            !awc_all_threads_are_stuck(self->opened) || !self->watched ||
             observation->heartbeat != beats)
             continue;
         awc_observation_fail(observation, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,

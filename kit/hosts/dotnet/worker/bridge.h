@@ -45,7 +45,7 @@ typedef enum awc_dotnet_request {
 typedef struct awc_dotnet_call {
     awc_call *call;
     void **handle; /* set before the method starts */
-    int32_t subject, form, method, machine_size, result_type, tracks_lifetime, hurried;
+    int32_t subject, form, method, machine_size, result_type, tracks_lifetime, in_long_loop;
 } awc_dotnet_call;
 
 typedef struct awc_dotnet_invocation {

@@ -86,7 +86,7 @@ static awc_dotnet_call describe(awc_call *call)
                              (int32_t)call->machine_size,
                              call->result_type,
                              call->tracks_lifetime,
-                             call->test->hurried};
+                             call->test->in_long_loop};
 }
 
 static const char *open_subject(const awc_subject *subject)

@@ -232,7 +232,7 @@ static void consume(awc_call *call, int way)
 static void forget(awc_call *call)
 {
     /* A thread of the plugin's may still be on its way out of the method's frame. */
-    while (call->test->hurried && awc_count(&call->body.finished) &&
+    while (call->test->in_long_loop && awc_count(&call->body.finished) &&
            awc_handle_of(call)->frame_is_live)
         sched_yield();
     awc_native_handle *handle = awc_handle_of(call);

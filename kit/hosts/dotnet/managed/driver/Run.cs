@@ -43,9 +43,9 @@ internal sealed class Run
         Unread.End();
     }
 
-    public void CallMade(bool hurried)
+    public void CallMade(bool in_long_loop)
     {
-        Errors.IsHurried = hurried;
+        Errors.IsHurried = in_long_loop;
         Interlocked.Increment(ref calls);
     }
 
