@@ -2,3 +2,5 @@ add_subdirectory(testing)
 add_subdirectory(workers)
 add_subdirectory(cli)
 add_subdirectory(packaging)
+
+awc_add_test(includes SOURCES tests/includes_test.c LIBRARIES awc_testing)
