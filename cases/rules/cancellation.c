@@ -148,12 +148,6 @@ AWC_CASE(registration_is_removed, .count_variants = users_of_tokens, NO_TOKEN,
     }
 }
 
-static void call(awc_test *t, void *self)
-{
-    (void)t;
-    combination_call(self);
-}
-
 static void cancel(awc_test *t, void *self)
 {
     (void)t;
@@ -201,7 +195,8 @@ static void race_combination(awc_test *t)
         awc_settle(t);
     }
 
-    AWC_RACE(t, AWC_ACTOR(cancel, raced), AWC_ACTOR(race ? finish_inputs : call, raced));
+    AWC_RACE(t, AWC_ACTOR(cancel, raced),
+             AWC_ACTOR(race ? finish_inputs : combination_call_as_action, raced));
 
     if (awc_concluded(t))
         return;

@@ -59,6 +59,12 @@ void combination_call(combination *self)
                                              .inputs = self->inputs, .input_count = self->count});
 }
 
+void combination_call_as_action(awc_test *t, void *self)
+{
+    (void)t;
+    combination_call(self);
+}
+
 static void expect_no_exception(awc_call *call, const char *action)
 {
     if (awc_has_ended(call) && call->task.outcome.kind != AWC_RETURNED) {

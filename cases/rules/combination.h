@@ -25,6 +25,7 @@ size_t usual_input_count(const awc_overload *overload);
 combination *combination_new(awc_test *t, const awc_overload *overload, size_t count,
                              unsigned endings);
 void combination_call(combination *self);
+void combination_call_as_action(awc_test *t, void *self);
 /* Does nothing if the input is finished. */
 void combination_finish(combination *self, size_t input);
 void combination_cancel(combination *self);

@@ -102,12 +102,6 @@ typedef enum combinator_race {
     RACE_COUNT,
 } combinator_race;
 
-static void call(awc_test *t, void *self)
-{
-    (void)t;
-    combination_call(self);
-}
-
 static void finish_first(awc_test *t, void *self)
 {
     (void)t;
@@ -152,7 +146,8 @@ AWC_CASE(combinator_races, .count_variants = combinator_races, NO_COMBINATOR, .w
         combination_finish(raced, i);
 
     if (race <= CALL_AND_FAULT) {
-        AWC_RACE(t, AWC_ACTOR(call, raced), AWC_ACTOR(finish_first_and_last, raced));
+        AWC_RACE(t, AWC_ACTOR(combination_call_as_action, raced),
+                 AWC_ACTOR(finish_first_and_last, raced));
     } else {
         combination_call(raced);
         awc_settle(t);

@@ -29,8 +29,8 @@ AWC_CASE(flow_over_own_awaiter, .needs = AWC_BUILDER | AWC_AWAITER | AWC_CONTEXT
          .variants = PATH_COUNT * PATH_COUNT)
 {
     unsigned variant = t->variant;
-    awc_probe *inner = pick(&variant, PATH_COUNT) ? awc_probe_pending(t) : awc_probe_ready(t);
-    awc_probe *outer = pick(&variant, PATH_COUNT) ? awc_probe_pending(t) : awc_probe_ready(t);
+    awc_probe *inner = probe_for_path(t, pick(&variant, PATH_COUNT));
+    awc_probe *outer = probe_for_path(t, pick(&variant, PATH_COUNT));
     int64_t *seen = AWC_NEW(t, int64_t);
     awc_call *child = awc_call_new(t, AWC_SCRIPT(AWC_SET_CONTEXT(CHILD_VALUE), AWC_AWAIT(inner),
                                                  AWC_SET_CONTEXT(CHILD_VALUE), AWC_RETURN(1000)));

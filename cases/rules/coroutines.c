@@ -9,13 +9,7 @@ enum {
 AWC_CASE(coroutine_start, .needs = COROUTINE)
 {
     witness *onlooker = witness_new(t);
-    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_DO(witness_note, onlooker), AWC_RETURN(1000)));
-
-    onlooker->watching = true;
-    awc_call_start(call);
-    onlooker->watching = false;
-
-    awc_wait_finished(call);
+    awc_call *call = run_witnessed_method(t, onlooker);
     if (onlooker->saw_it)
         awc_observe(t, "eager", "The body starts inside the call.");
     else if (call->task.awaited_to_start)
@@ -218,13 +212,12 @@ AWC_CASE(synchronous_awaits_use_flat_stack, .needs = COROUTINE, .heavy = true)
     if (!loop->overflowed || awc_concluded(t))
         return;
     if (t->subject->coroutine->lacks_tail_calls()) {
-        awc_cannot_check(
-            t,
-            "the stack grew by %zu bytes at each synchronous co_await, so a long loop overflows "
-            "it. "
-            "That may be the build's doing, which makes no tail call of symmetric transfer: g++ "
-            "needs -foptimize-sibling-calls, and no sanitizer.",
-            LOOP_STACK / (size_t)loop->awaits);
+        awc_cannot_check(t,
+                         "the stack grew by %zu bytes at each synchronous co_await, so a long loop "
+                         "overflows it. That may be the build's doing, which makes no tail call of "
+                         "symmetric transfer: g++ "
+                         "needs -foptimize-sibling-calls, and no sanitizer.",
+                         LOOP_STACK / (size_t)loop->awaits);
     }
     awc_fail(
         t,

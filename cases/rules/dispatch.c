@@ -98,7 +98,7 @@ AWC_CASE(methods_await_each_other, .needs = AWC_BUILDER | AWC_AWAITER,
     completion_path child_path = pick(&variant, PATH_COUNT);
     completion_path parent_path = pick(&variant, PATH_COUNT);
     awc_call *child = new_method(t, child_path, awc_returning(1000));
-    awc_probe *probe = parent_path == SUSPENDED ? awc_probe_pending(t) : awc_probe_ready(t);
+    awc_probe *probe = probe_for_path(t, parent_path);
     awc_call *parent =
         awc_call_method(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_AWAIT_TASK(child), AWC_RETURN(2000)));
 
@@ -122,10 +122,7 @@ static void await_yield_and_delay(awc_test *t)
     awc_begin_await(call);
     awc_sync_install(t, NULL);
 
-    do
-        awc_sync_pump(sync);
-    while (!awc_count(awc_has(t, AWC_AWAITER) ? &call->task.delivered : &call->body.finished) &&
-           awc_wait(t, &sync->posted, sync->pumped + 1));
+    pump_until(sync, awc_has(t, AWC_AWAITER) ? &call->task.delivered : &call->body.finished);
 
     awc_expect_ending(call);
 }

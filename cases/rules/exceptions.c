@@ -62,7 +62,7 @@ AWC_CASE(awaited_failure_is_catchable, .needs = AWC_BUILDER, .variants = PATH_CO
     unsigned variant = t->variant;
     completion_path path = pick(&variant, PATH_COUNT);
     awc_ending failure = awc_throwing(t, pick(&variant, 2) ? AWC_ERROR_CANCEL : AWC_ERROR_FAULT);
-    awc_probe *probe = path == SUSPENDED ? awc_probe_pending(t) : awc_probe_ready(t);
+    awc_probe *probe = probe_for_path(t, path);
     awc_step attempt = AWC_AWAIT(probe, .catches = true);
     if (variant == 0) {
         probe->error = failure.number;

@@ -108,7 +108,7 @@ AWC_CASE(captured_at_each_await, .needs = FLOW, .variants = PROBE_KINDS)
 AWC_CASE(no_leak_to_caller, .needs = FLOW, .variants = PATH_COUNT * 2 * 2)
 {
     unsigned variant = t->variant;
-    awc_probe *probe = pick(&variant, PATH_COUNT) ? awc_probe_pending(t) : awc_probe_ready(t);
+    awc_probe *probe = probe_for_path(t, pick(&variant, PATH_COUNT));
     int64_t callers = pick(&variant, 2) ? 0 : CALLER_VALUE;
     int64_t *seen = AWC_NEW(t, int64_t);
     awc_context_set(t, callers);
@@ -127,7 +127,7 @@ AWC_CASE(no_leak_to_caller, .needs = FLOW, .variants = PATH_COUNT * 2 * 2)
 AWC_CASE(no_leak_to_resumer, .needs = FLOW, .variants = PATH_COUNT * 2 * PROBE_KINDS)
 {
     unsigned variant = t->variant;
-    awc_probe *next = pick(&variant, PATH_COUNT) ? awc_probe_pending(t) : awc_probe_ready(t);
+    awc_probe *next = probe_for_path(t, pick(&variant, PATH_COUNT));
     /* A builder may take a short cut when the resumer has the very context that it captured. */
     int64_t resumers = pick(&variant, 2) ? 0 : RESUMER_VALUE;
     awc_probe *probe = probe_of_kind(t, AWC_PROBE_PENDING, variant);

@@ -1,10 +1,6 @@
 /* Writes a history as a C# test that needs nothing of the kit. */
 #include "history.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-#include <string.h>
-
 typedef struct writer {
     const history *history;
     int last_stage;
@@ -15,16 +11,7 @@ typedef struct writer {
          op < (self)->history->operations + (self)->history->count; op++)                          \
         if (op->call && op->stage <= (self)->last_stage)
 
-AWC_PRINTF(2) static void put(const writer *self, const char *format, ...)
-{
-    awc_observation *observation = self->history->test->observation;
-    size_t length = strlen(observation->listing);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(observation->listing + length, sizeof observation->listing - length, format,
-              arguments);
-    va_end(arguments);
-}
+#define put(self, ...) add_to_listing((self)->history->test, __VA_ARGS__)
 
 static int number_of(const writer *self, const operation *op)
 {

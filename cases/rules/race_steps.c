@@ -5,15 +5,6 @@ awc_ending nth_ending(awc_test *t, unsigned index)
     return awc_nth_ending(t, awc_has(t, AWC_AWAITER) ? index : index * AWC_ENDING_COUNT);
 }
 
-awc_call *new_probed_call(awc_test *t, awc_probe_mode mode, awc_operation probe_kind,
-                          awc_ending ending)
-{
-    awc_probe *probe = awc_probe_new(t, mode, probe_kind);
-    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_END(ending)));
-    call->probe = probe;
-    return call;
-}
-
 awc_call *operation_at_rest(awc_test *t, awc_ending ending)
 {
     awc_call *call = awc_operation_pending(t, ending);

@@ -6,9 +6,6 @@
 
 /* A fire-and-forget method may end the process when it fails, so it only returns. */
 awc_ending nth_ending(awc_test *t, unsigned index);
-/* A call that waits for a probe, and has not been started. */
-awc_call *new_probed_call(awc_test *t, awc_probe_mode mode, awc_operation probe_kind,
-                          awc_ending ending);
 /* A body that starts on the pool gets to its await first, which keeps the race to its actors. */
 awc_call *operation_at_rest(awc_test *t, awc_ending ending);
 bool is_cold(awc_call *call);

@@ -1,15 +1,11 @@
 #include "race_steps.h"
 
-static awc_operation nth_probe_kind(unsigned index)
-{
-    return index % 2 ? AWC_OP_AWAIT_PLAIN : AWC_OP_AWAIT_CRITICAL;
-}
-
 AWC_CASE(resume_on_any_thread, .needs = AWC_BUILDER, .variants = 2 * AWC_ENDING_COUNT)
 {
     bool before_return = t->variant < AWC_ENDING_COUNT;
-    awc_call *call = new_probed_call(t, before_return ? AWC_PROBE_ON_THREAD : AWC_PROBE_PENDING,
-                                     nth_probe_kind(t->variant), nth_ending(t, t->variant));
+    awc_probe_mode mode = before_return ? AWC_PROBE_ON_THREAD : AWC_PROBE_PENDING;
+    awc_call *call = new_method_awaiting(probe_of_kind(t, mode, t->variant % PROBE_KINDS),
+                                         nth_ending(t, t->variant));
 
     awc_call_start(call);
     awc_begin_await(call);
@@ -27,9 +23,8 @@ AWC_CASE(resume_on_any_thread, .needs = AWC_BUILDER, .variants = 2 * AWC_ENDING_
 
 AWC_CASE(finish_races_call, .needs = AWC_BUILDER, .variants = AWC_ENDING_COUNT + 1)
 {
-    awc_call *call =
-        new_probed_call(t, AWC_PROBE_PENDING, nth_probe_kind(t->variant / AWC_ENDING_COUNT),
-                        nth_ending(t, t->variant));
+    awc_probe *probe = probe_of_kind(t, AWC_PROBE_PENDING, t->variant / AWC_ENDING_COUNT);
+    awc_call *call = new_method_awaiting(probe, nth_ending(t, t->variant));
 
     AWC_RACE(t, AWC_ACTOR(start_call, call), AWC_ACTOR(finish_call, call));
 

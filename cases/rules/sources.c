@@ -132,19 +132,13 @@ static void await_and_reset(awc_test *t, void *argument)
     await_then(((reuse *)argument)->first, read_and_reset, argument);
 }
 
-static void finish(awc_test *t, void *call)
-{
-    (void)t;
-    awc_operation_finish(call);
-}
-
 AWC_CASE(reset_races_completer, .needs = AWC_RESET, .variants = AWC_ENDING_COUNT)
 {
     reuse *race = AWC_NEW(t, reuse);
     race->first = awc_operation_pending(t, readable_ending(t, t->variant));
     race->second_ending = awc_nth_ending(t, 0);
 
-    AWC_RACE(t, AWC_ACTOR(finish, race->first), AWC_ACTOR(await_and_reset, race));
+    AWC_RACE(t, AWC_ACTOR(finish_as_action, race->first), AWC_ACTOR(await_and_reset, race));
 
     if (!awc_wait(t, &race->reset, 1)) {
         awc_fail(t, "The task finished, but never ran the continuation that was waiting for it.");

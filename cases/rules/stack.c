@@ -79,12 +79,6 @@ static void brake_if_low(awc_test *t, void *argument)
         link->brake->mode = AWC_PROBE_PENDING;
 }
 
-static void finish(awc_test *t, void *call)
-{
-    (void)t;
-    awc_operation_finish(call);
-}
-
 /* Finishes the innermost of `count` methods that await each other. Returns where each resumed. */
 static const chain_link *unwind_chain(awc_test *t, size_t count)
 {
@@ -99,7 +93,7 @@ static const chain_link *unwind_chain(awc_test *t, size_t count)
     }
     awc_settle(t);
 
-    run_with_stack(t, CHAIN_STACK, finish, innermost);
+    run_with_stack(t, CHAIN_STACK, finish_as_action, innermost);
     awc_settle(t);
     for (size_t i = 0; i < count; i++) {
         if (links[i].brake->mode == AWC_PROBE_PENDING) {

@@ -11,13 +11,7 @@ AWC_CASE(body_starts_once, .needs = AWC_BUILDER)
 AWC_CASE(start_is_eager, .needs = AWC_BUILDER)
 {
     witness *onlooker = witness_new(t);
-    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_DO(witness_note, onlooker), AWC_RETURN(1000)));
-
-    onlooker->watching = true;
-    awc_call_start(call);
-    onlooker->watching = false;
-
-    awc_wait_finished(call);
+    awc_call *call = run_witnessed_method(t, onlooker);
     awc_expect(t, !call->task.awaited_to_start,
                "The body does not start until its task is awaited.");
     awc_expect(t, call->body.starting_thread == awc_thread(t),

@@ -3,10 +3,18 @@
 #include "core/coroutine.h"
 
 #include <alloca.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
 
 awc_probe *probe_of_kind(awc_test *t, awc_probe_mode mode, unsigned probe_kind)
 {
     return awc_probe_new(t, mode, probe_kind ? AWC_OP_AWAIT_PLAIN : AWC_OP_AWAIT_CRITICAL);
+}
+
+awc_probe *probe_for_path(awc_test *t, completion_path path)
+{
+    return path == SUSPENDED ? awc_probe_pending(t) : awc_probe_ready(t);
 }
 
 const char *subscription_name(const awc_test *t, awc_subscription how)
@@ -57,12 +65,16 @@ void struct_machine_only(awc_test *t)
         awc_skip(t, "the rule is checked with a struct machine");
 }
 
-awc_call *new_method(awc_test *t, completion_path path, awc_ending ending)
+awc_call *new_method_awaiting(awc_probe *probe, awc_ending ending)
 {
-    awc_probe *probe = path == SUSPENDED ? awc_probe_pending(t) : awc_probe_ready(t);
-    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_END(ending)));
+    awc_call *call = awc_call_new(probe->test, AWC_SCRIPT(AWC_AWAIT(probe), AWC_END(ending)));
     call->probe = probe;
     return call;
+}
+
+awc_call *new_method(awc_test *t, completion_path path, awc_ending ending)
+{
+    return new_method_awaiting(probe_for_path(t, path), ending);
 }
 
 awc_call *start_operation(awc_test *t, completion_path path, awc_ending ending)
@@ -82,6 +94,12 @@ void finish_operation(awc_call *call)
 {
     if (!call->probe || call->probe->mode == AWC_PROBE_PENDING)
         awc_operation_finish(call);
+}
+
+void finish_as_action(awc_test *t, void *call)
+{
+    (void)t;
+    awc_operation_finish(call);
 }
 
 void run_to_end(awc_call *call)
@@ -192,6 +210,16 @@ void witness_note(awc_test *t, void *argument)
         onlooker->saw_it = true;
 }
 
+awc_call *run_witnessed_method(awc_test *t, witness *onlooker)
+{
+    awc_call *call = awc_call_new(t, AWC_SCRIPT(AWC_DO(witness_note, onlooker), AWC_RETURN(1000)));
+    onlooker->watching = true;
+    awc_call_start(call);
+    onlooker->watching = false;
+    awc_wait_finished(call);
+    return call;
+}
+
 void finish_witnessed(awc_call *call, witness *onlooker)
 {
     if (call->probe)
@@ -254,4 +282,14 @@ void await_then(awc_call *call, action_fn *action, void *argument)
         action(call->test, argument);
     else
         awc_subscribe(call, AWC_UNSAFE_ON_COMPLETED, action, argument);
+}
+
+void add_to_listing(awc_test *t, const char *format, ...)
+{
+    char *listing = t->observation->listing;
+    size_t used = strlen(listing);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(listing + used, sizeof t->observation->listing - used, format, arguments);
+    va_end(arguments);
 }

@@ -48,6 +48,8 @@ enum {
 
 /* A critical probe for 0, and a plain one for 1. */
 awc_probe *probe_of_kind(awc_test *t, awc_probe_mode mode, unsigned probe_kind);
+/* A critical probe, which is ready on the synchronous path. */
+awc_probe *probe_for_path(awc_test *t, completion_path path);
 const char *subscription_name(const awc_test *t, awc_subscription how);
 const char *path_phrase(completion_path path);
 const char *status_name(awc_status status);
@@ -59,7 +61,8 @@ awc_ending readable_ending(awc_test *t, unsigned index);
 /* Skips the variant unless the machine is a struct, for a rule that one kind settles. */
 void struct_machine_only(awc_test *t);
 
-/* A method that awaits one probe, which is ready on the synchronous path. Not started. */
+/* A method that awaits one probe. Not started. */
+awc_call *new_method_awaiting(awc_probe *probe, awc_ending ending);
 awc_call *new_method(awc_test *t, completion_path path, awc_ending ending);
 /* The same, started; or an operation of the source, which is finished on the synchronous path. */
 awc_call *start_operation(awc_test *t, completion_path path, awc_ending ending);
@@ -87,6 +90,8 @@ bool says_complete(awc_call *call);
 awc_call *finished_since_poll(awc_test *t, awc_ending ending);
 /* An action whose argument is a call: reads its task and judges the outcome. */
 void read_and_judge(awc_test *t, void *call);
+/* Another, which finishes its operation. */
+void finish_as_action(awc_test *t, void *call);
 /* Another, which keeps the outcome in the call and raises `delivered`. */
 void read_and_deliver(awc_test *t, void *argument);
 /* Runs posted work until the signal has risen, or nothing more can be posted. */
@@ -101,6 +106,8 @@ typedef struct witness {
 witness *witness_new(awc_test *t);
 /* An action whose argument is a witness. */
 void witness_note(awc_test *t, void *argument);
+/* Calls a method that never suspends while the witness watches, and waits for its end. */
+awc_call *run_witnessed_method(awc_test *t, witness *onlooker);
 /* Finishes the operation while the witness watches, and does not wait for what that queues. */
 void finish_witnessed(awc_call *call, witness *onlooker);
 
@@ -118,6 +125,9 @@ enum {
 };
 /* Runs the action with only this much stack left. */
 void run_with_stack(awc_test *t, size_t bytes, action_fn *action, void *argument);
+
+/* Adds to the code that a finding shows. */
+AWC_PRINTF(2) void add_to_listing(awc_test *t, const char *format, ...);
 
 /* Traits, as any subject of the host has them. */
 bool resumes_inline(awc_test *t, const awc_subject *subject);

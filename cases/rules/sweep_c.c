@@ -5,19 +5,19 @@
 
 static void print_probe(awc_test *t)
 {
-    sweep_print(t,
-                "typedef struct probe { bool plain, at_once, ready; awc_error *error; "
-                "awc_continuation next; } *probe;\n"
-                "static bool probe_is_completed(probe *p) { return (*p)->ready; }\n"
-                "static awc_error *probe_get_result(probe *p, void *none) { (void)none; return "
-                "(*p)->error; }\n"
-                "static void fire(probe p) { p->next.run(p->next.argument); }\n"
-                "static void probe_on_completed(void *awaiter, awc_continuation next)\n{\n"
-                "    probe p = *(probe *)awaiter;\n    p->next = next;\n    if (p->at_once)\n     "
-                "   fire(p);\n}\n"
-                "static awc_subscribe_fn *probe_critical(probe *p) { return (*p)->plain ? NULL : "
-                "probe_on_completed; }\n\n"
-                "static void keep(awc_object *object) { (void)object; }\n");
+    add_to_listing(
+        t, "typedef struct probe { bool plain, at_once, ready; awc_error *error; "
+           "awc_continuation next; } *probe;\n"
+           "static bool probe_is_completed(probe *p) { return (*p)->ready; }\n"
+           "static awc_error *probe_get_result(probe *p, void *none) { (void)none; return "
+           "(*p)->error; }\n"
+           "static void fire(probe p) { p->next.run(p->next.argument); }\n"
+           "static void probe_on_completed(void *awaiter, awc_continuation next)\n{\n"
+           "    probe p = *(probe *)awaiter;\n    p->next = next;\n    if (p->at_once)\n     "
+           "   fire(p);\n}\n"
+           "static awc_subscribe_fn *probe_critical(probe *p) { return (*p)->plain ? NULL : "
+           "probe_on_completed; }\n\n"
+           "static void keep(awc_object *object) { (void)object; }\n");
 }
 
 static const char *probe_fields(char step)
@@ -43,73 +43,73 @@ static const char *probe_fields(char step)
 static void print_step(awc_test *t, char step, size_t index)
 {
     if (sweep_is_child(step))
-        sweep_print(t, "    AWC_AWAIT(job, child(&probes[%zu]), &self->result);\n", index);
+        add_to_listing(t, "    AWC_AWAIT(job, child(&probes[%zu]), &self->result);\n", index);
     else if (step == SWEEP_SET_CONTEXT)
-        sweep_print(t, "    job_local_set(%zu);\n", 100 + index);
+        add_to_listing(t, "    job_local_set(%zu);\n", 100 + index);
     else if (step == SWEEP_CAUGHT)
-        sweep_print(t,
-                    "    AWC_TRY(attempt) { AWC_AWAIT(probe, &probes[%zu], NULL); } AWC_CATCH {} "
-                    "AWC_END_TRY\n",
-                    index);
+        add_to_listing(
+            t,
+            "    AWC_TRY(attempt) { AWC_AWAIT(probe, &probes[%zu], NULL); } AWC_CATCH {} "
+            "AWC_END_TRY\n",
+            index);
     else
-        sweep_print(t, "    AWC_AWAIT(probe, &probes[%zu], NULL);\n", index);
+        add_to_listing(t, "    AWC_AWAIT(probe, &probes[%zu], NULL);\n", index);
 }
 
 static void print_methods(awc_test *t, const sweep_script *script)
 {
-    bool has_child = strpbrk(
-        script->steps, (char[]){SWEEP_CHILD, SWEEP_FINISHED_CHILD, SWEEP_FAILING_CHILD, '\0'});
+    bool has_child = sweep_has_child(script);
     const char *kind = t->form == AWC_FORM_STRUCT ? "AWC_STRUCT_MACHINE" : "AWC_CLASS_MACHINE";
     const char *success =
         awc_has(t, AWC_RESULT) ? "AWC_RETURN((job_result){{1024}})" : "AWC_RETURN((job_result){0})";
     if (has_child) {
-        sweep_print(
+        add_to_listing(
             t,
             "AWC_ASYNC_AS(static, %s, job, child, AWC_PARAMS((probe, p)), AWC_AWAITS(probe), "
             "AWC_NO_LOCALS)\n"
             "{\n    AWC_AWAIT(probe, self->p, NULL);\n    %s;\n}\nAWC_END_ASYNC\n\n",
             kind, success);
     }
-    sweep_print(t,
-                "AWC_ASYNC_AS(static, %s, job, method, AWC_NO_PARAMS, AWC_AWAITS(probe%s),\n"
-                "             AWC_LOCALS(job_result result; awc_try attempt;%s))\n{\n",
-                kind, has_child ? ", job" : "", script->large ? " char ballast[512];" : "");
+    add_to_listing(t,
+                   "AWC_ASYNC_AS(static, %s, job, method, AWC_NO_PARAMS, AWC_AWAITS(probe%s),\n"
+                   "             AWC_LOCALS(job_result result; awc_try attempt;%s))\n{\n",
+                   kind, has_child ? ", job" : "", script->large ? " char ballast[512];" : "");
     for (size_t i = 0; i < script->count; i++) {
         print_step(t, script->steps[i], i);
         if (script->judges_context)
-            sweep_print(t, "    printf(\"%%ld\\n\", (long)job_local_get());\n");
+            add_to_listing(t, "    printf(\"%%ld\\n\", (long)job_local_get());\n");
     }
     if (script->result_type == AWC_TYPE_OBJECT)
-        sweep_print(t, "    /* The kit's result had an owned object. */\n");
-    sweep_print(t, "    %s;\n}\nAWC_END_ASYNC\n\n",
-                script->ending == AWC_RETURNED  ? success
-                : script->ending == AWC_FAULTED ? "AWC_THROW(&failure)"
-                                                : "AWC_THROW(&cancellation)");
+        add_to_listing(t, "    /* The kit's result had an owned object. */\n");
+    add_to_listing(t, "    %s;\n}\nAWC_END_ASYNC\n\n",
+                   script->ending == AWC_RETURNED  ? success
+                   : script->ending == AWC_FAULTED ? "AWC_THROW(&failure)"
+                                                   : "AWC_THROW(&cancellation)");
 }
 
 void sweep_list_as_c(awc_test *t, const sweep_script *script)
 {
-    sweep_print(t, "/* For async.h, with your task type bound to it as `job`. */\n");
+    add_to_listing(t, "/* For async.h, with your task type bound to it as `job`. */\n");
     print_probe(t);
-    sweep_print(
+    add_to_listing(
         t,
         "static awc_error failure = {{keep, keep}, false}, cancellation = {{keep, keep}, true};\n"
         "static struct probe probes[] = {");
     for (size_t i = 0; i < script->count || i == 0; i++)
-        sweep_print(t, "%s{%s}", i ? ", " : "", probe_fields(script->steps[i]));
-    sweep_print(t, "};\n\n");
+        add_to_listing(t, "%s{%s}", i ? ", " : "", probe_fields(script->steps[i]));
+    add_to_listing(t, "};\n\n");
     print_methods(t, script);
 
-    sweep_print(t, "static job reproduce(void)\n{\n%s    job task = method();\n",
-                script->judges_context ? "    job_local_set(11);\n" : "");
+    add_to_listing(t, "static job reproduce(void)\n{\n%s    job task = method();\n",
+                   script->judges_context ? "    job_local_set(11);\n" : "");
     if (!script->late && awc_has(t, AWC_AWAITER))
-        sweep_print(t, "    /* The kit began to consume it here, by %s. */\n",
-                    awc_way_name(t, script->way));
+        add_to_listing(t, "    /* The kit began to consume it here, by %s. */\n",
+                       awc_way_name(t, script->way));
     if (script->judges_context)
-        sweep_print(t, "    job_local_set(33);\n");
+        add_to_listing(t, "    job_local_set(33);\n");
     for (size_t i = 0; i < sweep_steps_reached(script); i++) {
         if (sweep_needs_firing(t, script->steps[i]) || script->steps[i] == SWEEP_FOREIGN)
-            sweep_print(t, "    fire(&probes[%zu]);\n", i);
+            add_to_listing(t, "    fire(&probes[%zu]);\n", i);
     }
-    sweep_print(t, "    return task;\n}\n");
+    add_to_listing(t, "    return task;\n}\n");
 }

@@ -44,17 +44,18 @@ void sweep_list_as_cpp(awc_test *t, const sweep_script *script)
 {
     const char *name = t->subject->name;
     t->observation->listing[0] = '\0';
-    sweep_print(t, "%.*s<%s> repro()\n{\n", (int)strcspn(name, "<"), name, result_name(t, script));
+    add_to_listing(t, "%.*s<%s> repro()\n{\n", (int)strcspn(name, "<"), name,
+                   result_name(t, script));
     if (script->large)
-        sweep_print(t, "    char locals[1024]; // in use until the end\n");
+        add_to_listing(t, "    char locals[1024]; // in use until the end\n");
     for (size_t i = 0; i < script->count; i++) {
         if (statement_for(script->steps[i]))
-            sweep_print(t, "    %s\n", statement_for(script->steps[i]));
+            add_to_listing(t, "    %s\n", statement_for(script->steps[i]));
     }
     if (script->ending != AWC_RETURNED)
-        sweep_print(t, "    throw std::exception();\n");
-    sweep_print(t, "    co_return%s;\n}\n", awc_has(t, AWC_RESULT) ? " {}" : "");
-    sweep_print(t, "// Awaited %s it ends, by a coroutine of %s type.\n",
-                script->late ? "after" : "before",
-                script->way == AWC_WAY_PARENT ? "the same" : "another");
+        add_to_listing(t, "    throw std::exception();\n");
+    add_to_listing(t, "    co_return%s;\n}\n", awc_has(t, AWC_RESULT) ? " {}" : "");
+    add_to_listing(t, "// Awaited %s it ends, by a coroutine of %s type.\n",
+                   script->late ? "after" : "before",
+                   script->way == AWC_WAY_PARENT ? "the same" : "another");
 }

@@ -22,39 +22,41 @@ static void print_head(awc_test *t, const char *type, const char *name)
     const char *spelling = subject->return_type ? subject->return_type : subject->name;
     const char *parameter = awc_has(t, AWC_RESULT) ? strrchr(spelling, '<') : NULL;
     if (subject->method_attribute)
-        sweep_print(t, "    %s\n", subject->method_attribute);
+        add_to_listing(t, "    %s\n", subject->method_attribute);
     if (parameter)
-        sweep_print(t, "    static async %.*s<%s> %s\n    {\n", (int)(parameter - spelling),
-                    spelling, type, name);
+        add_to_listing(t, "    static async %.*s<%s> %s\n    {\n", (int)(parameter - spelling),
+                       spelling, type, name);
     else
-        sweep_print(t, "    static async %s %s\n    {\n", spelling, name);
+        add_to_listing(t, "    static async %s %s\n    {\n", spelling, name);
 }
 
 static void print_step(awc_test *t, char step, size_t index)
 {
     switch (step) {
     case SWEEP_READY:
-        sweep_print(t, "        await Task.CompletedTask;\n");
+        add_to_listing(t, "        await Task.CompletedTask;\n");
         break;
     case SWEEP_CAUGHT:
-        sweep_print(t, "        try { await Probes[%zu]; } catch (TimeoutException) { }\n", index);
+        add_to_listing(t, "        try { await Probes[%zu]; } catch (TimeoutException) { }\n",
+                       index);
         break;
     case SWEEP_CHILD:
     case SWEEP_FAILING_CHILD:
-        sweep_print(t, "        await Child(Probes[%zu]);\n", index);
+        add_to_listing(t, "        await Child(Probes[%zu]);\n", index);
         break;
     case SWEEP_FINISHED_CHILD:
-        sweep_print(t, "        await Child(null);\n");
+        add_to_listing(t, "        await Child(null);\n");
         break;
     case SWEEP_FOREIGN:
-        sweep_print(t, "        await Probes[%zu].AsTask();\n", index);
+        add_to_listing(t, "        await Probes[%zu].AsTask();\n", index);
         break;
     case SWEEP_SET_CONTEXT:
-        sweep_print(t, "        Local.Value = %zu;\n", 100 + index);
+        add_to_listing(t, "        Local.Value = %zu;\n", 100 + index);
         break;
     default:
-        sweep_print(t, "        await %sProbes[%zu];\n",
-                    step == SWEEP_PLAIN || step == SWEEP_PLAIN_INLINE ? "(PlainProbe)" : "", index);
+        add_to_listing(t, "        await %sProbes[%zu];\n",
+                       step == SWEEP_PLAIN || step == SWEEP_PLAIN_INLINE ? "(PlainProbe)" : "",
+                       index);
     }
 }
 
@@ -62,26 +64,25 @@ static void print_methods(awc_test *t, const sweep_script *script)
 {
     print_head(t, results[script->result_type].type, "Method()");
     if (script->large)
-        sweep_print(t, "        // With some 500 more bytes of locals.\n");
+        add_to_listing(t, "        // With some 500 more bytes of locals.\n");
     for (size_t i = 0; i < script->count; i++) {
         print_step(t, script->steps[i], i);
         if (script->judges_context)
-            sweep_print(t, "        Console.WriteLine(Local.Value);\n");
+            add_to_listing(t, "        Console.WriteLine(Local.Value);\n");
     }
     if (script->ending != AWC_RETURNED)
-        sweep_print(t, "        throw new %sException();\n",
-                    script->ending == AWC_FAULTED ? "Timeout" : "OperationCanceled");
+        add_to_listing(t, "        throw new %sException();\n",
+                       script->ending == AWC_FAULTED ? "Timeout" : "OperationCanceled");
     else if (awc_has(t, AWC_RESULT))
-        sweep_print(t, "        return %s;\n", results[script->result_type].value);
-    sweep_print(t, "    }\n\n");
+        add_to_listing(t, "        return %s;\n", results[script->result_type].value);
+    add_to_listing(t, "    }\n\n");
 
-    if (!strpbrk(script->steps,
-                 (char[]){SWEEP_CHILD, SWEEP_FINISHED_CHILD, SWEEP_FAILING_CHILD, '\0'}))
+    if (!sweep_has_child(script))
         return;
     print_head(t, "int", "Child(Probe probe)");
-    sweep_print(t, "%s        if (probe != null) await probe;\n%s    }\n\n",
-                script->judges_context ? "        Local.Value = 55;\n" : "",
-                awc_has(t, AWC_RESULT) ? "        return 1000;\n" : "");
+    add_to_listing(t, "%s        if (probe != null) await probe;\n%s    }\n\n",
+                   script->judges_context ? "        Local.Value = 55;\n" : "",
+                   awc_has(t, AWC_RESULT) ? "        return 1000;\n" : "");
 }
 
 static void print_driver(awc_test *t, const sweep_script *script)
@@ -90,41 +91,42 @@ static void print_driver(awc_test *t, const sweep_script *script)
     const char *consume = awc_has(t, AWC_RESULT)
                               ? "        async Task Consume() => Console.WriteLine(await task);\n"
                               : "        async Task Consume() => await task;\n";
-    sweep_print(t, "    public static Task Run()\n    {\n%s        %sMethod();\n",
-                script->judges_context ? "        Local.Value = 11;\n" : "",
-                awaitable ? "var task = " : "");
+    add_to_listing(t, "    public static Task Run()\n    {\n%s        %sMethod();\n",
+                   script->judges_context ? "        Local.Value = 11;\n" : "",
+                   awaitable ? "var task = " : "");
     if (script->way != AWC_WAY_AWAIT)
-        sweep_print(t, "        // The kit consumed it by %s.\n", awc_way_name(t, script->way));
+        add_to_listing(t, "        // The kit consumed it by %s.\n", awc_way_name(t, script->way));
     if (awaitable)
-        sweep_print(t, "%s%s", consume, script->late ? "" : "        var consumer = Consume();\n");
+        add_to_listing(t, "%s%s", consume,
+                       script->late ? "" : "        var consumer = Consume();\n");
     if (script->judges_context)
-        sweep_print(t, "        Local.Value = 33;\n");
+        add_to_listing(t, "        Local.Value = 33;\n");
     for (size_t i = 0; i < sweep_steps_reached(script); i++) {
         if (sweep_needs_firing(t, script->steps[i]))
-            sweep_print(t, "        Probes[%zu].Fire();\n", i);
+            add_to_listing(t, "        Probes[%zu].Fire();\n", i);
     }
-    sweep_print(t, "        return %s;\n    }\n\n",
-                !awaitable     ? "Task.CompletedTask"
-                : script->late ? "Consume()"
-                               : "consumer");
+    add_to_listing(t, "        return %s;\n    }\n\n",
+                   !awaitable     ? "Task.CompletedTask"
+                   : script->late ? "Consume()"
+                                  : "consumer");
 }
 
 static void print_probes(awc_test *t, const sweep_script *script)
 {
     if (script->judges_context || strchr(script->steps, SWEEP_SET_CONTEXT))
-        sweep_print(t, "    static readonly AsyncLocal<int> Local = new();\n");
+        add_to_listing(t, "    static readonly AsyncLocal<int> Local = new();\n");
     if (script->count == 0)
         return;
-    sweep_print(t, "    static readonly Probe[] Probes = {");
+    add_to_listing(t, "    static readonly Probe[] Probes = {");
     for (const char *step = script->steps; *step; step++) {
         bool is_inline = *step == SWEEP_CRITICAL_INLINE || *step == SWEEP_PLAIN_INLINE;
         bool fails = *step == SWEEP_CAUGHT || *step == SWEEP_FAILING_CHILD;
-        sweep_print(t, " new()%s,",
-                    is_inline ? " { Inline = true }"
-                    : fails   ? " { Fails = true }"
-                              : "");
+        add_to_listing(t, " new()%s,",
+                       is_inline ? " { Inline = true }"
+                       : fails   ? " { Fails = true }"
+                                 : "");
     }
-    sweep_print(
+    add_to_listing(
         t,
         " };\n\n"
         "    class PlainProbe : INotifyCompletion\n    {\n"
@@ -149,13 +151,14 @@ static void print_probes(awc_test *t, const sweep_script *script)
 
 void sweep_list_as_csharp(awc_test *t, const sweep_script *script)
 {
-    sweep_print(t,
-                "using System;\nusing System.Runtime.CompilerServices;\nusing System.Threading;\n"
-                "using System.Threading.Tasks;\n\n"
-                "// Build it in %s, and await Repro.Run().\nstatic class Repro\n{\n",
-                t->form == AWC_FORM_STRUCT ? "Release" : "Debug");
+    add_to_listing(
+        t,
+        "using System;\nusing System.Runtime.CompilerServices;\nusing System.Threading;\n"
+        "using System.Threading.Tasks;\n\n"
+        "// Build it in %s, and await Repro.Run().\nstatic class Repro\n{\n",
+        t->form == AWC_FORM_STRUCT ? "Release" : "Debug");
     print_methods(t, script);
     print_driver(t, script);
     print_probes(t, script);
-    sweep_print(t, "}\n");
+    add_to_listing(t, "}\n");
 }

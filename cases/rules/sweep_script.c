@@ -1,10 +1,6 @@
 /* Runs one script of the sweep, and judges it against a model of the language. */
 #include "sweep_script.h"
 
-#include "support.h"
-
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
 enum {
@@ -39,6 +35,14 @@ sweep_script sweep_parse(const awc_test *t, const char *letters)
     return script;
 }
 
+bool sweep_has_child(const sweep_script *script)
+{
+    const char *step = script->steps;
+    while (*step && !sweep_is_child(*step))
+        step++;
+    return *step != '\0';
+}
+
 bool sweep_needs_firing(const awc_test *t, char step)
 {
     return step == SWEEP_CRITICAL || step == SWEEP_PLAIN || step == SWEEP_CAUGHT ||
@@ -50,16 +54,6 @@ size_t sweep_steps_reached(const sweep_script *script)
 {
     const char *failing = strchr(script->steps, SWEEP_FAILING_CHILD);
     return failing ? (size_t)(failing - script->steps) + 1 : script->count;
-}
-
-void sweep_print(awc_test *t, const char *format, ...)
-{
-    char *listing = t->observation->listing;
-    size_t used = strlen(listing);
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(listing + used, sizeof t->observation->listing - used, format, arguments);
-    va_end(arguments);
 }
 
 /* One step as it was run. */

@@ -3,7 +3,7 @@
 #ifndef AWC_CASES_SWEEP_SCRIPT_H
 #define AWC_CASES_SWEEP_SCRIPT_H
 
-#include "core/case.h"
+#include "support.h"
 
 typedef enum sweep_step {
     SWEEP_CRITICAL = 'k',
@@ -56,13 +56,13 @@ void sweep_judge(awc_test *t, const sweep_script *script);
 void sweep_list_as_csharp(awc_test *t, const sweep_script *script);
 void sweep_list_as_c(awc_test *t, const sweep_script *script);
 void sweep_list_as_cpp(awc_test *t, const sweep_script *script);
-AWC_PRINTF(2) void sweep_print(awc_test *t, const char *format, ...);
 
 static inline bool sweep_is_child(char step)
 {
     return step == SWEEP_CHILD || step == SWEEP_FINISHED_CHILD || step == SWEEP_FAILING_CHILD;
 }
 
+bool sweep_has_child(const sweep_script *script);
 /* Whether the driver has to fire something for this step. */
 bool sweep_needs_firing(const awc_test *t, char step);
 /* How many steps run: the method ends at the first failure that it does not catch. */

@@ -62,7 +62,7 @@ AWC_CASE(context_change_is_undone, .needs = AWC_BUILDER | AWC_SYNC_CONTEXT, .var
 {
     completion_path path = t->variant;
     witness *onlooker = witness_new(t);
-    awc_probe *probe = path == SUSPENDED ? awc_probe_pending(t) : awc_probe_ready(t);
+    awc_probe *probe = probe_for_path(t, path);
     awc_call *call = awc_call_new(
         t, AWC_SCRIPT(AWC_AWAIT(probe), AWC_DO(install_own_context, onlooker), AWC_RETURN(1000)));
     call->probe = probe;

@@ -66,7 +66,7 @@ struct awc_test {
     const char *replayed; /* the schedule of a replay; NULL or empty otherwise */
     uint32_t left_out;    /* a bit for each of the observation's `parts` that a race is to omit */
 
-    /* Set by a long loop: firing does not wait for a subject's other threads to come to rest. */
+    /* Then firing does not wait for a subject's other threads to come to rest. */
     bool in_long_loop;
     struct {
         awc_signal count;

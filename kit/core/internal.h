@@ -98,6 +98,8 @@ void awc_invocation_end(awc_call *call, awc_outcome outcome);
 
 /* Fails the case because `call` got no further. */
 void awc_report_stall(awc_call *call);
+/* Fails it because the body has resumed at an earlier await. */
+void awc_report_passed_await(awc_call *call);
 /* The body is about to give its machine to the builder, to await `probe`. */
 void awc_method_suspends(awc_call *call, awc_probe *probe);
 /* Runs the continuation that the probe holds. */

@@ -202,6 +202,13 @@ static void check_awaited_probe(awc_call *call, const awc_step *step, const awc_
     }
 }
 
+void awc_report_passed_await(awc_call *call)
+{
+    awc_fail_with(call->test, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
+                  "The method resumed at an await that it had already passed, so an old copy of "
+                  "the state machine is running.");
+}
+
 bool awc_method_awaited(awc_call *call, const awc_outcome *outcome)
 {
     if (awc_failed(call->test))
@@ -217,10 +224,7 @@ bool awc_method_awaited(awc_call *call, const awc_outcome *outcome)
 
     const awc_step *step = &call->machine->script.steps[call->machine->step];
     if (step->kind == AWC_STEP_END) {
-        awc_fail_with(
-            call->test, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
-            "The method resumed at an await that it had already passed, so an old copy of "
-            "the state machine is running.");
+        awc_report_passed_await(call);
         return false;
     }
     if (step->kind == AWC_STEP_AWAIT_TASK)

@@ -110,10 +110,7 @@ int64_t awc_probe_get_result(awc_probe *probe, bool awaiter_was_written)
         awc_fail_with(probe->test, AWC_BREACH_EARLY_RESUME, AWC_SYMPTOM_WRONG,
                       "The method was resumed again after it had finished.");
     } else if (call->machine->script.steps[call->machine->step].probe != probe) {
-        awc_fail_with(
-            probe->test, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
-            "The method resumed at an await that it had already passed, so an old copy of "
-            "the state machine is running.");
+        awc_report_passed_await(call);
     } else if (probe->fires < probe->unready_polls) {
         awc_fail_with(probe->test, AWC_BREACH_EARLY_RESUME, AWC_SYMPTOM_WRONG,
                       "The method was resumed before the awaiter ran its continuation.");

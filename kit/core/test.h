@@ -14,7 +14,7 @@ const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *
 /* How many it runs in this form, which may be none. */
 unsigned awc_case_variants(const awc_case *definition, const awc_subject *subject, awc_form form);
 /* Runs one variant and cleans up: fires the probes that are left and drops unread tasks. The
- * caller fills in the fields down to `replayed`, and resets the observation. May be called again.
+ * caller fills in the fields down to `left_out`, and resets the observation. May be called again.
  */
 void awc_test_run(awc_test *t);
 

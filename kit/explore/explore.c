@@ -3,6 +3,8 @@
  * on. */
 #include "explore/explore.h"
 
+#include "core/internal.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
@@ -113,7 +115,7 @@ static pass_end run_schedule(exploration *e, const awc_tracing *tracing)
     t->tracing = tracing != NULL;
     const awc_run_report *report =
         awc_sched_run(e->explorer->backend, e->search, (awc_continuation){run_case, e}, tracing);
-    atomic_fetch_add_explicit(&t->observation->heartbeat, 1, memory_order_relaxed);
+    awc_beat(t);
 
     uint64_t work = awc_search_work(e->search) - work_before + WORK_PER_SCHEDULE +
                     report->extra_work / ACCESSES_PER_STEP;
@@ -345,10 +347,10 @@ static pass_end replay_for_user(exploration *e, const char *token)
     if (end != PASS_GIVEN_UP && !awc_search_fault_of(e->search))
         return end;
     awc_observation_reset(e->test->observation);
-    observation->conclusion = AWC_CANNOT_CHECK;
+    awc_observation_conclude(
+        observation, AWC_CANNOT_CHECK,
+        "The token's schedule does not fit this build of the subject. Run without --replay.");
     observation->retire_worker = true;
-    snprintf(observation->summary, sizeof observation->summary,
-             "The token's schedule does not fit this build of the subject. Run without --replay.");
     return PASS_SKIPPED;
 }
 

@@ -3,7 +3,7 @@
  *
  *     awc_search_start(search, AWC_SEARCH_REDUCED, 0);
  *     do
- *         run the program, which calls pick and observation for each step;
+ *         run the program, which calls pick and record for each step;
  *     while (awc_search_advance(search));
  */
 #ifndef AWC_EXPLORE_SEARCH_H

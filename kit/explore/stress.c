@@ -1,6 +1,8 @@
 /* The case's own env, with a starting line for the actors. */
 #include "explore/explore.h"
 
+#include "core/internal.h"
+
 #include <sched.h>
 #include <stdio.h>
 
@@ -119,7 +121,7 @@ void awc_stress_case(awc_test *t, const awc_stress *stress, const char *reason)
         awc_test_run(t);
         if (stress->judge)
             stress->judge(t);
-        atomic_fetch_add_explicit(&observation->heartbeat, 1, memory_order_relaxed);
+        awc_beat(t);
         rounds++;
     }
     t->env = real_env;

@@ -1,5 +1,7 @@
 #include "hosts/host.h"
 
+#include "system/paths.h"
+
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,8 +34,7 @@ const awc_host_table *awc_host_of(const char *name)
     for (size_t i = 0; i < G_N_ELEMENTS(hosts); i++) {
         if (g_str_equal(name, hosts[i]->built_in) ||
             (is_folder ? hosts[i]->project_pattern != NULL
-                       : g_regex_match_simple(hosts[i]->file_pattern, name,
-                                              G_REGEX_CASELESS | G_REGEX_RAW, 0)))
+                       : awc_name_is(name, hosts[i]->file_pattern)))
             return hosts[i];
     }
     return NULL;
@@ -44,7 +45,7 @@ bool awc_folder_has_project(const char *folder)
     const char *pattern = awc_host_of(folder)->project_pattern;
     g_autoptr(GDir) listing = g_dir_open(folder, 0, NULL);
     for (const char *name; listing && (name = g_dir_read_name(listing));) {
-        if (g_regex_match_simple(pattern, name, G_REGEX_CASELESS | G_REGEX_RAW, 0))
+        if (awc_name_is(name, pattern))
             return true;
     }
     return false;
@@ -61,8 +62,7 @@ static char *file_problem(const char *name)
         return g_strdup("it is not a regular file");
     if (!awc_host_of(name))
         return g_strdup("a target is a .c, .cpp, .so, .cs, .csproj, .sln, .slnx, .dll or .nupkg "
-                        "file, a folder, "
-                        "\"reference\" or \"bcl\"");
+                        "file, a folder, \"reference\" or \"bcl\"");
     if (info.st_size == 0)
         return g_strdup("the file is empty");
     if (info.st_size >> 20 >= MAX_TARGET_MEBIBYTES)

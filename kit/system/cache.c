@@ -2,6 +2,7 @@
  * shared lock on each entry that it uses, and only an unlocked one is ever removed. */
 #include "system/cache.h"
 
+#include "system/paths.h"
 #include "system/system.h"
 
 #include <errno.h>
@@ -94,11 +95,6 @@ static const char *cache_root(GError **error)
     return root;
 }
 
-static int by_name(const void *first, const void *second)
-{
-    return strcmp(*(char *const *)first, *(char *const *)second);
-}
-
 /* Adds the names and the content to the digest, and returns the size. Links are not followed. */
 static gint64 digest_folder(const char *folder, awc_cache_key *digest)
 {
@@ -108,7 +104,7 @@ static gint64 digest_folder(const char *folder, awc_cache_key *digest)
         if (!g_str_equal(name, SEAL_FILE))
             g_ptr_array_add(names, g_strdup(name));
     }
-    g_ptr_array_sort(names, by_name);
+    awc_sort_paths(names);
     gint64 bytes = 0;
     for (guint i = 0; i < names->len; i++) {
         g_autofree char *path = g_build_filename(folder, names->pdata[i], NULL);

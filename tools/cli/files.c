@@ -1,6 +1,7 @@
 #include "files.h"
 
 #include "command.h"
+#include "system/paths.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -36,12 +37,6 @@ static bool is_stream(const char *path, const struct stat *info)
            g_str_has_prefix(path, "/dev/std") || g_str_has_prefix(path, "/proc/self/fd/");
 }
 
-static char *real_path(const char *path)
-{
-    char *resolved = realpath(path, NULL);
-    return resolved ? resolved : g_canonicalize_filename(path, NULL);
-}
-
 bool file_check_writable(const char *path, GError **error)
 {
     struct stat info;
@@ -54,7 +49,7 @@ bool file_check_writable(const char *path, GError **error)
         return cannot_write(path, errno, error);
     if (exists && is_stream(path, &info))
         return true;
-    g_autofree char *real = real_path(path);
+    g_autofree char *real = awc_real_path(path);
     g_autofree char *folder = g_path_get_dirname(real);
     return access(folder, W_OK | X_OK) == 0 || cannot_write(path, errno, error);
 }
@@ -65,7 +60,7 @@ bool file_replace(const char *path, const GString *text, GError **error)
     bool exists = stat(path, &info) == 0;
     if (exists && is_stream(path, &info))
         return file_append(path, text, error);
-    g_autofree char *real = real_path(path);
+    g_autofree char *real = awc_real_path(path);
     g_autoptr(GError) failure = NULL;
     if (!g_file_set_contents_full(real, text->str, (gssize)text->len,
                                   G_FILE_SET_CONTENTS_CONSISTENT,
@@ -79,7 +74,7 @@ bool file_replace(const char *path, const GString *text, GError **error)
 
 bool file_is_same(const char *first, const char *second)
 {
-    g_autofree char *one = real_path(first);
-    g_autofree char *other = real_path(second);
+    g_autofree char *one = awc_real_path(first);
+    g_autofree char *other = awc_real_path(second);
     return g_str_equal(one, other);
 }

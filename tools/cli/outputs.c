@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include "files.h"
+#include "system/paths.h"
 
 static const struct format {
     const char *name;
@@ -99,7 +100,7 @@ static bool is_code(const char *path)
     static const char sources[] =
         "\\.(c|cc|cpp|cxx|h|hh|hpp|so(\\.[0-9]+)*|cs|fs|vb|dll|exe|pdb|nupkg|"
         "[cf]sproj|slnx?|props|targets|ya?ml|cmake)$|(^|/)CMakeLists\\.txt$";
-    return g_regex_match_simple(sources, path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    return awc_name_is(path, sources);
 }
 
 static bool check_file(const GArray *outputs, guint index, const selection *inputs, GError **error)
@@ -213,12 +214,11 @@ static bool tell_github(FILE *stream, const awc_results *results, const awc_repo
 /* The folder of the checkout, which need not be the working folder. */
 static char *repository_root(void)
 {
-    g_autofree char *folder = g_get_current_dir();
-    for (char *end = strchr(folder, 0); end; end = strrchr(folder, '/')) {
-        *end = 0;
-        g_autofree char *marker = g_strconcat(folder, "/.git", NULL);
-        if (*folder && g_file_test(marker, G_FILE_TEST_EXISTS))
-            return g_steal_pointer(&folder);
+    g_auto(GStrv) folders = awc_paths_upwards(".");
+    for (char **folder = folders; folder[1]; folder++) {
+        g_autofree char *marker = g_build_filename(*folder, ".git", NULL);
+        if (g_file_test(marker, G_FILE_TEST_EXISTS))
+            return g_strdup(*folder);
     }
     const char *workspace = g_getenv("GITHUB_WORKSPACE");
     return workspace && *workspace ? g_strdup(workspace) : g_get_current_dir();

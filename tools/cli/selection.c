@@ -114,8 +114,7 @@ bool selection_parse(selection *chosen, cli_syntax syntax, char **arguments, GEr
         return cli_error(
             error,
             "%s needs a target%s: FILE.csproj, FILE.sln, a folder, FILE.c, FILE.cpp, FILE.so, "
-            "FILE.cs, FILE.dll, FILE.nupkg, "
-            "reference or bcl",
+            "FILE.cs, FILE.dll, FILE.nupkg, reference or bcl",
             arguments[0], run->cflags ? " before the \"--\"" : "");
     return (!jobs || parse_jobs(jobs, run, error)) && (!shard || parse_shard(shard, run, error)) &&
            (!effort || parse_effort(effort, run, error)) &&

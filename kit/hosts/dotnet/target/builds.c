@@ -182,10 +182,9 @@ static void add_nuget_settings(awc_cache_key *key)
     awc_cache_key_add_text(key, packages ? packages : "");
     g_autofree char *own = g_build_filename(g_get_home_dir(), ".nuget/NuGet/NuGet.Config", NULL);
     awc_cache_key_add_tool(key, own);
-    g_autofree char *folder = g_get_current_dir();
-    for (char *end = strchr(folder, 0); end; end = strrchr(folder, '/')) {
-        *end = 0;
-        g_autoptr(GPtrArray) files = awc_files_in(*folder ? folder : "/", "^nuget\\.config$");
+    g_auto(GStrv) folders = awc_paths_upwards(".");
+    for (char **folder = folders; *folder; folder++) {
+        g_autoptr(GPtrArray) files = awc_files_in(*folder, "^nuget\\.config$");
         for (guint i = 0; i < files->len; i++)
             awc_cache_key_add_tool(key, files->pdata[i]);
     }

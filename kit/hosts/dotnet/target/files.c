@@ -3,16 +3,6 @@
 /* Unity hides a folder with a tilde, as in Samples~. */
 #define SKIPPED_FOLDERS "^(bin|obj|node_modules|.*~)$"
 
-bool awc_name_is(const char *name, const char *kind)
-{
-    return g_regex_match_simple(kind, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-}
-
-static int by_path(const void *first, const void *second)
-{
-    return strcmp(*(char *const *)first, *(char *const *)second);
-}
-
 static GPtrArray *find(const char *folder, const char *kind, bool descends)
 {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
@@ -27,7 +17,7 @@ static GPtrArray *find(const char *folder, const char *kind, bool descends)
                  !g_file_test(path, G_FILE_TEST_IS_SYMLINK) && !awc_name_is(name, SKIPPED_FOLDERS))
             g_ptr_array_extend_and_steal(paths, find(path, kind, true));
     }
-    g_ptr_array_sort(paths, by_path);
+    awc_sort_paths(paths);
     return paths;
 }
 

@@ -3,6 +3,7 @@
 #define AWC_HOSTS_DOTNET_TARGET_FILES_H
 
 #include "system/error.h"
+#include "system/paths.h"
 
 #include <stdbool.h>
 
@@ -13,7 +14,6 @@
 #define AWC_SOLUTIONS "\\.sln[xf]?$"
 #define AWC_SOURCES "\\.cs$"
 
-bool awc_name_is(const char *name, const char *kind);
 GPtrArray *awc_files_in(const char *folder, const char *kind);
 /* Also in its subfolders, except for build output and those that are hidden. */
 GPtrArray *awc_files_below(const char *folder, const char *kind);

@@ -51,16 +51,10 @@ static bool pass_source(generation *job, const char *option, const char *path, G
            awc_cache_key_add_file(job->key, path, error);
 }
 
-/* The resolver's links are new on each run. */
-static char *linked_file(const char *path)
-{
-    char *real = realpath(path, NULL);
-    return real ? real : g_strdup(path);
-}
-
+/* The resolver's links are new on each run, so the key has the file behind one. */
 static bool pass_assembly(generation *job, const char *link, GError **error)
 {
-    g_autofree char *path = linked_file(link);
+    g_autofree char *path = awc_real_path(link);
     pass(job, "--assembly", path);
     g_autofree char *symbols =
         g_strdup_printf("%.*s.pdb", (int)(strlen(path) - strlen(".dll")), path);
@@ -77,7 +71,7 @@ static void pass_unread(generation *job, const char *option, const GPtrArray *pa
         if (g_ptr_array_find_with_equal_func(job->build->assemblies, paths->pdata[i], g_str_equal,
                                              NULL))
             continue;
-        g_autofree char *path = linked_file(paths->pdata[i]);
+        g_autofree char *path = awc_real_path(paths->pdata[i]);
         g_autofree char *name = g_path_get_basename(paths->pdata[i]);
         /* The generator goes by the name, which a link of the user's may have changed. */
         pass(job, option, g_str_has_suffix(path, name) ? path : paths->pdata[i]);

@@ -35,10 +35,9 @@ static awc_launch *launch(awc_target *base, awc_checker checker, GError **error)
 /* Looks in `start` and in each folder above it. */
 static char *find_above(const char *start, const char *relative)
 {
-    g_autofree char *folder = g_canonicalize_filename(start, NULL);
-    for (char *end = strchr(folder, 0); end; end = strrchr(folder, '/')) {
-        *end = 0;
-        g_autofree char *path = g_strconcat(folder, "/", relative, NULL);
+    g_auto(GStrv) folders = awc_paths_upwards(start);
+    for (char **folder = folders; *folder; folder++) {
+        g_autofree char *path = g_build_filename(*folder, relative, NULL);
         if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
             return g_steal_pointer(&path);
     }

@@ -133,7 +133,7 @@ public sealed unsafe class Call
     {
         using var own = new OwnAllocations();
         var call = new Call(request);
-        call.Run.CallMade(request->Hurried != 0);
+        call.Run.CallMade(request->InLongLoop != 0);
         *request->Handle = GCHandle.ToIntPtr(call.self);
         return call;
     }

@@ -23,7 +23,7 @@ internal sealed class Errors
     private readonly Dictionary<object, object> codesByError = new(ReferenceEqualityComparer.Instance);
 
     /// <summary>In a long loop nobody asks for an error's origin, and each frame of a throw costs microseconds.</summary>
-    public bool IsHurried { get; set; }
+    public bool InLongLoop { get; set; }
 
     /// <summary>The first few errors of this run that the kit did not make.</summary>
     public List<Exception> Foreign { get; } = [];
@@ -31,7 +31,7 @@ internal sealed class Errors
     /// <summary>Returns the error for its caller to throw, or throws it from its origin.</summary>
     public Exception ForThrowing(long code)
     {
-        if (!IsHurried)
+        if (!InLongLoop)
         {
             ThrowAtOrigin(code);
         }
@@ -109,7 +109,7 @@ internal sealed class Errors
                 Native.Kit.CannotDrive(run.Test, run.Text(reason));
             }
         }
-        else if (run.Errors.IsHurried || KeepsOrigin(error))
+        else if (run.Errors.InLongLoop || KeepsOrigin(error))
         {
             outcome.Traits |= OutcomeTraits.KeepsOrigin;
         }

@@ -80,7 +80,7 @@ internal unsafe struct CallRequest
     public int MachineSize;
     public ResultType ResultType;
     public int TracksLifetime;
-    public int Hurried;
+    public int InLongLoop;
 }
 
 /// <summary>awc_dotnet_invocation.</summary>

@@ -43,9 +43,9 @@ internal sealed class Run
         Unread.End();
     }
 
-    public void CallMade(bool in_long_loop)
+    public void CallMade(bool inLongLoop)
     {
-        Errors.IsHurried = in_long_loop;
+        Errors.InLongLoop = inLongLoop;
         Interlocked.Increment(ref calls);
     }
 

@@ -44,7 +44,7 @@ static int64_t follow(awc_point at)
 static uintptr_t framework_fault(const awc_stale_load *load)
 {
     uintptr_t store = load->unreleased_site, read = load->unacquired_site;
-    if ((store && store <= AWC_FIRST_FRAMEWORK_SITE) || (read && read <= AWC_FIRST_FRAMEWORK_SITE))
+    if ((store && !awc_is_framework_site(store)) || (read && !awc_is_framework_site(read)))
         return 0;
     return read ? read : store;
 }

@@ -1,4 +1,5 @@
 /* Finds what the scheduler does not control, so that it is never taken for the subject's fault. */
+#include "core/internal.h"
 #include "hosts/dotnet/worker/controller/sites.h"
 #include "hosts/dotnet/worker/controller/state.h"
 #include "worker/processor.h"
@@ -73,8 +74,7 @@ void awc_watch_schedule(sem_t *done)
     unsigned looks_at_rest = 0;
     double busy_since = 0;
     while (!take_soon(done)) {
-        atomic_fetch_add_explicit(&awc_controller.test->observation->heartbeat, 1,
-                                  memory_order_relaxed);
+        awc_beat(awc_controller.test);
         if (progress != awc_controller.progress) {
             progress = awc_controller.progress;
             looks_at_rest = 0;

@@ -1,0 +1,36 @@
+#include "system/paths.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+char *awc_real_path(const char *path)
+{
+    char *resolved = realpath(path, NULL);
+    return resolved ? resolved : g_canonicalize_filename(path, NULL);
+}
+
+char **awc_paths_upwards(const char *path)
+{
+    g_autoptr(GStrvBuilder) paths = g_strv_builder_new();
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    for (char *end = strchr(whole, 0); end; end = strrchr(whole, '/')) {
+        *end = 0;
+        g_strv_builder_add(paths, *whole ? whole : "/");
+    }
+    return g_strv_builder_end(paths);
+}
+
+bool awc_name_is(const char *name, const char *kind)
+{
+    return g_regex_match_simple(kind, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static int by_path(const void *first, const void *second)
+{
+    return strcmp(*(char *const *)first, *(char *const *)second);
+}
+
+void awc_sort_paths(GPtrArray *paths)
+{
+    g_ptr_array_sort(paths, by_path);
+}
