@@ -4,12 +4,18 @@
 
 #define END_OF_BLOCK "<end of block>"
 
-static void follow(const char *guide, const char *set_up)
+static GStrv split_at_fences(const char *name)
 {
-    g_autofree char *path = g_build_filename(AWC_SOURCE_DIR, "docs", guide, NULL);
+    g_autofree char *path = g_build_filename(AWC_SOURCE_DIR, name, NULL);
     g_autofree char *page = NULL;
     cr_assert(g_file_get_contents(path, &page, NULL, NULL));
-    g_auto(GStrv) pieces = g_strsplit(page, "```", -1);
+    return g_strsplit(page, "```", -1);
+}
+
+/* Returns all that the commands printed. */
+static const char *follow(const char *guide, const char *set_up)
+{
+    g_auto(GStrv) pieces = split_at_fences(guide);
     g_autoptr(GString) script = g_string_new(set_up);
     g_string_prepend(script, "exec 2>&1\n");
     for (char **piece = pieces; *piece; piece++) {
@@ -33,6 +39,7 @@ static void follow(const char *guide, const char *set_up)
             cr_expect(strstr(outputs[block], *line), "no \"%s\" in:\n%s", *line, outputs[block]);
     }
     cr_assert_gt(promises, 3);
+    return run.out;
 }
 
 static const char install[] = "cmake --install \"$2\" --prefix usr >/dev/null\n"
@@ -41,18 +48,18 @@ static const char install[] = "cmake --install \"$2\" --prefix usr >/dev/null\n"
 
 Test(guides, check_a_c_runtime)
 {
-    follow("guide-c.md", install);
+    follow("docs/guide-c.md", install);
 }
 
 Test(guides, check_a_cpp_coroutine_type)
 {
-    follow("guide-cpp.md", install);
+    follow("docs/guide-cpp.md", install);
 }
 
 Test(guides, check_a_dotnet_library)
 {
     require_msbuild();
-    follow("guide-dotnet.md",
+    follow("docs/guide-dotnet.md",
            COPY_PACKAGES "export HOME=$PWD PACKAGES=$PWD/packages NuGetAudit=false\n"
                          "unset NUGET_PACKAGES DOTNET_CLI_HOME; PATH=$HOME/.dotnet/tools:$PATH\n"
                          /* MSBuild reads it as the property of that name. */
@@ -63,6 +70,15 @@ Test(guides, check_a_dotnet_library)
 Test(guides, find_a_race_in_your_own_test)
 {
     require_msbuild();
-    follow("guide-explore.md",
-           "export PATH=$2/bin:$PATH NuGetAudit=false; mkdir empty; cd empty\n");
+    const char *output =
+        follow("docs/guide-explore.md",
+               "export PATH=$2/bin:$PATH NuGetAudit=false; mkdir empty; cd empty\n");
+
+    g_auto(GStrv) readme = split_at_fences("README.md");
+    char **example = readme;
+    while (*example && !g_str_has_prefix(*example, "text\n"))
+        example++;
+    cr_assert_not_null(*example);
+    cr_expect(strstr(output, *example + strlen("text\n")), "the README's finding is not in:\n%s",
+              output);
 }
