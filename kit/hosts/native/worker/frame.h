@@ -29,6 +29,12 @@ static inline void kill_frame(void *frame, size_t size)
     awc_poison(frame, size);
 }
 
+static inline void report_lost_machine(awc_test *t)
+{
+    awc_fail_with(t, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
+                  "The state machine that was resumed had been freed, cleared or overwritten.");
+}
+
 /* Fails the case otherwise. A type's alignment divides its size, so some sizes need less. */
 static inline bool is_aligned(awc_test *t, const void *machine, size_t size)
 {

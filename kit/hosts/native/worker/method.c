@@ -19,12 +19,13 @@ enum {
 
 /* clang-format off */
 #define DEFINE_METHOD(name, kind, ballast_words)                                                   \
-    AWC_ASYNC_AS(static, kind, hosted, name, AWC_PARAMS((awc_call *, call)), AWC_AWAITS(probe_awaiter),    \
+    AWC_ASYNC_AS(static, kind, hosted, name, AWC_PARAMS((awc_call *, call)),                       \
+                 AWC_AWAITS(probe_awaiter),                                                        \
                  AWC_LOCALS(awc_locals locals; uint64_t ballast[ballast_words];))                  \
     {                                                                                              \
         for (;;) {                                                                                 \
             awc_instruction next;                                                                  \
-            probe_awaiter_result awaited;                                                                  \
+            probe_awaiter_result awaited;                                                          \
             carry_ballast(self->call, self->ballast, ballast_words, self->locals.position);        \
             awc_method_next(self->call, &self->locals, &next);                                     \
             if (next.operation == AWC_OP_RETURN) {                                                 \
@@ -37,7 +38,7 @@ enum {
                 awc_method_finally(self->call);                                                    \
                 AWC_THROW(error);                                                                  \
             }                                                                                      \
-            AWC_AWAIT(probe_awaiter, probe_awaiter_for(&next), &awaited);                                          \
+            AWC_AWAIT(probe_awaiter, probe_awaiter_for(&next), &awaited);                          \
             if (awc_method_awaited(self->call, &awaited.outcome)) {                                \
                 awc_method_finally(self->call);                                                    \
                 AWC_THROW(awaited.error);                                                          \
@@ -85,8 +86,7 @@ static bool may_move(int state, awc_call *call)
                 : "The method was resumed from its caller's stack frame, after the call had "
                   "returned: the builder kept a pointer to the state machine, and not a copy.");
     } else if (!awc_is_case_memory(call) || state < AWC_STATE_FINISHED || state > 0) {
-        awc_fail_with(t, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
-                      "The state machine that was resumed had been freed, cleared or overwritten.");
+        report_lost_machine(t);
     } else if (state == AWC_STATE_FINISHED) {
         awc_fail_with(t, AWC_BREACH_EARLY_RESUME, AWC_SYMPTOM_WRONG,
                       "The method was resumed again after it had finished.");

@@ -50,8 +50,7 @@ static bool may_move(const machine *self)
 {
     awc_test *t = awc_native_test;
     if (!awc_is_case_memory(self->call)) {
-        awc_fail_with(t, AWC_BREACH_STALE_MACHINE, AWC_SYMPTOM_WRONG,
-                      "The state machine that was resumed had been freed, cleared or overwritten.");
+        report_lost_machine(t);
         return false;
     }
     return is_aligned(t, self, self->call->machine_size);

@@ -1,24 +1,16 @@
 /* What the C++ calls: it leads a coroutine's body through its script, and takes what awaits give.
  */
 #include "hosts/native/worker/coroutines/state.h"
+#include "hosts/native/worker/frame.h"
 
 #include <string.h>
-
-/* Locals that only make the frame larger. They change at every step. */
-static void carry_ballast(awc_call *call, uint64_t *words, uint32_t position)
-{
-    for (size_t i = 1; call->method == AWC_METHOD_LARGE && i < AWC_CO_LARGE_LOCALS; i++) {
-        if (words[i] != (position ? position + i : 0))
-            awc_method_locals_damaged(call);
-        words[i] = position + 1 + i;
-    }
-}
 
 static void follow_script(awc_call *call, uint64_t *words, awc_instruction *next)
 {
     awc_locals locals;
     memcpy(&locals, words, sizeof locals);
-    carry_ballast(call, words, locals.position);
+    if (call->method == AWC_METHOD_LARGE)
+        carry_ballast(call, words + 1, AWC_CO_LARGE_LOCALS - 1, locals.position);
     awc_method_next(call, &locals, next);
     memcpy(words, &locals, sizeof locals);
 }
