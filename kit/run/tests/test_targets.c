@@ -85,6 +85,20 @@ Test(targets, checking_nothing_is_never_a_success)
     assert_contains(run.out, "Did you mean \\\"victim\\\"?");
 }
 
+Test(targets, a_consumer_past_the_limit_is_a_gap)
+{
+    char *plugin =
+        test_file("many.c", "#include <awaitcheck/plugin.h>\n"
+                            "static void *create(void *task) { return task; }\n"
+                            "static const awc_consumer ways[18] = {[0 ... 16] = {\"way\"}};\n"
+                            "static const awc_task_type job = {\"job\", .source_create = create, "
+                            ".consumers = ways};\n"
+                            "AWC_PLUGIN(&job);\n");
+    cli_result run = CLI("run", plugin, "--checkers", "rules");
+    assert_status(run, 3);
+    assert_contains(run.out, "at most 16 consumers");
+}
+
 Test(targets, an_unknown_rule_or_token_is_refused)
 {
     expect_refusal(CLI("run", UNRULY, "--rule", "locals-survives"),

@@ -76,9 +76,11 @@ Test(evidence, code_without_hooks_is_sampled)
     BUILD("cc", SHARED, BASE, HERE "/protocol.c");
     expect_sampled(CHECK_PLUGIN, "unknown_call", "it was not compiled with -fsanitize=thread");
 
-    BUILD("cc", "-c", "-fPIC", "-w", "-I", AWC_BUILD_DIR "/include", HERE "/protocol.c");
-    BUILD("clang", "-fsanitize=thread", SHARED, BASE, "protocol.o");
-    expect_sampled(CHECK_PLUGIN, "unknown_call", "protocol.c was not compiled");
+    /* Its name begins as those of the toolchain's own files do. */
+    BUILD("cc", "-c", "-fPIC", "-w", "-I", AWC_BUILD_DIR "/include",
+          test_file("crtp.c", "#include \"" HERE "/protocol.c\""));
+    BUILD("clang", "-fsanitize=thread", SHARED, BASE, "crtp.o");
+    expect_sampled(CHECK_PLUGIN, "unknown_call", "crtp.c was not compiled");
 
     BUILD("clang", "-fsanitize=thread", "-DINLINE_ASSEMBLY", SHARED, BASE, HERE "/protocol.c");
     expect_sampled(CHECK_PLUGIN, "unknown_call", "atomic instructions");

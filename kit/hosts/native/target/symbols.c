@@ -134,6 +134,13 @@ bool awc_symbols_have_gcc_instrumentation(awc_symbols *symbols)
     return false;
 }
 
+static bool is_toolchain_file(const char *name)
+{
+    return g_regex_match_simple(
+        "^$|^(crt([1in]|begin|end|stuff|fastmath|prec)|libgcc2)\\.[cS]$|\\.oS?$", name, G_REGEX_RAW,
+        0);
+}
+
 /* The symbol table lists each file, followed by its local symbols. Both compilers give every
  * instrumented file a constructor. */
 char *awc_symbols_find_uninstrumented(awc_symbols *symbols)
@@ -148,10 +155,7 @@ char *awc_symbols_find_uninstrumented(awc_symbols *symbols)
             has_files = true;
             if (suspect)
                 break;
-            bool is_users = *name && !g_str_has_prefix(name, "crt") &&
-                            !g_str_has_prefix(name, "libgcc") && !g_str_has_suffix(name, ".o") &&
-                            !g_str_has_suffix(name, ".oS");
-            suspect = is_users ? name : NULL;
+            suspect = is_toolchain_file(name) ? NULL : name;
         } else if (name &&
                    (g_str_has_prefix(name, "tsan.module_ctor") || strstr(name, GCC_CONSTRUCTOR))) {
             suspect = NULL;

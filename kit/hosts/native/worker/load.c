@@ -172,6 +172,10 @@ static void describe(awc_subject *subject, awc_loaded_type *loaded)
     } else if (!has_builder(type) && !type->source_create) {
         subject->standing = AWC_UNDRIVABLE;
         subject->standing_reason = "its table has neither a builder nor `source_create`";
+    } else if (type->consumers && type->consumers[subject->consumer_count].name) {
+        subject->standing = AWC_UNDRIVABLE;
+        subject->standing_reason =
+            text("its table may have at most %d consumers", AWC_MAX_CONSUMERS);
     } else if (missing_companion(type)) {
         subject->standing = AWC_UNDRIVABLE;
         subject->standing_reason =
