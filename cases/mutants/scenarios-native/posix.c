@@ -7,6 +7,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <sys/timerfd.h>
 #include <threads.h>
@@ -211,6 +212,38 @@ PAIR(frees_before_joining)
     if (mended)
         pthread_join(writer, NULL);
     free(cell);
+}
+
+static char name[4] = "a";
+
+static void *lengthen(void *unused)
+{
+    name[1] = 'b';
+    return unused;
+}
+
+/* Only the C library reads the name. */
+#define READS_A_CHANGING_STRING(function, holds)                                                   \
+    PAIR(function##_races_a_writer)                                                                \
+    {                                                                                              \
+        pthread_t writer = start(lengthen);                                                        \
+        if (mended)                                                                                \
+            pthread_join(writer, NULL);                                                            \
+        assert((holds) != mended);                                                                 \
+        if (!mended)                                                                               \
+            pthread_join(writer, NULL);                                                            \
+    }
+READS_A_CHANGING_STRING(strlen, strlen(name) == 1)
+READS_A_CHANGING_STRING(strcmp, strcmp("a", name) == 0)
+READS_A_CHANGING_STRING(strchr, !strchr(name, 'b'))
+READS_A_CHANGING_STRING(memchr, !memchr(name, 'b', sizeof name))
+
+AWC_SCENARIO(a_pipe_takes_a_long_write_whole)
+{
+    static const char bytes[10000];
+    int ends[2];
+    int error = pipe(ends);
+    assert(!error && write(ends[1], bytes, sizeof bytes) == sizeof bytes);
 }
 
 static void *install(void *unused)

@@ -45,6 +45,10 @@ Test(scenarios, in_c)
                            {"rings_before_posting", FAILS, "call poll"},
                            {"spins_and_then_blocks", FAILS, "Deadlock"},
                            {"frees_before_joining", FAILS, "had freed it"},
+                           {"strlen_races_a_writer", FAILS, "strlen"},
+                           {"strcmp_races_a_writer", FAILS, "strcmp"},
+                           {"strchr_races_a_writer", FAILS, "strchr"},
+                           {"memchr_races_a_writer", FAILS, "memchr"},
                            {"one_barrier_short", FAILS, "count == 2"},
                            {"opens_a_file", NULL, "it calls fopen"},
                            {NULL}});

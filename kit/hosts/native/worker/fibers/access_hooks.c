@@ -100,6 +100,66 @@ static int hooked_memcmp(const void *first, const void *second, size_t size)
     return memcmp(first, second, size);
 }
 
+/* How far a search reads is known only by trying it. Should another thread change that before the
+ * step is taken, it has written within the range, which is the conflict that matters. */
+static void read_string(const char *text, size_t limit, uintptr_t site)
+{
+    size_t length = strnlen(text, limit);
+    awc_plain_access(text, length < limit ? length + 1 : limit, false, site);
+}
+
+static size_t hooked_strlen(const char *text)
+{
+    read_string(text, PTRDIFF_MAX, AWC_SITE);
+    return strlen(text);
+}
+
+static size_t hooked_strnlen(const char *text, size_t limit)
+{
+    read_string(text, limit, AWC_SITE);
+    return strnlen(text, limit);
+}
+
+static int compare_at(const char *first, const char *second, size_t limit, uintptr_t site)
+{
+    size_t same = 0;
+    while (same < limit && first[same] && first[same] == second[same])
+        same++;
+    size_t compared = same < limit ? same + 1 : limit;
+    awc_plain_access(first, compared, false, site);
+    awc_plain_access(second, compared, false, site);
+    return strncmp(first, second, limit);
+}
+
+static int hooked_strcmp(const char *first, const char *second)
+{
+    return compare_at(first, second, PTRDIFF_MAX, AWC_SITE);
+}
+
+static int hooked_strncmp(const char *first, const char *second, size_t limit)
+{
+    return compare_at(first, second, limit, AWC_SITE);
+}
+
+static const char *hooked_strchr(const char *text, int byte)
+{
+    awc_plain_access(text, (size_t)(strchrnul(text, byte) - text) + 1, false, AWC_SITE);
+    return strchr(text, byte);
+}
+
+static const char *hooked_strrchr(const char *text, int byte)
+{
+    read_string(text, PTRDIFF_MAX, AWC_SITE);
+    return strrchr(text, byte);
+}
+
+static const void *hooked_memchr(const char *bytes, int byte, size_t size)
+{
+    const char *found = memchr(bytes, byte, size);
+    awc_plain_access(bytes, found ? (size_t)(found - bytes) + 1 : size, false, AWC_SITE);
+    return memchr(bytes, byte, size);
+}
+
 static void do_nothing(void)
 {
 }
@@ -136,5 +196,12 @@ const awc_hook awc_access_hooks[] = {
     STRING_HOOKS("memset", hooked_memset),
     STRING_HOOK("memcmp", hooked_memcmp),
     STRING_HOOK("bcmp", hooked_memcmp),
+    STRING_HOOK("memchr", hooked_memchr),
+    STRING_HOOK("strlen", hooked_strlen),
+    STRING_HOOK("strnlen", hooked_strnlen),
+    STRING_HOOK("strcmp", hooked_strcmp),
+    STRING_HOOK("strncmp", hooked_strncmp),
+    STRING_HOOK("strchr", hooked_strchr),
+    STRING_HOOK("strrchr", hooked_strrchr),
     AWC_EACH_ANNOTATION(ANNOTATION_HOOK) AWC_EACH_ANNOTATION_WITH_HANDLE(HANDLE_HOOK){NULL},
 };

@@ -147,11 +147,18 @@ static ssize_t write_at(int descriptor, const void *bytes, size_t size, uintptr_
     if (descriptor == STDOUT_FILENO || descriptor == STDERR_FILENO)
         return write(descriptor, bytes, size);
     awc_plain_access(bytes, size, false, site);
-    await_transfer(descriptor, POLLOUT, "write", site);
-    /* A pipe that is ready has room for this much. */
-    ssize_t count = write(descriptor, bytes, size < PIPE_BUF ? size : PIPE_BUF);
-    announce_change();
-    return count;
+    /* A pipe that is ready has room for PIPE_BUF bytes, so a longer write waits for each piece. */
+    for (size_t done = 0;; done += PIPE_BUF) {
+        size_t left = size - done;
+        await_transfer(descriptor, POLLOUT, "write", site);
+        ssize_t count =
+            write(descriptor, (const char *)bytes + done, left < PIPE_BUF ? left : PIPE_BUF);
+        announce_change();
+        if (count < 0)
+            return done ? (ssize_t)done : count;
+        if (count < PIPE_BUF || left == PIPE_BUF)
+            return (ssize_t)done + count;
+    }
 }
 
 static ssize_t hooked_read(int descriptor, void *bytes, size_t size)

@@ -11,7 +11,7 @@ static const char *const harmless[] = {
     "pthread_[gs]et@(name_np|affinity_np|schedparam|cancelstate|canceltype)", "pthread_testcancel",
     "@(mtx|cnd|sem)_@(init|destroy)",
     "get@(pid|env|pagesize|_nprocs)", "sysconf", "sched_getaffinity", "clock_getres",
-    "str@(len|nlen|cmp|ncmp|chr|rchr|str|error)", "?(__isoc23_)strto?(u)l?(l)", "atoi", "mem@(chr|mem)",
+    "strerror", "?(__isoc23_)strto?(u)l?(l)", "atoi",
     "@(sin|cos|pow|exp|log|log2|sqrt|floor|ceil|round|fmod)?(f)",
     "?(__)?(v)?(f|sn)printf?(_chk)", "?(f)put@(s|c|char)", "fwrite", "fflush", "perror",
     NULL,
