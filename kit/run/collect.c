@@ -106,6 +106,20 @@ static bool is_wanted(const awc_policy *policy, int rule)
     return false;
 }
 
+bool awc_may_need_checker(const awc_subject_facts *subject, const awc_policy *policy,
+                          awc_checker checker)
+{
+    for (int rule = 0; rule < AWC_RULE_COUNT && !policy->replay; rule++) {
+        bool has_variants = false;
+        for (int form = 0; form < AWC_FORM_COUNT; form++)
+            has_variants |= subject->about.plans[rule].variants[form] > 0;
+        if (awc_rules[rule].checker == checker && has_variants && is_wanted(policy, rule) &&
+            !awc_config_claims(policy->config, subject->about.name, awc_rules[rule].lifted_by))
+            return true;
+    }
+    return false;
+}
+
 static void run_rules(collector *self)
 {
     const int *order = awc_rule_order();

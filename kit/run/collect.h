@@ -8,5 +8,8 @@
 
 void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
                        const awc_policy *policy);
+/* As far as can be told before any case has run. */
+bool awc_may_need_checker(const awc_subject_facts *subject, const awc_policy *policy,
+                          awc_checker checker);
 
 #endif

@@ -8,11 +8,12 @@
 typedef struct awc_open_target {
     awc_target *target; /* NULL if facts->error says why not */
     awc_target_facts *facts;
-    awc_worker *_Atomic spare_worker;
     struct {
         GMutex lock;
         awc_launch *launch;
         GError *error;
+        awc_worker *spare_worker; /* it has loaded the target, and run no case */
+        bool is_in_use;
     } checkers[AWC_CHECKER_COUNT];
 } awc_open_target;
 
@@ -26,5 +27,9 @@ void awc_inventory_find_sources(const awc_open_target *open, awc_subject_facts *
 
 /* Builds what the checker needs, the first time. May be called on any thread. */
 const awc_launch *awc_inventory_launch(awc_open_target *open, awc_checker checker, GError **error);
+/* A worker that has run no case, for the caller to free. */
+awc_worker *awc_inventory_worker(awc_open_target *open, awc_checker checker, GError **error);
+/* Gets the checker's first worker ready, unless it has been asked for already. */
+void awc_inventory_start_ahead(awc_open_target *open, awc_checker checker);
 
 #endif

@@ -129,6 +129,16 @@ static void *do_jobs(void *data)
     return NULL;
 }
 
+/* Builds the first subject's later checkers and starts their workers, on a processor to spare. */
+static void start_checkers_ahead(run *self)
+{
+    job first = g_array_index(self->jobs, job, 0);
+    const awc_policy own = awc_policy_for(&self->policy, first.subject->framework);
+    for (int checker = AWC_CHECKER_RULES + 1; checker < AWC_CHECKER_COUNT; checker++)
+        if (awc_may_need_checker(first.subject, &own, checker))
+            awc_inventory_start_ahead(first.target, checker);
+}
+
 static unsigned usable_processors(void)
 {
     cpu_set_t allowed;
@@ -166,10 +176,14 @@ awc_results *awc_run(const awc_run_options *options, GError **error)
     if (!prepare(&self, options, error))
         return NULL;
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    unsigned at_once = MIN(options->jobs ? options->jobs : usable_processors(), self.jobs->len);
-    while (threads->len + 1 < at_once)
+    unsigned at_once = options->jobs ? options->jobs : usable_processors();
+    while (threads->len < MIN(at_once - 1, self.jobs->len))
         g_ptr_array_add(threads, g_thread_new("collect", do_jobs, &self));
-    do_jobs(&self);
+    /* A worker dies with the thread that started it, so this one has to be the last to end. */
+    if (self.jobs->len >= at_once)
+        do_jobs(&self);
+    else if (self.jobs->len)
+        start_checkers_ahead(&self);
     for (guint i = 0; i < threads->len; i++)
         g_thread_join(threads->pdata[i]);
 

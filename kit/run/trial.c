@@ -14,12 +14,8 @@ void awc_trials_end_worker(awc_trials *trials, awc_checker checker)
 static awc_worker *worker_for(awc_trials *trials, awc_checker checker, GError **error)
 {
     awc_worker **worker = &trials->workers[checker];
-    if (!*worker && checker == AWC_CHECKER_RULES)
-        *worker = atomic_exchange(&trials->target->spare_worker, NULL);
-    const awc_launch *launch =
-        *worker ? NULL : awc_inventory_launch(trials->target, checker, error);
-    if (launch)
-        *worker = awc_worker_new(launch);
+    if (!*worker)
+        *worker = awc_inventory_worker(trials->target, checker, error);
     return *worker;
 }
 
