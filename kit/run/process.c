@@ -191,12 +191,21 @@ static char *find_passed_limit(const awc_process *process, limit_watch *watch)
     return NULL;
 }
 
+static unsigned set_up_seconds(void)
+{
+    guint64 seconds = SET_UP_SECONDS;
+    const char *chosen = g_getenv("AWAITCHECK_SET_UP_SECONDS");
+    if (chosen)
+        g_ascii_string_to_unsigned(chosen, 10, 0, CASE_SECONDS, &seconds, NULL);
+    return (unsigned)seconds;
+}
+
 char *awc_process_exchange(awc_process *process, bool allows_set_up)
 {
     g_string_truncate(process->output, 0);
     unsigned effort = 1 + process->page->briefing.extra_effort;
     send(process->socket, "", 1, MSG_NOSIGNAL);
-    limit_watch watch = {.least_seconds = allows_set_up ? SET_UP_SECONDS : 0,
+    limit_watch watch = {.least_seconds = allows_set_up ? set_up_seconds() : 0,
                          .effort = effort,
                          .began = g_get_monotonic_time()};
     watch.last_check = watch.began;

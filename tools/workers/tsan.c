@@ -3,24 +3,6 @@
 #include "hosts/native/worker/checkers/runners.h"
 #include "worker/serve.h"
 
-#include <string.h>
-
-/* clang 15 and later call these, which an older runtime lacks. */
-__attribute__((weak)) void *__tsan_memcpy(void *to, const void *from, size_t size)
-{
-    return memcpy(to, from, size);
-}
-
-__attribute__((weak)) void *__tsan_memmove(void *to, const void *from, size_t size)
-{
-    return memmove(to, from, size);
-}
-
-__attribute__((weak)) void *__tsan_memset(void *to, int byte, size_t size)
-{
-    return memset(to, byte, size);
-}
-
 int main(int argc, char **argv)
 {
     static const awc_worker_program program = {

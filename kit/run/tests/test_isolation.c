@@ -29,6 +29,7 @@ Test(isolation, stack_overflow)
 
 Test(isolation, endless_loop_that_floods_the_output)
 {
+    g_setenv("AWAITCHECK_SET_UP_SECONDS", "0", TRUE);
     expect_one_lost_case("-DON_CANCEL=for(;;)puts(\"again\")", "looped without end");
 }
 

@@ -199,6 +199,7 @@ Test(subjects, a_status_is_found_by_convention)
 
 Test(subjects, a_subject_that_misbehaves_costs_only_itself)
 {
+    g_setenv("AWAITCHECK_SET_UP_SECONDS", "0", TRUE);
     cli_result run = CHECK(
         "--rule", "body-starts-once",
         SOURCE_FILE(
