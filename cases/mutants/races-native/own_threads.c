@@ -17,10 +17,16 @@ static work *_Atomic queue;
 static atomic_uint arrivals; /* a futex */
 static void (*await_work)(void);
 
+static void wait_if(bool was_empty, bool looks_again);
+
+/* Only its first waits are its own, or real threads would sometimes meet a defect by luck. */
 static void *serve(void *unused)
 {
-    for (;;) {
-        await_work();
+    for (unsigned waits = 0;; waits++) {
+        if (waits < 3)
+            await_work();
+        else
+            wait_if(false, true);
         pthread_mutex_lock(&lock);
         work taken = *queue;
         free(queue);
@@ -93,7 +99,7 @@ static void wait_in_two_stages(bool looks_again)
 {
     struct timespec limit;
     clock_gettime(CLOCK_MONOTONIC, &limit);
-    limit.tv_nsec += 100000;
+    limit.tv_nsec += 900000000;
     limit.tv_sec += limit.tv_nsec / 1000000000;
     limit.tv_nsec %= 1000000000;
     pthread_mutex_lock(&lock);

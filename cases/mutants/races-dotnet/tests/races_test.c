@@ -58,7 +58,7 @@ static void expect_the_same_on_one_processor(cli_result mutants)
     keep_to_one_processor();
 
     cli_result again =
-        EXPLORE(RACE_MUTANTS, "--type", names[0], "--type", names[1], "--type", names[2]);
+        TWO_ACTORS(RACE_MUTANTS, "--type", names[0], "--type", names[1], "--type", names[2]);
 
     cr_expect_eq(again.status, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
@@ -69,9 +69,9 @@ static void expect_the_same_on_one_processor(cli_result mutants)
 /* The searches are slow, so one report serves every check. */
 Test(races, each_mutant_is_caught_and_shown_alike_every_time_and_no_twin_is_accused)
 {
-    cli_result mutants = EXPLORE(RACE_MUTANTS);
+    cli_result mutants = TWO_ACTORS(RACE_MUTANTS);
 
-    EXPECT_MUTANTS("races-dotnet", mutants, EXPLORE(RACE_TWINS));
+    EXPECT_MUTANTS("races-dotnet", mutants, TWO_ACTORS(RACE_TWINS));
     expect_both_machines(mutants);
     expect_two_preemptions_where_two_are_needed(mutants);
     expect_a_trace_with_methods_values_and_lines_that_replays(mutants);

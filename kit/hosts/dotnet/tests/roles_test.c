@@ -142,11 +142,14 @@ Test(roles, a_builder_that_accepts_only_its_own_awaiters_is_checked_through_a_ho
 
     cli_result sound = CHECK(SOURCE_FILE("Sound.cs", JOB("Acme", ONLY_ITS_OWN)), "--strict",
                              "--rule", "locals-*", "--rule", "flow-on-*");
-    cli_result broken = SMOKE(SOURCE_FILE("Broken.cs", JOB("Acme", ONLY_ITS_OWN, LOSES_ITS_TASK)));
+    /* The hook may resume on the pool, and only under the scheduler is the order then fixed. */
+    cli_result broken =
+        CLI_JSON("--rule", "result-after-suspension",
+                 SOURCE_FILE("Broken.cs", JOB("Acme", ONLY_ITS_OWN, LOSES_ITS_TASK)));
 
     assert_role(sound, "Acme.Job<T>", "task-type", "flow-on-unsafe-path");
     assert_verdict(sound, "Acme.Job<T>", "flow-on-plain-path", "skip");
-    assert_one_failure(broken, "Acme.Job<T>", "task-exists-before-copy", "never did");
+    assert_one_failure(broken, "Acme.Job<T>", "task-read-after-finish", "never did");
 }
 
 Test(roles, an_internal_struct_source_and_one_that_a_task_type_holds_are_subjects)
