@@ -101,6 +101,8 @@ void __tsan_on_report(void *report)
     void *trace[1];
     __tsan_get_report_data(report, &description, &unused, &unused, &accesses, &unused, &unused,
                            &threads, &unused, trace, 1);
+    /* TSan stops checking reads of an address that it has reported, until it is mapped again. */
+    awc_renew_arena();
     race found;
     if (accesses == 2 && !has_report && read_access(report, 0, threads, &found.later) &&
         read_access(report, 1, threads, &found.earlier)) {

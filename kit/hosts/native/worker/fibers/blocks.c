@@ -17,6 +17,7 @@ enum {
 
 static char *arena;
 static size_t used;
+static bool must_renew;
 static awc_block blocks[MAX_BLOCKS];             /* by address */
 static awc_block early_blocks[MAX_EARLY_BLOCKS]; /* older than the schedule, which has freed them */
 static unsigned block_count, early_count;
@@ -46,16 +47,27 @@ awc_block *awc_new_blocks(unsigned *count)
     return blocks;
 }
 
+void awc_renew_arena(void)
+{
+    must_renew = true;
+}
+
+static void map_arena(void)
+{
+    void *mapped =
+        mmap(arena, ARENA_SIZE, PROT_READ | PROT_WRITE,
+             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | (arena ? MAP_FIXED : 0), -1, 0);
+    if (mapped == MAP_FAILED)
+        awc_sched_give_up("there is no memory for the explorer");
+    arena = mapped;
+    must_renew = false;
+    awc_poison(arena, ARENA_SIZE);
+}
+
 awc_block *awc_block_new(size_t alignment, size_t size)
 {
-    if (!arena) {
-        void *mapped = mmap(NULL, ARENA_SIZE, PROT_READ | PROT_WRITE,
-                            MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-        if (mapped == MAP_FAILED)
-            awc_sched_give_up("there is no memory for the explorer");
-        arena = mapped;
-        awc_poison(arena, ARENA_SIZE);
-    }
+    if (!arena || (must_renew && !used))
+        map_arena();
     alignment = alignment < alignof(max_align_t) ? alignof(max_align_t) : alignment;
     char *begin = (char *)(((uintptr_t)arena + used + RED_ZONE + alignment - 1) & -alignment);
     if (block_count == MAX_BLOCKS || size > ARENA_SIZE ||

@@ -163,6 +163,8 @@ awc_block *awc_block_from_earlier(void *begin);
 awc_block *awc_new_blocks(unsigned *count);
 /* Frees the schedule's blocks and undoes its writes. */
 void awc_roll_back_memory(void);
+/* Has the memory of the blocks mapped afresh, at the same address, for the next schedule. */
+void awc_renew_arena(void);
 
 /* heap.c */
 
