@@ -50,8 +50,7 @@ static char *installed_word(const char *relative)
 
 static void put_commands(GString *out, const pitfall *entry, const char *folder)
 {
-    g_autofree char *safe = g_strconcat(*folder == '-' ? "./" : "", folder, NULL);
-    g_autofree char *place = awc_shell_word(safe);
+    g_autofree char *place = awc_shell_path(folder);
     g_autofree char *headers = installed_word("include");
     g_autofree char *runtime = installed_word("lib/libawrt.a");
     g_string_append_printf(out, "Wrote %s. To run it, and likewise each other version:\n  cd %s\n",
