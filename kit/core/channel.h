@@ -39,6 +39,7 @@ typedef struct awc_description {
     uint32_t subject_count;
     char name[AWC_MAX_NAME];
     awc_location location;
+    awc_location members[AWC_MAX_MEMBERS]; /* each has its name as its function */
     int32_t role;
     int32_t standing;
     char standing_reason[1024];

@@ -46,6 +46,7 @@ typedef struct awc_rule {
     const char *claimed_value;      /* of a trait: the value that the claim promises */
     const char *lifted_by;          /* the claim that lifts the rule, or NULL */
     const char *const *narrowed_by; /* the claims under which its case tries less */
+    const char *const *member;      /* where the defect usually is; the trace picks among several */
     const char *const *pitfalls;    /* the names of those in the gallery that break the rule */
 } awc_rule;
 

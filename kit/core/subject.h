@@ -180,10 +180,23 @@ typedef struct awc_subject_ops {
     bool (*is_runtime_thread)(int thread_id);
 } awc_subject_ops;
 
+enum {
+    AWC_MAX_MEMBERS = 12
+};
+
+/* Where a member of the builder or the awaiter is written. */
+typedef struct awc_member_place {
+    const char *name; /* as in C#, such as "SetResult"; NULL in an unused entry */
+    const char *file; /* or NULL */
+    int line;
+    uint64_t address; /* as in awc_location */
+} awc_member_place;
+
 struct awc_subject {
     const char *name;
     const char *file; /* where it is declared, or NULL */
     int line;
+    awc_member_place members[AWC_MAX_MEMBERS];
     awc_standing standing;
     const char *standing_reason;
     awc_role role;

@@ -54,7 +54,8 @@ struct awc_target {
      * output. May be called on several threads at once. */
     void (*annotate)(awc_target *target, awc_checker checker, awc_observation *observation,
                      const char *output);
-    /* Optional: replaces a path that the build has disguised with that of the file here. */
+    /* Optional: gives a location the path of its file here, in place of an address or of a path
+     * that the build has disguised. May be called on several threads at once. */
     void (*find_source)(const awc_target *target, awc_location *location);
     void (*free)(awc_target *target);
 };

@@ -1,4 +1,5 @@
 /* One page that needs no other file and runs no script. */
+#include "report/coverage.h"
 #include "report/markup.h"
 #include "report/phrases.h"
 #include "report/race_steps.h"
@@ -103,9 +104,12 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
     g_autofree char *scope = awc_phrase_scope(subject, finding);
     g_autofree char *replay = awc_phrase_replay(results, subject, finding);
     g_autofree char *key = awc_finding_key(subject, finding);
-    awc_markup(out, "<article class=\"finding\" id=\"s%u-%s\"><h3>", subject_index, key);
+    awc_markup(out, "<details class=\"finding\"%s><summary><h3>",
+               finding->verdict == AWC_VERDICT_FAIL ? " open" : "");
     put_badge(out, awc_verdict_names[finding->verdict]);
-    awc_markup(out, " %s &middot; %s</h3>\n<p class=\"soft\">%s", subject->name, rule->id, scope);
+    /* A link to what is inside unfolds the finding. */
+    awc_markup(out, " %s &middot; %s</h3></summary>\n<p class=\"soft\" id=\"s%u-%s\">%s",
+               subject->name, rule->id, subject_index, key, scope);
     if (*location->file)
         awc_markup(out, " &middot; <code>%s:%d</code>", location->file, MAX(location->line, 1));
     g_autofree char *summary = awc_phrase_summary(finding);
@@ -130,7 +134,7 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
                    awc_plural(finding->blocked_count));
     if (replay)
         awc_markup(out, "<pre>%s</pre>\n", replay);
-    g_string_append(out, "</article>\n");
+    g_string_append(out, "</details>\n");
 }
 
 static void put_findings(GString *out, const awc_results *results)
@@ -260,6 +264,12 @@ void awc_report_html(GString *out, const awc_results *results,
     g_string_append_printf(out, "<style>\n%s</style></head>\n", (const char *)style_sheet);
     awc_markup(out, "<body><h1>awaitcheck</h1>\n<p class=\"outcome %s\">%s</p>\n",
                awc_subject_verdict_names[awc_overall_verdict(results)], outcome);
+    g_autofree char *checked = awc_phrase_checked(results),
+                    *unchecked = awc_phrase_not_checked(results);
+    if (checked)
+        put_prose(out, "Checked:", checked);
+    if (unchecked)
+        put_prose(out, "Not checked:", unchecked);
     put_overview(out, results);
     put_findings(out, results);
     if (results->subjects->len)

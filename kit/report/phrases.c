@@ -65,6 +65,11 @@ char *awc_phrase_replay(const awc_results *results, const awc_subject_result *su
                            *suffix ? " " : "", suffix);
 }
 
+const char *awc_baseline_command(awc_subject_kind kind)
+{
+    return kind == AWC_SCENARIOS ? "awaitcheck baseline --explore" : "awaitcheck baseline";
+}
+
 const char *awc_coverage_name(awc_coverage coverage)
 {
     static const char *const names[] = {"none", "exhausted", "bounded", "sampled"};

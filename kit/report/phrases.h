@@ -42,6 +42,7 @@ typedef struct awc_placed_finding {
 /* The awc_placed_finding of each subject in turn. */
 GArray *awc_findings_with(const awc_results *results, awc_verdict verdict);
 awc_subject_verdict awc_overall_verdict(const awc_results *results);
+const char *awc_baseline_command(awc_subject_kind kind);
 const char *awc_coverage_name(awc_coverage coverage);
 /* "job.c:12", or "" if the file is unknown. */
 char *awc_phrase_line(const awc_location *location);

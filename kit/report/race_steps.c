@@ -82,12 +82,26 @@ static weight own_weight(const awc_event *event)
     return event->preempts ? SETTING : event->memory.use == AWC_USE_LOCK ? SAME_MEMORY : HIDDEN;
 }
 
+/* "Box.Set: writes Box.done" is said as "Box.Set: writes done". */
+static char *text_of(const awc_event *event)
+{
+    const char *function = event->location.function, *dot = strchr(function, '.');
+    const char *named = dot ? strstr(event->text, function) : NULL;
+    if (!named)
+        return g_strconcat(event->kind == AWC_EVENT_SWITCH ? "► " : "", event->text, NULL);
+    const char *rest = named + strlen(function);
+    g_autofree char *type = g_regex_escape_string(function, (int)(dot + 1 - function));
+    g_autofree char *pattern = g_strconcat("(?<=[ (])", type, NULL);
+    g_autoptr(GRegex) own_type = g_regex_new(pattern, 0, 0, NULL);
+    g_autofree char *shorter = g_regex_replace_literal(own_type, rest, -1, 0, "", 0, NULL);
+    return g_strdup_printf("%.*s%s", (int)(rest - event->text), event->text, shorter);
+}
+
 static awc_race_step step_of(const awc_event *event)
 {
     bool is_switch = event->kind == AWC_EVENT_SWITCH;
     return (awc_race_step){event, awc_actor_of(event), awc_phrase_line(&event->location),
-                           is_switch ? NULL : awc_source_text(&event->location),
-                           g_strconcat(is_switch ? "► " : "", event->text, NULL)};
+                           is_switch ? NULL : awc_source_text(&event->location), text_of(event)};
 }
 
 static void clear_step(void *data)

@@ -23,7 +23,9 @@ awc_report_fn awc_report_msbuild;
 /* Workflow commands, and the Markdown of a step summary. */
 awc_report_fn awc_report_github_annotations, awc_report_github_summary;
 
-/* One finding as the text report shows it. */
+/* The first part of the text report. */
+awc_report_fn awc_report_findings;
+/* One finding as text that stands by itself. */
 void awc_report_finding(GString *out, const awc_results *results, const awc_subject_result *subject,
                         const awc_finding *finding, const awc_report_style *style);
 /* Draws awc_event values with a column for each copy of the state machine, or each thread. */

@@ -71,6 +71,16 @@ char **awc_text_wrap(const char *text, size_t width, bool split_words)
     return (char **)g_ptr_array_free(lines, FALSE);
 }
 
+awc_ink awc_ink_of(awc_verdict verdict)
+{
+    static const awc_ink inks[AWC_VERDICT_COUNT] = {
+        [AWC_VERDICT_PASS] = AWC_INK_GREEN,      [AWC_VERDICT_FAIL] = AWC_INK_RED,
+        [AWC_VERDICT_DEVIATES] = AWC_INK_YELLOW, [AWC_VERDICT_WAIVED] = AWC_INK_FAINT,
+        [AWC_VERDICT_BLOCKED] = AWC_INK_FAINT,   [AWC_VERDICT_SKIP] = AWC_INK_FAINT,
+    };
+    return inks[verdict];
+}
+
 void awc_put(GString *out, const awc_report_style *style, awc_ink ink, const char *format, ...)
 {
     static const char *const codes[] = {

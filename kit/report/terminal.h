@@ -17,6 +17,8 @@ typedef enum awc_ink {
     AWC_INK_YELLOW,
 } awc_ink;
 
+awc_ink awc_ink_of(awc_verdict verdict);
+
 /* Valid UTF-8 with control characters spelled out, except line feeds and tabs if `lines`. */
 char *awc_printable(const char *text, bool lines);
 /* In terminal cells. */

@@ -141,12 +141,16 @@ void awc_inventory_find_sources(const awc_open_target *open, awc_subject_facts *
     if (!target->find_source)
         return;
     target->find_source(target, &subject->about.location);
+    bool has_failure = false;
     AWC_EACH_FACT (fact, subject) {
+        has_failure |= fact->conclusion == AWC_BROKEN;
         if (fact->location)
             target->find_source(target, fact->location);
         for (guint i = 0; fact->trace && i < fact->trace->len; i++)
             target->find_source(target, &g_array_index(fact->trace, awc_event, i).location);
     }
+    for (int i = 0; has_failure && i < AWC_MAX_MEMBERS; i++)
+        target->find_source(target, &subject->about.members[i]);
 }
 
 void awc_inventory_close(awc_open_target *open)

@@ -71,6 +71,10 @@ void awc_description_make_safe(awc_description *description)
     MAKE_TEXT(description->error);
     MAKE_TEXT(description->name);
     MAKE_TEXT(description->location.file);
+    for (int i = 0; i < AWC_MAX_MEMBERS; i++) {
+        MAKE_TEXT(description->members[i].file);
+        MAKE_TEXT(description->members[i].function);
+    }
     MAKE_TEXT(description->standing_reason);
     MAKE_TEXT(description->fire_and_forget_reason);
     if (description->standing < AWC_CHECKABLE || description->standing > AWC_SWITCHED_OFF)

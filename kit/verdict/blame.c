@@ -29,7 +29,28 @@ static bool is_surer_than_failure(const awc_race *race)
            (race->shape == AWC_RACE_PREEMPTION && race->rival);
 }
 
-void awc_assign_blame(awc_finding *finding)
+/* "SetResult(1)", "task.OnCompleted" or "Create, Start". */
+static bool is_step_of(const awc_event *event, const char *member)
+{
+    g_autofree char *pattern = g_strdup_printf("(^|^task\\.|, )%s\\b", member);
+    return g_regex_match_simple(pattern, event->text, 0, 0);
+}
+
+static void blame_member(awc_finding *finding, const awc_location *members)
+{
+    const char *const *names = finding->rule->member;
+    const char *blamed = names[0];
+    AWC_EACH_EVENT (event, finding->trace) {
+        for (size_t i = 0; names[i] && names[1]; i++)
+            blamed = is_step_of(event, names[i]) ? names[i] : blamed;
+    }
+    for (int i = 0; blamed && i < AWC_MAX_MEMBERS; i++) {
+        if (g_str_equal(members[i].function, blamed))
+            finding->location = members[i];
+    }
+}
+
+static void blame_race(awc_finding *finding)
 {
     awc_race race = awc_finding_is_race(finding) ? awc_race_in(finding->trace) : (awc_race){0};
     if (!race.victim)
@@ -47,4 +68,11 @@ void awc_assign_blame(awc_finding *finding)
         finding->fix = fixes[race.shape];
         finding->pitfalls = NULL;
     }
+}
+
+void awc_assign_blame(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS])
+{
+    blame_race(finding);
+    if (!*finding->location.file)
+        blame_member(finding, members);
 }

@@ -7,6 +7,6 @@
 /* True if its trace is that of a schedule which the explorer chose. */
 bool awc_finding_is_race(const awc_finding *finding);
 /* The finding has its trace, its rule's advice, and the place where the case failed, if any. */
-void awc_assign_blame(awc_finding *finding);
+void awc_assign_blame(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS]);
 
 #endif

@@ -17,7 +17,7 @@ static awc_finding *add_finding(awc_subject_result *report, const awc_subject_fa
         finding->location = *example->location;
     if (example->trace)
         g_array_append_vals(finding->trace, example->trace->data, example->trace->len);
-    awc_assign_blame(finding);
+    awc_assign_blame(finding, subject->about.members);
     AWC_EACH_FACT (fact, subject) {
         if (fact->rule == example->rule && fact->conclusion != AWC_SKIPPED &&
             fact->conclusion != AWC_AVOIDED)

@@ -64,6 +64,12 @@ static void describe(worker *self, uint32_t index, awc_description *description)
     COPY_TEXT(description->name, subject->name);
     COPY_TEXT(description->location.file, subject->file);
     description->location.line = subject->line;
+    for (int i = 0; i < AWC_MAX_MEMBERS; i++) {
+        const awc_member_place *member = &subject->members[i];
+        description->members[i] = (awc_location){.line = member->line, .address = member->address};
+        COPY_TEXT(description->members[i].file, member->file);
+        COPY_TEXT(description->members[i].function, member->name);
+    }
     description->can_find_obstacles = subject->ops->find_obstacle != NULL;
     description->is_coroutine = subject->coroutine != NULL;
     description->role = subject->role;

@@ -23,8 +23,10 @@ static awc_event access_at(int line, uint8_t thread, awc_use use, uint64_t addre
 
 static awc_event preemption(awc_event next, uint8_t by)
 {
-    return (awc_event){AWC_EVENT_SWITCH, by, .text = "preempted", .location = next.location,
-                       .memory = next.memory, .stopped_thread = next.thread, .preempts = true};
+    return (awc_event){AWC_EVENT_SWITCH,      by,
+                       .text = "preempted",   .location = next.location,
+                       .memory = next.memory, .stopped_thread = next.thread,
+                       .preempts = true};
 }
 
 static awc_event failing(awc_event event)
@@ -47,7 +49,7 @@ static char *report_of(const awc_event *events, size_t count)
     race->verdict = AWC_VERDICT_FAIL;
     race->summary = g_strdup("It went wrong.");
     g_array_append_vals(race->trace, events, (guint)count);
-    awc_assign_blame(race);
+    awc_assign_blame(race, (awc_location[AWC_MAX_MEMBERS]){0});
     return awc_phrase_finding(results, subject, race);
 }
 
@@ -135,4 +137,23 @@ Test(race, text_that_fills_its_buffer_ends_after_a_whole_word)
     cr_expect_str_eq(text, "thrown to the code ...");
     awc_end_at_word(text, sizeof text);
     cr_expect_str_eq(text, "thrown to the code ...");
+}
+
+Test(blame, a_finding_with_no_line_is_placed_at_the_member_that_ran_last)
+{
+    const awc_location members[AWC_MAX_MEMBERS] = {{"job.c", 10, "AwaitUnsafeOnCompleted"},
+                                                   {"job.c", 20, "AwaitOnCompleted"}};
+    awc_finding *finding = sample_finding(sample_results("odd"), 0, 0);
+    awc_assign_blame(finding, members);
+    cr_expect_eq(finding->location.line, 10);
+
+    finding->location = (awc_location){0};
+    sample_event(finding, (awc_event){.text = "AwaitOnCompleted"});
+    sample_event(finding, (awc_event){.text = "awaiter.AwaitUnsafeOnCompleted"});
+    awc_assign_blame(finding, members);
+    cr_expect_eq(finding->location.line, 20);
+
+    finding->location.line = 30;
+    awc_assign_blame(finding, members);
+    cr_expect_eq(finding->location.line, 30);
 }

@@ -55,7 +55,9 @@ static void add_race(awc_subject_result *subject)
         race, (awc_event){AWC_EVENT_ACCESS, 2, .text = "write 1", .location = {"/src/job.c", 30}});
 }
 
-static const awc_host_profile host = {"dotnet", .builds = {"Release builds", "Debug builds"}};
+static const awc_host_profile host = {
+    "dotnet", .checkers = 1U << AWC_CHECKER_RULES | 1U << AWC_CHECKER_EXPLORE,
+    .builds = {"Release builds", "Debug builds"}};
 
 awc_results *sample_results(const char *text)
 {

@@ -8,6 +8,11 @@ static char *sample_text(const char *text)
     return render(awc_report_text, sample_results(text));
 }
 
+static unsigned count_of(const char *text, const char *words)
+{
+    return g_strv_length(g_strsplit(text, words, -1)) - 1;
+}
+
 Test(text, draws_a_column_for_each_copy)
 {
     char *text = sample_text("odd");
@@ -32,7 +37,10 @@ Test(text, draws_a_column_for_each_thread)
 Test(text, ends_with_the_summary)
 {
     char *text = sample_text("odd");
-    expect_words(text, "races: 1 bounded; 120 schedules");
+    expect_words(
+        text, "Checked: 7 rules on 2 subjects. Races that passed: 1 bounded, in 120 schedules.\n");
+    expect_words(text, "Not checked: 3 gaps; 1 result blocked by a finding; 1 result skipped");
+    expect_words(text, "explore)");
     cr_expect(g_str_has_suffix(text, "Failed: 3 failures in 2 of 2 subjects; 2 gaps; 1 deviation, "
                                      "which --strict would fail; 1 waived; 1 accepted gap.\n"));
 }
@@ -68,7 +76,12 @@ Test(text, a_long_trace_keeps_its_ends_and_its_switches)
 
 Test(text, the_printed_settings_load_and_apply)
 {
-    g_auto(GStrv) lines = g_strsplit(sample_text(AWKWARD), "\n", -1);
+    awc_results *results = sample_results(AWKWARD);
+    char *both = g_strconcat(
+        render(awc_report_text, results),
+        awc_phrase_finding(results, results->subjects->pdata[1], sample_finding(results, 1, 0)),
+        NULL);
+    g_auto(GStrv) lines = g_strsplit(both, "\n", -1);
     int claims = 0;
     int waivers = 0;
     for (char **line = lines; *line; line++) {
@@ -125,17 +138,40 @@ Test(text, wrapping_keeps_the_text_and_the_width)
     }
 }
 
-Test(text, equal_deviations_share_one_text)
+Test(text, a_deviation_of_several_subjects_is_said_once)
+{
+    awc_results *results = sample_results("Acme.Job");
+    awc_finding *second = sample_finding(results, 1, 0);
+    *second = *sample_finding(results, 0, 2);
+    second->summary = "In other words.";
+    char *text = render(awc_report_text, results);
+    expect_words(text, "DEVIATES  Acme.Job<T> and 1 more  late-subscriber-is-queued\n"
+                       "  Ran inline. Also in Job.\n--verbose shows");
+    expect_words(text, "WAIVED  Acme.Job<T>  start-is-eager\n  Cold on purpose.\n");
+}
+
+Test(text, waivers_share_a_line_only_with_their_reason)
+{
+    awc_results *results = sample_results("odd");
+    awc_finding *first = sample_finding(results, 0, 3), *second = sample_finding(results, 1, 0);
+    *second = *first;
+    second->reason = AWC_BASELINE_REASON "Cold.";
+    expect_words(render(awc_report_text, results),
+                 "WAIVED  odd  start-is-eager  (by the baseline)\n");
+    first->reason = AWC_BASELINE_REASON "Lazy.";
+    expect_words(render(awc_report_text, results),
+                 "Acme.Job<T> and 1 more  start-is-eager  (by the baseline)\n");
+}
+
+Test(text, failures_share_a_text_only_at_one_line_and_a_waiver_is_shown_once)
 {
     awc_results *results = sample_results("odd");
     awc_finding *second = sample_finding(results, 1, 0);
-    *second = *sample_finding(results, 0, 2);
-    expect_words(render(awc_report_text, results),
-                 "DEVIATES  Acme.Job<T>  late-subscriber-is-queued  (should)\n"
-                 "DEVIATES  odd  late-subscriber-is-queued  (should)\n"
-                 "  Ran inline.\n");
-    second->summary = "Another.";
-    cr_expect_eq(g_strv_length(g_strsplit(render(awc_report_text, results), "  Ran inline.", -1)),
-                 2);
-    expect_words(render(awc_report_text, results), "(should)\n  Another.\n");
+    *second = *sample_finding(results, 0, 1);
+    cr_expect_eq(count_of(render(awc_report_text, results), "The subscriber never ran."), 1);
+    second->location.line++;
+    char *text = render(awc_report_text, results);
+    cr_expect_eq(count_of(text, "The subscriber never ran."), 2);
+    cr_expect_eq(count_of(text, "waive: {"), 1);
+    cr_expect_eq(count_of(text, "claims: ["), 1);
 }

@@ -39,6 +39,7 @@ typedef enum awc_dotnet_request {
     DO_PUMP,
     DO_HOLD_POOL,
     DO_FIND_UNSET_STATE,
+    DO_FIND_STACK,
     DO_ACTIVITY,
 } awc_dotnet_request;
 

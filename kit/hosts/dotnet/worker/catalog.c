@@ -55,10 +55,25 @@ static bool add_overload(awc_subject *subject, char *fields)
     return true;
 }
 
+/* Its name and its line, each followed by a space, and then its file. */
+static bool add_member(awc_subject *subject, char *fields)
+{
+    const char *name = strsep(&fields, " "), *line = strsep(&fields, " ");
+    for (int i = 0; fields && i < AWC_MAX_MEMBERS; i++) {
+        if (!subject->members[i].name) {
+            subject->members[i] = (awc_member_place){name, fields, number(line)};
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool set_field(awc_subject *subject, awc_catalog all, const char *key, char *value)
 {
     if (strcmp(key, "overload") == 0)
         return add_overload(subject, value);
+    if (strcmp(key, "member") == 0)
+        return add_member(subject, value);
     if (strcmp(key, "feature") == 0)
         return add_feature(subject, value);
     if (strcmp(key, "consumer") == 0)

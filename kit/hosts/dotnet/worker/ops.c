@@ -4,6 +4,7 @@
 #include "core/internal.h"
 #include "runtime.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static awc_dotnet_serve *serve;
@@ -118,9 +119,27 @@ static void begin(awc_test *t)
     ask(DO_BEGIN, t, 0, 0);
 }
 
+/* Only for the run that is reported: reading a stack's lines is slow. */
+static void add_stack(awc_test *t)
+{
+    awc_observation *observation = t->observation;
+    if (observation->conclusion != AWC_BROKEN || observation->listing[0] ||
+        (awc_is_race(t) && !observation->event_count))
+        return;
+    int32_t line = 0;
+    const char *file = as_pointer(ask(DO_FIND_STACK, observation->summary, (intptr_t)&line, 0));
+    if (!file)
+        return;
+    int length = (int)strcspn(file, "\n");
+    snprintf(observation->listing, sizeof observation->listing, "%s", file + length + 1);
+    snprintf(observation->location.file, sizeof observation->location.file, "%.*s", length, file);
+    observation->location.line = line;
+}
+
 static void end(awc_test *t)
 {
     hold_pool(false);
+    add_stack(t);
     ask(DO_END, t, 0, 0);
 }
 

@@ -2,6 +2,7 @@
 #include "hosts/host.h"
 #include "hosts/native/target/checkers.h"
 #include "hosts/native/target/compile.h"
+#include "hosts/native/target/symbols.h"
 #include "system/system.h"
 
 #include <elf.h>
@@ -16,6 +17,8 @@ typedef struct native_target {
     awc_target base;
     char *plugin;
     awc_checkers *checkers;
+    GMutex lock;          /* over the next, which subjects that run side by side share */
+    awc_symbols *symbols; /* NULL until a member's line is needed */
 } native_target;
 
 static awc_launch *launch(awc_target *target, awc_checker checker, GError **error)
@@ -35,10 +38,28 @@ static void annotate(awc_target *target, awc_checker checker, awc_observation *o
     awc_checkers_annotate(((native_target *)target)->checkers, checker, observation, output);
 }
 
+/* Only a member has a name and an address but no file: `annotate` has located the rest. */
+static void find_source(const awc_target *target, awc_location *location)
+{
+    native_target *self = (native_target *)target;
+    if (!location->address || *location->file || !*location->function)
+        return;
+    g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->lock);
+    if (!self->symbols)
+        self->symbols = awc_symbols_open(self->plugin);
+    awc_location found = *location;
+    awc_symbols_locate(self->symbols, &found);
+    if (g_utf8_validate(found.file, -1, NULL)) {
+        g_strlcpy(location->file, found.file, sizeof location->file);
+        location->line = found.line;
+    }
+}
+
 static void free_target(awc_target *target)
 {
     native_target *self = (native_target *)target;
     awc_checkers_free(self->checkers);
+    g_clear_pointer(&self->symbols, awc_symbols_free);
     g_free(self->plugin);
     g_free(target->name);
     g_free(self);
@@ -99,7 +120,11 @@ static bool open_target(const char *name, const awc_target_options *options, GPt
             : g_strdup(plugin);
     native_target *self = g_new(native_target, 1);
     *self = (native_target){
-        {.name = g_strdup(name), .launch = launch, .annotate = annotate, .free = free_target},
+        {.name = g_strdup(name),
+         .launch = launch,
+         .annotate = annotate,
+         .find_source = find_source,
+         .free = free_target},
         plugin,
         awc_checkers_new(instrumented, is_source ? name : NULL, options->cflags, refused->str)};
     g_ptr_array_add(targets, self);

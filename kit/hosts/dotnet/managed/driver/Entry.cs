@@ -38,6 +38,7 @@ internal enum Request
     Pump,
     HoldPool,
     FindUnsetState,
+    FindStack,
     Activity,
 }
 
@@ -163,6 +164,8 @@ internal static unsafe class Entry
                 return 0;
             case Request.FindUnsetState:
                 return UnsetState.Explain(Run.Current.Errors.Foreign) is { } reason ? Run.Current.Text(reason) : 0;
+            case Request.FindStack:
+                return Stacks.Find(Run.Current.Errors.Foreign, Marshal.PtrToStringUTF8(target)!, (int*)first) is { } stack ? Run.Current.Text(stack) : 0;
             default:
                 return (long)MeasureActivity(out *(long*)first);
         }

@@ -1,6 +1,5 @@
 using System;
 using System.Collections.Generic;
-using System.Diagnostics;
 using System.IO;
 using System.Linq;
 using System.Reflection;
@@ -23,11 +22,11 @@ internal static class UnsetState
         HashSet<MemberInfo>? written = null;
         foreach (Exception error in errors.ToArray().Select(error => error.GetBaseException()))
         {
-            IEnumerable<StaticRead> reads = FramesOf(error).Take(error is NullReferenceException ? 1 : InliningDepth)
+            IEnumerable<StaticRead> reads = Stacks.FramesOf(error).Take(error is NullReferenceException ? 1 : InliningDepth)
                 .SelectMany(frame => FieldsBehind(error, (MethodBase)IntermediateCode.Definition(frame.GetMethod()!), InliningDepth));
             if (reads.FirstOrDefault(read => !(written ??= WrittenFields()).Contains(read.Field)) is { } unset)
             {
-                return $"it throws in {PlaceOf(error, unset.Reader)} ({Errors.InWords(error)}), because {NameOf(unset.Reader)} reads {NameOf(unset.Field)}, which "
+                return $"it throws in {PlaceOf(error, unset.Reader)} ({Errors.InWords(error)}), because {Stacks.NameOf(unset.Reader)} reads {Stacks.NameOf(unset.Field)}, which "
                     + "nothing has set, so it needs its engine or loop: give it an adapter with an Initialize hook, and a Pump hook "
                     + "to run the loop (docs/adapters.md)";
             }
@@ -38,14 +37,9 @@ internal static class UnsetState
     /// <summary>The library's innermost method on the error's stack, with its line if that is known.</summary>
     /// <param name="inlined">What to name if all of the library was inlined into the kit's method.</param>
     public static string PlaceOf(Exception error, MethodBase? inlined = null) =>
-        FramesOf(error).FirstOrDefault() is { } frame && frame.GetMethod() is { } method && method.DeclaringType?.Namespace != "Awaitcheck.Generated"
-            ? NameOf(method) + (frame.GetFileName() is { } file ? $" at {Path.GetFileName(file)}:{frame.GetFileLineNumber()}" : "")
-            : inlined is null ? "its builder" : NameOf(inlined);
-
-    private static string NameOf(MemberInfo member) => $"{member.DeclaringType?.Name.Split('`')[0]}.{member.Name}";
-
-    private static IEnumerable<StackFrame> FramesOf(Exception error) =>
-        new StackTrace(error, fNeedFileInfo: true).GetFrames().Where(frame => frame.GetMethod() is { } method && Library.Contains(method));
+        Stacks.FramesOf(error).FirstOrDefault() is { } frame && frame.GetMethod() is { } method && method.DeclaringType?.Namespace != "Awaitcheck.Generated"
+            ? Stacks.NameOf(method) + (frame.GetFileName() is { } file ? $" at {Path.GetFileName(file)}:{frame.GetFileLineNumber()}" : "")
+            : inlined is null ? "its builder" : Stacks.NameOf(inlined);
 
     /// <summary>A null reference comes from a read that is not tested, and a deliberate throw from one that is.</summary>
     private static IEnumerable<StaticRead> FieldsBehind(Exception error, MethodBase method, int depth)

@@ -70,6 +70,19 @@ internal sealed class Target
             : null;
     }
 
+    /// <summary>The line of a method or a property, which may implement an interface explicitly.</summary>
+    public (string File, int Line)? Locate(INamedTypeSymbol type, string name)
+    {
+        INamedTypeSymbol? declared = source is null ? type : source.Assembly.GetTypeByMetadataName(type.FullMetadataName());
+        ISymbol? member = declared?.GetMembers().FirstOrDefault(member => member.Name == name || member.Name.EndsWith("." + name, StringComparison.Ordinal));
+        if (member is null || source is null)
+        {
+            return member is null ? null : ImageOf(type)?.FirstLineOf([(member as IPropertySymbol)?.GetMethod ?? member]);
+        }
+        FileLinePositionSpan span = member.Locations[0].GetLineSpan();
+        return (span.Path, span.StartLinePosition.Line + 1);
+    }
+
     /// <summary>An engine's folder also has native libraries, and its own copy of the framework.</summary>
     private IEnumerable<MetadataReference> ExtraReferences() => Request.References
         .DistinctBy(Path.GetFileName).Where(path => !framework.ContainsKey(Path.GetFileNameWithoutExtension(path)))

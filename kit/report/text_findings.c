@@ -1,0 +1,188 @@
+/* The findings of the text report: each failure in full, and each design choice in brief. */
+#include "config/config.h"
+#include "config/config_yaml.h"
+#include "report/groups.h"
+#include "report/race_story.h"
+#include "report/terminal.h"
+#include "verdict/blame.h"
+
+static void put_heading(GString *out, const awc_subject_result *subject, const awc_finding *finding,
+                        const awc_report_style *style)
+{
+    g_autofree char *verdict = g_ascii_strup(awc_verdict_names[finding->verdict], -1);
+    g_autofree char *scope = awc_phrase_scope(subject, finding);
+    awc_put(out, style, awc_ink_of(finding->verdict), "%s", verdict);
+    awc_put(out, style, AWC_INK_BOLD, "  %s  %s", subject->name, finding->rule->id);
+    awc_put(out, style, AWC_INK_PLAIN, "  (%s)", scope);
+    g_string_append_c(out, '\n');
+
+    const awc_location *location = awc_finding_location(subject, finding);
+    if (!*location->file)
+        return;
+    g_autofree char *nearby = awc_path_below(NULL, location->file);
+    awc_put(out, style, AWC_INK_FAINT, "  at %s", nearby ? nearby : location->file);
+    if (location->line > 0)
+        awc_put(out, style, AWC_INK_FAINT, ":%d", location->line);
+    g_string_append_c(out, '\n');
+}
+
+static void put_claim(GString *out, const char *indent, const awc_placed_finding *example)
+{
+    g_autofree char *name = awc_yaml_quote(example->subject->name);
+    const char *claim = example->finding->rule->lifted_by;
+    g_string_append_printf(out,
+                           "%sIf a type is %s by design, declare that in " AWC_CONFIG_NAME
+                           ":\n    subjects: {%s: {claims: [%s]}}\n",
+                           indent, claim, name, claim);
+}
+
+static void put_waiver(GString *out, const char *indent, const awc_placed_finding *example)
+{
+    const char *baseline = awc_baseline_command(awc_kind_of(example->subject->role));
+    g_autofree char *name = awc_yaml_quote(example->subject->name);
+    if (example->subject->has_baseline)
+        g_string_append_printf(out, "%sTo accept a finding, run `%s` again.\n", indent, baseline);
+    else
+        g_string_append_printf(
+            out,
+            "%sTo accept every finding, run `%s`. To accept one, waive it in " AWC_CONFIG_NAME
+            ":\n    subjects: {%s: {waive: {%s: \"why\"}}}\n",
+            indent, baseline, name, example->finding->rule->id);
+}
+
+static void put_advice(GString *out, const awc_results *results, const awc_subject_result *subject,
+                       const awc_finding *finding, const awc_report_style *style)
+{
+    awc_put_paragraph(out, "  Fix: ", finding->fix);
+    g_string_append(out, "  ");
+    if (finding->blocked_count)
+        g_string_append_printf(out, "%u more rule%s blocked by this.      ", finding->blocked_count,
+                               finding->blocked_count == 1 ? " is" : "s are");
+    else
+        g_string_append(out, "More: ");
+    g_autofree char *example = awc_phrase_pitfalls("\n  Example: ", finding);
+    g_string_append_printf(out, "awaitcheck explain %s%s\n", finding->rule->id, example);
+    g_autofree char *replay = awc_phrase_replay(results, subject, finding);
+    if (replay) {
+        awc_put(out, style, AWC_INK_PLAIN, "  Replay: %s", replay);
+        g_string_append_c(out, '\n');
+    }
+}
+
+/* Only a failure shows its evidence unasked: the others are there on every run. */
+static void put_finding(GString *out, const awc_results *results, const awc_subject_result *subject,
+                        const awc_finding *finding, const awc_report_style *style)
+{
+    bool in_full = finding->verdict == AWC_VERDICT_FAIL || style->verbose;
+    put_heading(out, subject, finding, style);
+    g_string_append(out, in_full ? "\n" : "");
+    awc_put_paragraph(out, "  ", finding->summary);
+    g_autofree char *story = in_full ? awc_race_story(finding) : NULL;
+    if (story)
+        awc_put_paragraph(out, "  ", story);
+    if (finding->reason)
+        awc_put_paragraph(out, finding->verdict == AWC_VERDICT_WAIVED ? "  Waived: " : "  ",
+                          finding->reason);
+    if (in_full && finding->trace && finding->trace->len) {
+        g_string_append_c(out, '\n');
+        if (awc_finding_is_race(finding) && !style->verbose)
+            awc_report_race(out, finding->trace, style);
+        else
+            awc_report_trace(out, finding->trace, style);
+    }
+    if (in_full && finding->listing && *finding->listing) {
+        g_string_append_c(out, '\n');
+        awc_put_block(out, "    ", finding->listing);
+    }
+    g_string_append(out, in_full ? "\n" : "");
+    if (in_full || finding->verdict == AWC_VERDICT_DEVIATES)
+        put_advice(out, results, subject, finding, style);
+}
+
+void awc_report_finding(GString *out, const awc_results *results, const awc_subject_result *subject,
+                        const awc_finding *finding, const awc_report_style *style)
+{
+    awc_placed_finding placed = {0, subject, finding};
+    put_finding(out, results, subject, finding, style);
+    if (finding->verdict == AWC_VERDICT_FAIL && finding->rule->lifted_by)
+        put_claim(out, "  ", &placed);
+    if (finding->verdict == AWC_VERDICT_FAIL)
+        put_waiver(out, "  ", &placed);
+    g_string_append_c(out, '\n');
+}
+
+/* Subjects that fail in the same way at the same line are listed above one text. */
+static void put_in_full(GString *out, const awc_results *results, const GArray *group,
+                        const awc_report_style *style)
+{
+    const awc_placed_finding *all = (const awc_placed_finding *)group->data;
+    for (guint i = 0; i + 1 < group->len; i++)
+        put_heading(out, all[i].subject, all[i].finding, style);
+    put_finding(out, results, all[group->len - 1].subject, all[group->len - 1].finding, style);
+    g_string_append_c(out, '\n');
+}
+
+/* A design choice is there on every run, so it gets a heading and a sentence. */
+static void put_in_brief(GString *out, const GArray *group, const awc_report_style *style)
+{
+    const awc_placed_finding *first = (const awc_placed_finding *)group->data;
+    const awc_finding *finding = first->finding;
+    g_autofree char *verdict = g_ascii_strup(awc_verdict_names[finding->verdict], -1);
+    g_autofree char *more =
+        group->len > 1 ? g_strdup_printf(" and %u more", group->len - 1) : g_strdup("");
+    g_autofree char *others = awc_phrase_others(group);
+    awc_put(out, style, awc_ink_of(finding->verdict), "%s", verdict);
+    awc_put(out, style, AWC_INK_BOLD, "  %s%s  %s", first->subject->name, more, finding->rule->id);
+    if (awc_is_waived_by_baseline(finding)) {
+        g_string_append(out, "  (by the baseline)\n");
+        return;
+    }
+    g_string_append_c(out, '\n');
+    g_autofree char *text =
+        g_strjoin(" ", finding->reason ? finding->reason : finding->summary, others, NULL);
+    awc_put_paragraph(out, "  ", text);
+}
+
+static void put_findings(GString *out, const awc_results *results, awc_verdict verdict,
+                         const awc_report_style *style)
+{
+    g_autoptr(GPtrArray) groups = awc_group_findings(results, verdict, !style->verbose);
+    bool in_full = verdict == AWC_VERDICT_FAIL || style->verbose;
+    for (guint i = 0; i < groups->len; i++) {
+        if (in_full)
+            put_in_full(out, results, groups->pdata[i], style);
+        else
+            put_in_brief(out, groups->pdata[i], style);
+    }
+    if (in_full || !groups->len)
+        return;
+    if (verdict == AWC_VERDICT_DEVIATES)
+        g_string_append(out,
+                        "--verbose shows each deviation with its line, its trace and its fix.\n");
+    g_string_append_c(out, '\n');
+}
+
+/* Once for the whole report, with the first failure that each applies to as the example. */
+static void put_ways_out(GString *out, const awc_results *results)
+{
+    g_autoptr(GArray) failures = awc_findings_with(results, AWC_VERDICT_FAIL);
+    g_autoptr(GHashTable) claims = g_hash_table_new(g_str_hash, g_str_equal);
+    const awc_placed_finding *all = (const awc_placed_finding *)failures->data;
+    for (guint i = 0; i < failures->len; i++) {
+        const char *claim = all[i].finding->rule->lifted_by;
+        if (claim && g_hash_table_add(claims, (char *)claim))
+            put_claim(out, "", &all[i]);
+    }
+    if (failures->len) {
+        put_waiver(out, "", all);
+        g_string_append_c(out, '\n');
+    }
+}
+
+void awc_report_findings(GString *out, const awc_results *results, const awc_report_style *style)
+{
+    put_findings(out, results, AWC_VERDICT_FAIL, style);
+    put_ways_out(out, results);
+    put_findings(out, results, AWC_VERDICT_DEVIATES, style);
+    put_findings(out, results, AWC_VERDICT_WAIVED, style);
+}
