@@ -97,3 +97,14 @@ void expect_mutants(const char *folder, const cli_result *runs, size_t count)
         cr_expect(g_hash_table_contains(seen, name), "%s is in no report", name);
     }
 }
+
+void expect_placed_at(json_t *finding, const char *words)
+{
+    json_t *location = json_object_get(finding, "location");
+    json_int_t line = json_integer_value(json_object_get(location, "line"));
+    g_autofree char *source = NULL;
+    cr_assert(line > 0 && g_file_get_contents(member_text(location, "file"), &source, NULL, NULL));
+    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
+    cr_assert_leq(line, g_strv_length(lines));
+    cr_expect_not_null(strstr(lines[line - 1], words), "no \"%s\" in: %s", words, lines[line - 1]);
+}

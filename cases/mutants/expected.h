@@ -23,4 +23,7 @@ void expect_mutants(const char *folder, const cli_result *runs, size_t count);
     expect_mutants(folder, (cli_result[]){__VA_ARGS__},                                            \
                    sizeof((cli_result[]){__VA_ARGS__}) / sizeof(cli_result))
 
+/* The line of source that the finding is located at has these words. */
+void expect_placed_at(json_t *finding, const char *words);
+
 #endif

@@ -50,8 +50,9 @@ typedef enum awc_use {
 typedef struct awc_memory_use {
     uint64_t begin, end;
     uint8_t use;
+    uint8_t lacks_acquire, lacks_release; /* of an atomic operation: its memory order does */
     uint8_t is_call; /* the event stands for all the steps of a call, and `name` is the callee */
-    char name[62];   /* of the variable; empty if unknown */
+    char name[60];   /* of the variable; empty if unknown */
 } awc_memory_use;
 
 typedef struct awc_event {
@@ -65,6 +66,7 @@ typedef struct awc_event {
     awc_memory_use memory;    /* of a switch: what the stopped thread is about to do */
     uint8_t stopped_thread;   /* of a switch */
     uint8_t is_failure;       /* a crash, a throw, a checker's report or a wait that never ends */
+    uint8_t is_data_race;     /* of a failure: nothing orders it after a conflicting access */
     uint8_t is_cure;          /* of a stale load: its line is the one to change */
     uint8_t preempts;         /* of a switch: the thread that loses its turn could have gone on */
     uint8_t is_of_stale_load; /* the load, the store that it missed, or the cure */

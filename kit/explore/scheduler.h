@@ -186,8 +186,8 @@ bool awc_sched_traces_access(void);
 __attribute__((format(printf, 2, 3))) awc_event *awc_sched_trace(uintptr_t site, const char *format,
                                                                  ...);
 /* The same for a step at which something goes wrong: a crash, a throw or a checker's report. */
-__attribute__((format(printf, 2, 3))) void awc_sched_trace_failure(uintptr_t site,
-                                                                   const char *format, ...);
+__attribute__((format(printf, 2, 3))) awc_event *awc_sched_trace_failure(uintptr_t site,
+                                                                         const char *format, ...);
 /* What the running thread's latest step does to memory. */
 awc_memory_use awc_sched_memory_use(void);
 

@@ -63,18 +63,19 @@ awc_event *awc_sched_trace(uintptr_t site, const char *format, ...)
     return event;
 }
 
-void awc_sched_trace_failure(uintptr_t site, const char *format, ...)
+awc_event *awc_sched_trace_failure(uintptr_t site, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
     awc_event *event = add_access(site, format, arguments);
     va_end(arguments);
     if (!event)
-        return;
+        return NULL;
     event->is_failure = true;
     /* A failure at a lock would read as a deadlock. */
     if (event->memory.use == AWC_USE_LOCK)
         event->memory.use = AWC_USE_WRITE;
+    return event;
 }
 
 static void describe_thread(int number, char *text, size_t size)

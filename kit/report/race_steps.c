@@ -45,13 +45,16 @@ static void weigh_around(const weighing *self, const awc_race *race, const awc_e
 static bool weigh_race(const weighing *self)
 {
     awc_race race = awc_race_in(self->trace);
-    const awc_event *keys[] = {race.victim, race.rival, race.earlier, race.preemption};
+    const awc_event *keys[] = {race.victim, race.rival, race.earlier, race.preemption,
+                               race.weak_link};
     for (size_t i = 0; race.victim && i < G_N_ELEMENTS(keys); i++) {
         if (keys[i])
             weigh_around(self, &race, keys[i]);
     }
     AWC_EACH_EVENT (event, self->trace)
         raise_to(self, awc_lock_holder(self->trace, event), OUTCOME);
+    if (race.weak_link)
+        raise_to(self, awc_rival_of(self->trace, race.weak_link), RELATED);
     if (race.victim)
         raise_to(self, awc_rival_of(self->trace, race.victim), RELATED);
     if (race.rival)

@@ -14,11 +14,6 @@ static void put_place(GString *out, const awc_event *event)
         g_string_append_printf(out, " in %s", event->location.function);
 }
 
-static bool is_of_lock(const awc_event *event)
-{
-    return event->memory.use == AWC_USE_LOCK || event->memory.use == AWC_USE_UNLOCK;
-}
-
 /* "wrote Job.state at job.c:12". `known` is the access that was spoken of last, or NULL. */
 static void put_deed(GString *out, const awc_event *event, const awc_event *known)
 {
@@ -33,11 +28,13 @@ static void put_deed(GString *out, const awc_event *event, const awc_event *know
     else if (is_known && !known->memory.is_call)
         g_string_append_printf(out, "%s it", verbs[memory->use]);
     else if (*memory->name || is_known)
-        g_string_append_printf(out, "%s %s", verbs[memory->use], *memory->name ? memory->name : "the same memory");
+        g_string_append_printf(out, "%s %s", verbs[memory->use],
+                               *memory->name ? memory->name : "the same memory");
     else
         g_string_append_printf(out, "%s %s %s", verbs[memory->use],
-                               known && is_of_lock(known) == is_of_lock(event) ? "another" : "a",
-                               is_of_lock(event) ? "lock" : "variable");
+                               known && awc_is_of_lock(known) == awc_is_of_lock(event) ? "another"
+                                                                                       : "a",
+                               awc_is_of_lock(event) ? "lock" : "variable");
     put_place(out, event);
 }
 
@@ -66,6 +63,14 @@ static void tell_preemption(GString *out, const awc_race *race)
     g_string_append_c(out, '.');
 }
 
+static void tell_weak_link(GString *out, const awc_race *race)
+{
+    bool is_store = race->weak_link->thread != race->victim->thread;
+    g_string_append_printf(out, "The atomic %s", is_store ? "write" : "read");
+    put_place(out, race->weak_link);
+    g_string_append_printf(out, " comes between the two, but without %s order.", is_store ? "release" : "acquire");
+}
+
 static void tell_pair(GString *out, const awc_race *race)
 {
     if (race->rival) {
@@ -75,9 +80,11 @@ static void tell_pair(GString *out, const awc_race *race)
     }
     g_string_append_printf(out, "%s%u ", race->rival ? "" : "Thread ", race->victim->thread);
     put_deed(out, race->victim, race->rival);
-    g_string_append(out, race->shape == AWC_RACE_STALE_LOAD
-                             ? ", and still saw an older value: nothing orders the two."
-                             : ". Neither had to be preempted.");
+    g_string_append(out, race->shape == AWC_RACE_ORDER ? ". Neither had to be preempted." : ", and still saw an older value. ");
+    if (race->weak_link)
+        tell_weak_link(out, race);
+    else if (race->shape == AWC_RACE_STALE_LOAD)
+        g_string_append(out, "Nothing orders the two.");
 }
 
 static void tell_deadlock(GString *out, const GArray *trace)
@@ -97,13 +104,16 @@ static void tell_deadlock(GString *out, const GArray *trace)
 char *awc_race_story(const awc_finding *finding)
 {
     awc_race race = awc_finding_is_race(finding) ? awc_race_in(finding->trace) : (awc_race){0};
-    if (!race.victim)
+    /* The summary of a data race names its two accesses. */
+    if (!race.victim || (race.shape == AWC_RACE_DATA_RACE && !race.weak_link))
         return NULL;
     GString *out = g_string_new(NULL);
     if (race.shape == AWC_RACE_PREEMPTION)
         tell_preemption(out, &race);
     else if (race.shape == AWC_RACE_DEADLOCK)
         tell_deadlock(out, finding->trace);
+    else if (race.shape == AWC_RACE_DATA_RACE)
+        tell_weak_link(out, &race);
     else
         tell_pair(out, &race);
     return g_string_free(out, FALSE);

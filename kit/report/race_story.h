@@ -4,7 +4,7 @@
 
 #include "verdict/results.h"
 
-/* NULL if the finding is no race, or its threads share no memory. */
+/* NULL if the finding is no race, or its schedule adds nothing to its summary. */
 char *awc_race_story(const awc_finding *finding);
 
 #endif

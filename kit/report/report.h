@@ -25,6 +25,9 @@ awc_report_fn awc_report_github_annotations, awc_report_github_summary;
 
 /* The first part of the text report. */
 awc_report_fn awc_report_findings;
+/* The gaps that are accepted, or the others, as the text report shows them. */
+void awc_report_gaps(GString *out, const awc_results *results, bool accepted,
+                     const awc_report_style *style);
 /* One finding as text that stands by itself. */
 void awc_report_finding(GString *out, const awc_results *results, const awc_subject_result *subject,
                         const awc_finding *finding, const awc_report_style *style);

@@ -35,10 +35,11 @@ static void put_note(GString *out, awc_ink ink, const char *label, const char *n
     g_string_append_c(out, '\n');
 }
 
-static char *text_before_command(const awc_gap *gap)
+/* Without its command. The rules of an accepted gap are listed in the configuration already. */
+static char *shared_text(const awc_gap *gap, const awc_report_style *style)
 {
-    return gap->command ? g_strchomp(g_strndup(gap->text, (gsize)(gap->command - gap->text)))
-                        : g_strdup(gap->text);
+    const char *end = gap->rules && gap->accepted && !style->verbose ? gap->rules : gap->command;
+    return end ? g_strchomp(g_strndup(gap->text, (gsize)(end - gap->text))) : g_strdup(gap->text);
 }
 
 /* Takes the gaps that say the same as the one at `first` out of the list, and writes them as one.
@@ -49,10 +50,10 @@ static void put_alike_gaps(GString *out, GPtrArray *gaps, guint first,
     const awc_gap *last = gaps->pdata[first];
     awc_ink ink = last->accepted ? AWC_INK_FAINT : AWC_INK_YELLOW;
     const char *label = last->accepted ? "accepted gap" : "INCOMPLETE";
-    g_autofree char *text = text_before_command(last);
+    g_autofree char *text = shared_text(last, style);
     g_autoptr(GString) commands = g_string_new(last->command);
     for (guint i = first + 1; i < gaps->len; i++) {
-        g_autofree char *other = gaps->pdata[i] ? text_before_command(gaps->pdata[i]) : NULL;
+        g_autofree char *other = gaps->pdata[i] ? shared_text(gaps->pdata[i], style) : NULL;
         if (g_strcmp0(other, text) != 0)
             continue;
         put_note(out, ink, label, last->subject, NULL, style);
@@ -69,7 +70,7 @@ static void put_alike_gaps(GString *out, GPtrArray *gaps, guint first,
     }
 }
 
-static void put_gaps(GString *out, const awc_results *results, bool accepted,
+void awc_report_gaps(GString *out, const awc_results *results, bool accepted,
                      const awc_report_style *style)
 {
     g_autoptr(GPtrArray) gaps = awc_results_gaps(results, accepted);
@@ -96,10 +97,10 @@ static void put_notes(GString *out, const awc_results *results, const awc_report
             put_note(out, AWC_INK_FAINT, "excluded", type->name,
                      next && g_str_equal(next->reason, type->reason) ? NULL : type->reason, style);
     }
-    put_gaps(out, results, true, style);
+    awc_report_gaps(out, results, true, style);
     for (guint i = 0; i < results->warnings->len; i++)
         put_note(out, AWC_INK_YELLOW, "WARNING", NULL, results->warnings->pdata[i], style);
-    put_gaps(out, results, false, style);
+    awc_report_gaps(out, results, false, style);
 }
 
 static void put_summary(GString *out, const awc_results *results, const awc_report_style *style)

@@ -61,7 +61,7 @@ static void blame_race(awc_finding *finding)
         (!*finding->location.file || (is_of_explorer && is_surer_than_failure(&race))))
         finding->location = race.victim->location;
     AWC_EACH_EVENT (event, finding->trace) {
-        if (event->is_cure && *event->location.file)
+        if ((event->is_cure || event == race.weak_link) && *event->location.file)
             finding->location = event->location;
     }
     if (is_of_explorer && fixes[race.shape]) {

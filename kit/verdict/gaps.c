@@ -41,15 +41,18 @@ void awc_add_undriven_gap(GPtrArray *gaps, const awc_policy *policy,
     gap->command = has_command ? gap->text + command_start : NULL;
 }
 
-static char *describe(const awc_gap *gap, const char *reason)
+static void describe(awc_gap *gap, const char *reason)
 {
     GString *text = g_string_new(reason);
-    g_string_append_printf(text, "%s This concerns", g_str_has_suffix(reason, ".") ? "" : ".");
+    g_string_append(text, g_str_has_suffix(reason, ".") ? "" : ".");
+    size_t rules_start = text->len;
+    g_string_append(text, " This concerns");
     for (guint i = 0; i < gap->names->len; i++) {
         const char *joint = i == 0 ? "" : i + 1 == gap->names->len ? " and" : ",";
         g_string_append_printf(text, "%s %s", joint, (const char *)gap->names->pdata[i]);
     }
-    return g_string_free(g_string_append_c(text, '.'), FALSE);
+    gap->text = g_string_free(g_string_append_c(text, '.'), FALSE);
+    gap->rules = gap->text + rules_start;
 }
 
 void awc_add_rule_gaps(awc_subject_result *subject, const awc_policy *policy, awc_gap_kind kind,
@@ -68,6 +71,6 @@ void awc_add_rule_gaps(awc_subject_result *subject, const awc_policy *policy, aw
                 done[rule] = true;
             }
         }
-        gap->text = describe(gap, reasons[first]);
+        describe(gap, reasons[first]);
     }
 }

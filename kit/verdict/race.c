@@ -61,15 +61,50 @@ static awc_race find_deadlock(const GArray *trace)
     return race;
 }
 
-static awc_race find_stale_load(const GArray *trace)
+/* The victim's thread got there by reading something that the rival's thread wrote afterwards. */
+static const awc_event *find_weak_link(const GArray *trace, const awc_race *race)
+{
+    const awc_event *link = NULL;
+    for (const awc_event *load = race->rival; load && load < race->victim; load++) {
+        const awc_event *store = is_access(load) && load->thread == race->victim->thread
+                                     ? awc_rival_of(trace, load)
+                                     : NULL;
+        if (!store || store <= race->rival || store->thread != race->rival->thread ||
+            store->memory.use != AWC_USE_WRITE)
+            continue;
+        link = store->memory.lacks_release ? store : load->memory.lacks_acquire ? load : link;
+    }
+    return link;
+}
+
+static awc_race find_unordered(const GArray *trace)
 {
     awc_race race = {0};
     AWC_EACH_EVENT (event, trace) {
-        if (event->is_of_stale_load && event->memory.use == AWC_USE_READ)
-            race = (awc_race){AWC_RACE_STALE_LOAD, event, awc_rival_of(trace, event),
+        bool is_stale = event->is_of_stale_load && event->memory.use == AWC_USE_READ;
+        if (is_stale || (event->is_data_race && is_access(event)))
+            race = (awc_race){is_stale ? AWC_RACE_STALE_LOAD : AWC_RACE_DATA_RACE, event,
+                              awc_rival_of(trace, event),
                               awc_event_before(trace, event, AWC_EVENT_ACCESS)};
     }
+    race.weak_link = find_weak_link(trace, &race);
     return race;
+}
+
+/* Its thread's first access from here on; but what a lock guards says more than the lock does. */
+static const awc_event *find_victim(const GArray *trace, const awc_event *preemption,
+                                    const awc_event *resumed)
+{
+    const awc_event *first = NULL;
+    for (const awc_event *next = resumed;
+         next < awc_trace_end(trace) && next->thread == preemption->stopped_thread; next++) {
+        if (!is_access(next))
+            continue;
+        if (!awc_is_of_lock(next))
+            return first && !rival_among(preemption, resumed, next) ? first : next;
+        first = first ? first : next;
+    }
+    return first ? first : preemption;
 }
 
 /* A check that the pause has made out of date, if the thread made one in the same operation. */
@@ -84,6 +119,8 @@ static const awc_event *find_earlier(const GArray *trace, const awc_race *race)
          event = awc_event_before(trace, event, AWC_EVENT_ACCESS)) {
         if (awc_touch_same_memory(event, race->victim))
             return event;
+        if (awc_is_of_lock(last) && !awc_is_of_lock(race->victim))
+            last = event;
     }
     return last;
 }
@@ -93,12 +130,8 @@ static awc_race race_at(const GArray *trace, const awc_event *preemption)
     const awc_event *end = awc_trace_end(trace), *resumed = preemption + 1;
     while (resumed < end && resumed->thread != preemption->stopped_thread)
         resumed++;
-    awc_race race = {AWC_RACE_PREEMPTION, preemption, .preemption = preemption};
-    const awc_event *next = resumed;
-    while (next < end && next->thread == preemption->stopped_thread && !is_access(next))
-        next++;
-    if (next < end && next->thread == preemption->stopped_thread)
-        race.victim = next;
+    awc_race race = {AWC_RACE_PREEMPTION, find_victim(trace, preemption, resumed),
+                     .preemption = preemption};
     race.earlier = find_earlier(trace, &race);
     race.rival = rival_among(preemption, resumed, race.victim);
     const awc_event *outdating =
@@ -156,7 +189,7 @@ static awc_race find_order(const GArray *trace)
 
 awc_race awc_race_in(const GArray *trace)
 {
-    static awc_race (*const finders[])(const GArray *) = {find_stale_load, find_deadlock,
+    static awc_race (*const finders[])(const GArray *) = {find_unordered, find_deadlock,
                                                           find_preemption, find_order};
     awc_race race = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(finders) && !race.victim; i++)

@@ -11,6 +11,7 @@ typedef enum awc_race_shape {
     AWC_RACE_ORDER,      /* `rival` runs before `victim`, with no preemption */
     AWC_RACE_PREEMPTION, /* `rival` runs between `earlier` and `victim` */
     AWC_RACE_STALE_LOAD, /* `victim` misses what `rival` stored */
+    AWC_RACE_DATA_RACE,  /* nothing orders `rival` before `victim` */
     AWC_RACE_DEADLOCK,   /* `victim` waits for ever for the lock that `rival` took */
 } awc_race_shape;
 
@@ -21,6 +22,8 @@ typedef struct awc_race {
     const awc_event *rival;      /* the other thread's access */
     const awc_event *earlier;    /* the access of the victim's thread that led up to it */
     const awc_event *preemption; /* the switch */
+    const awc_event
+        *weak_link; /* the atomic operation whose memory order should have ordered them */
 } awc_race;
 
 awc_race awc_race_in(const GArray *trace);
@@ -36,6 +39,11 @@ bool awc_touch_same_memory(const awc_event *one, const awc_event *other);
 static inline unsigned awc_actor_of(const awc_event *event)
 {
     return event->kind == AWC_EVENT_SWITCH ? event->stopped_thread : event->thread;
+}
+
+static inline bool awc_is_of_lock(const awc_event *event)
+{
+    return event->memory.use == AWC_USE_LOCK || event->memory.use == AWC_USE_UNLOCK;
 }
 
 static inline const awc_event *awc_trace_start(const GArray *trace)

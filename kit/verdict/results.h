@@ -59,6 +59,7 @@ typedef struct awc_gap {
     char *text;       /* whole sentences: what was not checked, and how to mend that */
     bool accepted;
     const char *command; /* the end of `text`, if that is one to type; or NULL */
+    const char *rules;   /* or the end that lists `names` */
 } awc_gap;
 
 typedef enum awc_subject_verdict {

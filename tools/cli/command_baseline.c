@@ -18,12 +18,12 @@ static awc_config *load_or_start(const char *path, GError **error)
                : awc_config_load(path, error);
 }
 
-static void put_gaps(GString *out, const awc_results *results, bool accepted)
+static void put_open_gaps(GString *out, const awc_results *results)
 {
-    g_autoptr(GPtrArray) gaps = awc_results_gaps(results, accepted);
+    g_autoptr(GPtrArray) gaps = awc_results_gaps(results, false);
     for (guint i = 0; i < gaps->len; i++) {
         g_autofree char *text = awc_phrase_gap(gaps->pdata[i]);
-        awc_put_paragraph(out, accepted ? "Accepted: " : "Not recorded: ", text);
+        awc_put_paragraph(out, "Not recorded: ", text);
     }
 }
 
@@ -31,8 +31,8 @@ static int report(const awc_results *results, const char *path, awc_baseline_cou
                   bool changed)
 {
     g_autoptr(GString) out = g_string_new(NULL);
-    put_gaps(out, results, true);
-    put_gaps(out, results, false);
+    awc_report_gaps(out, results, true, &(awc_report_style){0});
+    put_open_gaps(out, results);
     if (changed)
         g_string_append_printf(
             out, "Recorded %u waiver%s, %u trait%s and %u line%s of gaps in %s.\n", counts.waivers,

@@ -100,6 +100,31 @@ Test(race, a_stale_load_gets_advice_on_memory_order_and_not_the_rules)
     expect_no_words(text, "Example:");
 }
 
+Test(race, a_data_race_is_placed_at_the_side_of_the_handover_that_is_too_weak)
+{
+    awc_event events[] = {
+        access_at(10, 1, AWC_USE_WRITE, VALUE), access_at(11, 1, AWC_USE_WRITE, STATE),
+        access_at(30, 2, AWC_USE_READ, STATE), failing(access_at(31, 2, AWC_USE_READ, VALUE))};
+    events[3].is_data_race = true;
+    expect_words(report_of(events, 4), "\n  at /src/job.c:31\n");
+    events[2].memory.lacks_acquire = true;
+    expect_words(report_of(events, 4), "\n  at /src/job.c:30\n");
+    events[1].memory.lacks_release = true;
+    expect_words(report_of(events, 4), "\n  at /src/job.c:11\n");
+    expect_words(unwrapped(report_of(events, 4)),
+                 "The atomic write at job.c:11 comes between the two, but without release order.");
+}
+
+Test(race, what_a_lock_guards_is_blamed_before_the_lock)
+{
+    awc_event lock = access_at(12, 1, AWC_USE_LOCK, LOCK);
+    char *text =
+        REPORT_OF(access_at(10, 1, AWC_USE_READ, STATE), preemption(lock, 2),
+                  access_at(30, 2, AWC_USE_READ, VALUE), access_at(31, 2, AWC_USE_UNLOCK, LOCK),
+                  lock, access_at(13, 1, AWC_USE_WRITE, VALUE));
+    expect_words(text, "\n  at /src/job.c:13\n");
+}
+
 Test(race, a_deadlock_names_where_each_lock_was_taken)
 {
     char *text = REPORT_OF(access_at(10, 2, AWC_USE_LOCK, LOCK),

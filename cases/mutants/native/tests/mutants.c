@@ -7,6 +7,7 @@ Test(native_mutants, each_gives_its_one_finding)
     cli_result run = CLI_JSON("--checkers", "rules", MUTANTS);
 
     EXPECT_MUTANTS("native", run);
+    expect_placed_at(subject_finding(report_subject(run, "empty_plain_await"), "plain-awaiter-works"), "static void ");
 }
 
 Test(native_mutants, blocking_consumers_pass_under_valgrind)

@@ -111,14 +111,32 @@ static bool find_in(Dwarf_Die *function, uint64_t offset, awc_source_line *found
     return true;
 }
 
-bool awc_scopes_find(awc_scopes *scopes, uint64_t offset, awc_source_line *found)
+static Dwarf_Die *function_at(awc_scopes *scopes, uint64_t offset)
 {
     for (guint i = 0; i < scopes->functions->len; i++) {
         Dwarf_Die *function = &g_array_index(scopes->functions, Dwarf_Die, i);
         if (dwarf_haspc(function, offset) == 1)
-            return find_in(function, offset, found);
+            return function;
     }
-    return false;
+    return NULL;
+}
+
+bool awc_scopes_find(awc_scopes *scopes, uint64_t offset, awc_source_line *found)
+{
+    Dwarf_Die *function = function_at(scopes, offset);
+    return function && find_in(function, offset, found);
+}
+
+bool awc_scopes_find_function(awc_scopes *scopes, uint64_t offset, awc_source_line *found)
+{
+    Dwarf_Die *function = function_at(scopes, offset);
+    if (!function || !find_in(function, offset, found))
+        return false;
+    /* libdw has no name for file 0, which clang uses for the one that it compiles. */
+    Dwarf_Die unit;
+    const char *file = dwarf_decl_file(function);
+    found->file = file ? file : dwarf_diename(dwarf_diecu(function, &unit, NULL, NULL));
+    return found->file && dwarf_decl_line(function, &found->line) == 0;
 }
 
 static void mark(GByteArray *bits, Dwarf_Die *scope, bool is_standard)

@@ -27,6 +27,8 @@ awc_scopes *awc_scopes_new(Dwfl_Module *module);
 void awc_scopes_free(awc_scopes *scopes);
 /* False if the debug information has no line there. */
 bool awc_scopes_find(awc_scopes *scopes, uint64_t offset, awc_source_line *found);
+/* The same, but the line is the one that declares the function, whatever was inlined into it. */
+bool awc_scopes_find_function(awc_scopes *scopes, uint64_t offset, awc_source_line *found);
 /* A bit for each byte of the plugin, set in C++ that is better shown by its caller's line: above
  * all, that of the standard library's headers. */
 GByteArray *awc_scopes_map_standard_code(awc_scopes *scopes);

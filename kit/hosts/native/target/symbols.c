@@ -57,12 +57,8 @@ bool awc_symbols_is_users(awc_symbols *symbols, uint64_t offset)
     return awc_scopes_find(scopes_of(symbols), offset, &found) && found.owner == AWC_OWNER_USER;
 }
 
-void awc_symbols_locate(awc_symbols *symbols, awc_location *location)
+static void set_line(awc_location *location, awc_source_line found)
 {
-    awc_source_line found;
-    if (!location->address || !awc_scopes_find(scopes_of(symbols), location->address, &found))
-        return;
-    g_strlcpy(location->function, found.function ? found.function : "", sizeof location->function);
     g_autofree char *path = g_canonicalize_filename(
         found.file, found.folder && g_path_is_absolute(found.folder) ? found.folder : NULL);
     g_autofree char *here = g_get_current_dir();
@@ -70,6 +66,22 @@ void awc_symbols_locate(awc_symbols *symbols, awc_location *location)
     bool is_below = strncmp(path, here, length) == 0 && path[length] == '/';
     g_strlcpy(location->file, is_below ? path + length + 1 : path, sizeof location->file);
     location->line = found.line;
+}
+
+void awc_symbols_locate(awc_symbols *symbols, awc_location *location)
+{
+    awc_source_line found;
+    if (!location->address || !awc_scopes_find(scopes_of(symbols), location->address, &found))
+        return;
+    g_strlcpy(location->function, found.function ? found.function : "", sizeof location->function);
+    set_line(location, found);
+}
+
+void awc_symbols_locate_function(awc_symbols *symbols, awc_location *location)
+{
+    awc_source_line found;
+    if (awc_scopes_find_function(scopes_of(symbols), location->address, &found))
+        set_line(location, found);
 }
 
 char *awc_symbols_line(awc_symbols *symbols, uint64_t offset)

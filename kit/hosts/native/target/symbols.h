@@ -15,6 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(awc_symbols, awc_symbols_free)
 
 /* Fills in the file and line of the location's address, if it has one. */
 void awc_symbols_locate(awc_symbols *symbols, awc_location *location);
+/* Fills in the file and line that declare the function at the location's address. */
+void awc_symbols_locate_function(awc_symbols *symbols, awc_location *location);
 /* "file.c:12", or else the offset. */
 char *awc_symbols_line(awc_symbols *symbols, uint64_t offset);
 /* False for code that is all the kit's or the system's, or has no line. */

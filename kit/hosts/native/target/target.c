@@ -47,12 +47,9 @@ static void find_source(const awc_target *target, awc_location *location)
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->lock);
     if (!self->symbols)
         self->symbols = awc_symbols_open(self->plugin);
-    awc_location found = *location;
-    awc_symbols_locate(self->symbols, &found);
-    if (g_utf8_validate(found.file, -1, NULL)) {
-        g_strlcpy(location->file, found.file, sizeof location->file);
-        location->line = found.line;
-    }
+    awc_symbols_locate_function(self->symbols, location);
+    if (!g_utf8_validate(location->file, -1, NULL))
+        location->file[0] = '\0';
 }
 
 static void free_target(awc_target *target)

@@ -26,7 +26,18 @@ internal static class Stacks
         return frames.Length == 0 ? null : string.Join('\n', frames.Select(InWords).Prepend(located?.GetFileName() ?? ""));
     }
 
-    public static string NameOf(MemberInfo member) => $"{member.DeclaringType?.Name.Split('`')[0]}.{member.Name}";
+    /// <summary>A lambda or a state machine goes by the method that it was written in.</summary>
+    public static string NameOf(MemberInfo member)
+    {
+        string name = member.Name;
+        Type? type = member.DeclaringType;
+        for (; type is { DeclaringType: not null } && type.Name.StartsWith('<'); type = type.DeclaringType)
+        {
+            name = name.StartsWith('<') ? name : type.Name;
+        }
+        string written = name.StartsWith('<') ? name.TrimStart('<').Split('>')[0] : name;
+        return $"{type?.Name.Split('`')[0]}.{(written.Length > 0 ? written : member.Name)}";
+    }
 
     /// <summary>Those of the library and of the code that was generated for it.</summary>
     public static IEnumerable<StackFrame> FramesOf(Exception error) =>

@@ -180,8 +180,11 @@ static void access_memory(int thread, const volatile void *address, size_t size,
         __tsan_func_exit();
     }
     stop_being(self);
-    if (has_report)
-        awc_sched_trace_failure(site, "DATA RACE with thread %d", reported.earlier.thread);
+    awc_event *event = has_report ? awc_sched_trace_failure(site, "DATA RACE with thread %d",
+                                                            reported.earlier.thread)
+                                  : NULL;
+    if (event)
+        event->is_data_race = true;
 }
 
 typedef struct racy_schedule {

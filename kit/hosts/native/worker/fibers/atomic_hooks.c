@@ -43,12 +43,23 @@ static uint64_t fold(awc_word value)
     return (uint64_t)value ^ (uint64_t)(value >> 64);
 }
 
+static awc_event *with_order(awc_event *event, int order)
+{
+    if (event) {
+        event->memory.lacks_acquire =
+            order == memory_order_relaxed || order == memory_order_release;
+        event->memory.lacks_release = order <= memory_order_acquire;
+    }
+    return event;
+}
+
 static awc_event *trace(awc_atomic atomic, uintptr_t site, const char *operation,
                         const char *before, const char *after)
 {
-    return awc_sched_trace(site, "%s %s%s%s (%s)", operation,
-                           awc_describe_place(atomic.address).text, before, after,
-                           order_name(atomic.order));
+    return with_order(awc_sched_trace(site, "%s %s%s%s (%s)", operation,
+                                      awc_describe_place(atomic.address).text, before, after,
+                                      order_name(atomic.order)),
+                      atomic.order);
 }
 
 static void trace_load(awc_atomic atomic, uintptr_t site, awc_word value, bool is_stale)
@@ -62,9 +73,11 @@ static void trace_load(awc_atomic atomic, uintptr_t site, awc_word value, bool i
 static void trace_change(awc_atomic atomic, uintptr_t site, const char *operation, awc_word old,
                          awc_word value)
 {
-    awc_sched_trace(site, "%s %s: %s -> %s (%s)", operation,
-                    awc_describe_place(atomic.address).text, awc_describe_value(old).text,
-                    awc_describe_value(value).text, order_name(atomic.order));
+    with_order(awc_sched_trace(site, "%s %s: %s -> %s (%s)", operation,
+                               awc_describe_place(atomic.address).text,
+                               awc_describe_value(old).text, awc_describe_value(value).text,
+                               order_name(atomic.order)),
+               atomic.order);
 }
 
 #define SPECIALISED static inline __attribute__((always_inline))
