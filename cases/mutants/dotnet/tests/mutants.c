@@ -84,10 +84,15 @@ Test(dotnet_mutants, each_gives_its_one_finding_and_listings_reproduce_theirs)
     EXPECT_MUTANTS("dotnet", run);
     expect_listings_reproduce(run);
 
-    json_t *thrown = subject_finding(report_subject(run, "BoxesAfterSubscribing.Job<T>"), "resume-inside-registration");
-    cr_expect(g_regex_match_simple("^at Promise.Resume \\(Promise.Method.cs:[0-9]+\\)$", member_text(thrown, "listing"), 0, 0), "%s", member_text(thrown, "listing"));
+    json_t *thrown = subject_finding(report_subject(run, "BoxesAfterSubscribing.Job<T>"),
+                                     "resume-inside-registration");
+    cr_expect(g_regex_match_simple("^at Promise.Resume \\(Promise.Method.cs:[0-9]+\\)$",
+                                   member_text(thrown, "listing"), 0, 0),
+              "%s", member_text(thrown, "listing"));
     expect_placed_at(thrown, "MoveNext()");
-    expect_placed_at(subject_finding(report_subject(run, "CopiesBeforeTask.JobBuilder<T>"), "task-exists-before-copy"), "AwaitUnsafeOnCompleted");
+    expect_placed_at(subject_finding(report_subject(run, "CopiesBeforeTask.JobBuilder<T>"),
+                                     "task-exists-before-copy"),
+                     "=> awaiter.UnsafeOnCompleted(");
 }
 
 Test(dotnet_mutants, those_that_cannot_be_driven_are_incomplete)

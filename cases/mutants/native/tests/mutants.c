@@ -7,7 +7,9 @@ Test(native_mutants, each_gives_its_one_finding)
     cli_result run = CLI_JSON("--checkers", "rules", MUTANTS);
 
     EXPECT_MUTANTS("native", run);
-    expect_placed_at(subject_finding(report_subject(run, "empty_plain_await"), "plain-awaiter-works"), "static void ");
+    expect_placed_at(
+        subject_finding(report_subject(run, "empty_plain_await"), "plain-awaiter-works"),
+        "await_nothing");
 }
 
 Test(native_mutants, blocking_consumers_pass_under_valgrind)
