@@ -30,7 +30,7 @@ typedef struct awc_request {
 /* What a rule's case has to run on a subject. */
 typedef struct awc_plan {
     uint32_t variants[AWC_FORM_COUNT];
-    uint8_t prefers_scheduler;
+    uint8_t prefers_scheduler, is_heavy;
     char skip_reason[80]; /* if there are none */
 } awc_plan;
 

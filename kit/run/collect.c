@@ -94,13 +94,21 @@ static bool rests_on(int rule, int other)
     return false;
 }
 
-static bool is_wanted(const awc_policy *policy, int rule)
+/* A checker's rule needs every must rule, but goes without the long ones that nobody asked for. */
+static bool can_go_without(const awc_subject_facts *subject, int chosen, int rule)
+{
+    return awc_rules[chosen].checker != AWC_CHECKER_RULES && awc_rules[rule].level == AWC_MUST &&
+           awc_rules[rule].checker == AWC_CHECKER_RULES && subject->about.plans[rule].is_heavy;
+}
+
+static bool is_wanted(const awc_subject_facts *subject, const awc_policy *policy, int rule)
 {
     awc_checker checker = awc_rules[rule].checker;
     if (policy->replay)
         return checker == AWC_CHECKER_RULES;
     for (int chosen = 0; chosen < AWC_RULE_COUNT; chosen++) {
-        if (policy->selected[chosen] && rests_on(chosen, rule))
+        if (policy->selected[chosen] && rests_on(chosen, rule) &&
+            !can_go_without(subject, chosen, rule))
             return checker == AWC_CHECKER_RULES || policy->checkers & 1U << checker;
     }
     return false;
@@ -113,7 +121,8 @@ bool awc_may_need_checker(const awc_subject_facts *subject, const awc_policy *po
         bool has_variants = false;
         for (int form = 0; form < AWC_FORM_COUNT; form++)
             has_variants |= subject->about.plans[rule].variants[form] > 0;
-        if (awc_rules[rule].checker == checker && has_variants && is_wanted(policy, rule) &&
+        if (awc_rules[rule].checker == checker && has_variants &&
+            is_wanted(subject, policy, rule) &&
             !awc_config_claims(policy->config, subject->about.name, awc_rules[rule].lifted_by))
             return true;
     }
@@ -125,7 +134,7 @@ static void run_rules(collector *self)
     const int *order = awc_rule_order();
     for (int i = 0; i < AWC_RULE_COUNT; i++) {
         awc_checker checker = awc_rules[order[i]].checker;
-        if (is_wanted(self->policy, order[i]))
+        if (is_wanted(self->trials.subject, self->policy, order[i]))
             run_rule(self, order[i], NULL);
         if (i + 1 == AWC_RULE_COUNT || awc_rules[order[i + 1]].checker != checker)
             awc_trials_end_worker(&self->trials, checker);

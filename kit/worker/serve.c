@@ -49,6 +49,7 @@ static void plan_case(const awc_case *definition, const awc_subject *subject, aw
                     !(subject->features & AWC_SOURCE) && !awc_goes_by_role(definition)))
         reason = "it has no builder or awaiter of its own";
     COPY_TEXT(plan->skip_reason, reason);
+    plan->is_heavy = definition && definition->heavy;
     plan->prefers_scheduler = definition && definition->prefers_scheduler;
     for (int form = 0; form < AWC_FORM_COUNT; form++)
         plan->variants[form] = definition ? awc_case_variants(definition, subject, form) : 0;
