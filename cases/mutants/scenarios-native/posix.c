@@ -325,6 +325,19 @@ AWC_SCENARIO(addresses_repeat)
     pthread_join(other, NULL);
 }
 
+static void *fill_large_frame(void *unused)
+{
+    char frame[(1 << 20) + (1 << 19)];
+    snprintf(frame, sizeof frame, "%d", count++);
+    assert(frame[0] == '0' || frame[0] == '1');
+    return unused;
+}
+
+AWC_SCENARIO(a_thread_has_the_usual_stack)
+{
+    race(fill_large_frame, fill_large_frame);
+}
+
 static pthread_key_t key;
 static _Thread_local int visits;
 

@@ -10,7 +10,7 @@
 #include <time.h>
 
 enum {
-    AWC_FIBER_STACK_SIZE = 1 << 20
+    AWC_FIBER_STACK_SIZE = 8 << 20 /* as glibc gives a thread */
 };
 
 typedef struct awc_fiber_state {
