@@ -235,8 +235,10 @@ static void put_overview(GString *out, const awc_results *results)
         g_autofree char *counts = awc_phrase_counts(subject);
         g_string_append(out, "<tr><td>");
         put_badge(out, awc_subject_verdict_names[subject->verdict]);
-        awc_markup(out, "</td><td>%s</td><td class=\"soft\">%s</td><td><code>%s</code></td></tr>\n",
-                   subject->name, counts, subject->target);
+        awc_markup(
+            out,
+            "</td><td>%s<br><code class=\"soft\">%s</code></td><td class=\"soft\">%s</td></tr>\n",
+            subject->name, subject->target, counts);
     }
     g_string_append(out, "</table>\n");
     put_gaps(out, results, false);

@@ -68,7 +68,8 @@ static void tell_weak_link(GString *out, const awc_race *race)
     bool is_store = race->weak_link->thread != race->victim->thread;
     g_string_append_printf(out, "The atomic %s", is_store ? "write" : "read");
     put_place(out, race->weak_link);
-    g_string_append_printf(out, " comes between the two, but without %s order.", is_store ? "release" : "acquire");
+    g_string_append_printf(out, " comes between the two, but without %s order.",
+                           is_store ? "release" : "acquire");
 }
 
 static void tell_pair(GString *out, const awc_race *race)
@@ -80,7 +81,8 @@ static void tell_pair(GString *out, const awc_race *race)
     }
     g_string_append_printf(out, "%s%u ", race->rival ? "" : "Thread ", race->victim->thread);
     put_deed(out, race->victim, race->rival);
-    g_string_append(out, race->shape == AWC_RACE_ORDER ? ". Neither had to be preempted." : ", and still saw an older value. ");
+    g_string_append(out, race->shape == AWC_RACE_ORDER ? ". Neither had to be preempted."
+                                                       : ", and still saw an older value. ");
     if (race->weak_link)
         tell_weak_link(out, race);
     else if (race->shape == AWC_RACE_STALE_LOAD)

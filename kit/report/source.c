@@ -3,7 +3,8 @@
 #include <glib.h>
 
 enum {
-    LONGEST_LINE = 400, LONGEST_QUOTE = 130
+    LONGEST_LINE = 400,
+    LONGEST_QUOTE = 130
 };
 
 char *awc_source_text(const awc_location *location)

@@ -45,7 +45,7 @@ static void put_waiver(GString *out, const char *indent, const awc_placed_findin
     else
         g_string_append_printf(
             out,
-            "%sTo accept every finding, run `%s`. To accept one, waive it in " AWC_CONFIG_NAME
+            "%sTo accept every finding, run `%s`. Or waive one in " AWC_CONFIG_NAME
             ":\n    subjects: {%s: {waive: {%s: \"why\"}}}\n",
             indent, baseline, name, example->finding->rule->id);
 }

@@ -20,7 +20,8 @@ static char **lines_of(const awc_race_step *step)
 
 static char **quote_of(const awc_race_step *step)
 {
-    g_autofree char *whole = g_strdup_printf("%s  %s", step->line, step->source ? step->source : "");
+    g_autofree char *whole =
+        g_strdup_printf("%s  %s", step->line, step->source ? step->source : "");
     return step->source ? awc_text_wrap(whole, STEP_CELLS, false) : g_new0(char *, 1);
 }
 
@@ -46,7 +47,8 @@ static void put_step(GString *out, const awc_race_step *step, bool is_under_sour
     g_auto(GStrv) lines = lines_of(&shown);
     awc_ink ink = step->event->kind == AWC_EVENT_SWITCH ? AWC_INK_YELLOW : AWC_INK_PLAIN;
     for (size_t i = 0; lines[i]; i++) {
-        awc_put_spaces(out, (i || step->source ? STEP_START : 0) + (i ? 2 : 0) + (is_under_source ? 2 : 0));
+        awc_put_spaces(out, (i || step->source ? STEP_START : 0) + (i ? 2 : 0) +
+                                (is_under_source ? 2 : 0));
         awc_put(out, style, ink, "%s", lines[i]);
         g_string_append_c(out, '\n');
     }

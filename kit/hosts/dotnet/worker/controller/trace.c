@@ -166,8 +166,8 @@ static void ask_for_volatile(uintptr_t site, const char *access)
     if (!site)
         return;
     awc_site place = awc_site_at(site);
-    awc_event *event = awc_sched_trace(site, "To order them, make this %s volatile: %s %s", access, place.method,
-                    place.action);
+    awc_event *event = awc_sched_trace(site, "To order them, make this %s volatile: %s %s", access,
+                                       place.method, place.action);
     if (event)
         event->is_cure = true;
 }
