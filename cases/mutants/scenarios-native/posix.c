@@ -1,6 +1,7 @@
 /* Scenarios in C, on POSIX and C11 threads. */
 #include "pairs.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -246,6 +247,30 @@ AWC_SCENARIO(a_pipe_takes_a_long_write_whole)
     assert(!error && write(ends[1], bytes, sizeof bytes) == sizeof bytes);
 }
 
+static void *signal_last(void *unused)
+{
+    pthread_mutex_lock(&left);
+    count = 1;
+    if (mended)
+        pthread_cond_signal(&changed);
+    pthread_mutex_unlock(&left);
+    if (!mended)
+        pthread_cond_signal(&changed);
+    return unused;
+}
+
+PAIR(destroys_under_signaller)
+{
+    pthread_t signaller = start(signal_last);
+    pthread_mutex_lock(&left);
+    while (!count)
+        pthread_cond_wait(&changed, &left);
+    pthread_mutex_unlock(&left);
+    pthread_cond_destroy(&changed);
+    pthread_mutex_destroy(&left);
+    pthread_join(signaller, NULL);
+}
+
 static void *install(void *unused)
 {
     int *made = malloc(sizeof *made);
@@ -336,6 +361,12 @@ static void *fill_large_frame(void *unused)
 AWC_SCENARIO(a_thread_has_the_usual_stack)
 {
     race(fill_large_frame, fill_large_frame);
+}
+
+AWC_SCENARIO(a_checking_mutex_refuses_a_stranger)
+{
+    static pthread_mutex_t checking = PTHREAD_ERRORCHECK_MUTEX_INITIALIZER_NP;
+    assert(pthread_mutex_unlock(&checking) == EPERM);
 }
 
 static pthread_key_t key;

@@ -158,10 +158,7 @@ AWC_SCENARIO(call_once_is_tried_again)
 
 struct farewell {
     std::shared_ptr<int> kept = std::make_shared<int>(1);
-    ~farewell()
-    {
-        constructions -= *kept;
-    }
+    ~farewell() { constructions -= *kept; }
 };
 
 AWC_SCENARIO(thread_locals_are_destroyed)

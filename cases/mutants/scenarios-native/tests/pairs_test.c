@@ -49,6 +49,7 @@ Test(scenarios, in_c)
                            {"strcmp_races_a_writer", FAILS, "strcmp"},
                            {"strchr_races_a_writer", FAILS, "strchr"},
                            {"memchr_races_a_writer", FAILS, "memchr"},
+                           {"destroys_under_signaller", "no-data-race", "posix.c:"},
                            {"one_barrier_short", FAILS, "count == 2"},
                            {"opens_a_file", NULL, "it calls fopen"},
                            {NULL}});

@@ -109,6 +109,24 @@ static int spin_trylock(const void *lock)
     return try_lock_at(lock, false, AWC_SITE) ? 0 : EBUSY;
 }
 
+/* A mutex that knows its owner refuses any other thread. */
+static int mutex_unlock(const pthread_mutex_t *mutex)
+{
+    uintptr_t site = AWC_SITE;
+    bool knows_owner = is_recursive(mutex, site) || mutex_type(mutex) == PTHREAD_MUTEX_ERRORCHECK;
+    if (knows_owner && !awc_sched_lock_depth(mutex))
+        return EPERM;
+    unlock_at(mutex, site);
+    return 0;
+}
+
+/* It is a plain write, so that a use which is not ordered before it is a data race. */
+static int destroy(const void *object)
+{
+    awc_plain_access(object, 1, true, AWC_SITE);
+    return 0;
+}
+
 static int unlock(const void *lock)
 {
     unlock_at(lock, AWC_SITE);
@@ -386,7 +404,9 @@ const awc_hook awc_lock_hooks[] = {
     AWC_HOOK("pthread_mutex_trylock", mutex_trylock),
     AWC_HOOK("pthread_mutex_timedlock", mutex_timedlock),
     AWC_HOOK("pthread_mutex_clocklock", mutex_clocklock),
-    AWC_HOOK("pthread_mutex_unlock", unlock),
+    AWC_HOOK("pthread_mutex_unlock", mutex_unlock),
+    AWC_HOOK("pthread_mutex_destroy", destroy),
+    AWC_HOOK("pthread_cond_destroy", destroy),
     AWC_HOOK("pthread_spin_lock", spin_lock),
     AWC_HOOK("pthread_spin_trylock", spin_trylock),
     AWC_HOOK("pthread_spin_unlock", unlock),
