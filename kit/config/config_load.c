@@ -5,6 +5,7 @@
 #include "config/config_yaml.h"
 #include "core/role.h"
 #include "core/rule.h"
+#include "system/spelling.h"
 
 enum {
     CLAIMS,

@@ -1,6 +1,7 @@
 #include "report/phrases.h"
 
 #include "report/race_story.h"
+#include "system/shell.h"
 
 enum {
     STRUCT = 1 << AWC_FORM_STRUCT,

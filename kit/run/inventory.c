@@ -1,5 +1,7 @@
 #include "run/inventory.h"
 
+#include "system/shell.h"
+
 const awc_launch *awc_inventory_launch(awc_open_target *open, awc_checker checker, GError **error)
 {
     G_GNUC_UNUSED g_autoptr(GMutexLocker) locker =

@@ -2,6 +2,7 @@
 
 #include "run/collect.h"
 #include "run/process.h"
+#include "system/shell.h"
 #include "verdict/judge.h"
 #include "verdict/selection.h"
 
@@ -147,9 +148,7 @@ static unsigned usable_processors(void)
 
 static void append_word(GString *words, const char *word)
 {
-    g_autofree char *valid = g_utf8_make_valid(word, -1);
-    bool plain = g_regex_match_simple("^[\\w@%+=:,./-]+\\z", valid, G_REGEX_RAW, 0);
-    g_autofree char *quoted = plain ? g_strdup(valid) : g_shell_quote(valid);
+    g_autofree char *quoted = awc_shell_word(word);
     g_string_append_printf(words, "%s%s", words->len ? " " : "", quoted);
 }
 

@@ -11,13 +11,4 @@ enum {
     AWC_ERROR_MISSING_TOOL, /* exit status 3 */
 };
 
-/* Levenshtein's, ignoring case. */
-size_t awc_edit_distance(const char *from, const char *to);
-/* The nearest of `candidates`, which end at NULL, as ` Did you mean "x"?`; or "". */
-char *awc_suggest(const char *typed, const char *const *candidates);
-/* Quoted only if it has to be. */
-char *awc_shell_word(const char *text);
-/* A target as an operand of a command. */
-char *awc_shell_path(const char *path);
-
 #endif

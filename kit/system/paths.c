@@ -20,6 +20,13 @@ char **awc_paths_upwards(const char *path)
     return g_strv_builder_end(paths);
 }
 
+const char *awc_path_from_here(const char *path)
+{
+    g_autofree char *here = g_get_current_dir();
+    size_t length = strlen(here);
+    return g_str_has_prefix(path, here) && path[length] == '/' ? path + length + 1 : path;
+}
+
 bool awc_name_is(const char *name, const char *kind)
 {
     return g_regex_match_simple(kind, name, G_REGEX_CASELESS | G_REGEX_RAW, 0);

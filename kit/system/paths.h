@@ -9,6 +9,8 @@
 char *awc_real_path(const char *path);
 /* The path, made absolute, and then each folder above it up to the root. */
 char **awc_paths_upwards(const char *path);
+/* The part of an absolute path that is below the working folder; all of it, if it is elsewhere. */
+const char *awc_path_from_here(const char *path);
 /* `kind` is a regular expression, which matches in any case. */
 bool awc_name_is(const char *name, const char *kind);
 void awc_sort_paths(GPtrArray *paths);

@@ -1,5 +1,7 @@
 #include "verdict/gaps.h"
 
+#include "system/shell.h"
+
 static bool is_accepted(const awc_policy *policy, const char *subject, const char *name,
                         awc_gap_kind kind)
 {

@@ -1,5 +1,6 @@
 #include "verdict/judge.h"
 
+#include "system/spelling.h"
 #include "verdict/frameworks.h"
 #include "verdict/gaps.h"
 #include "verdict/review.h"

@@ -1,5 +1,6 @@
 #include "verdict/ownership.h"
 
+#include "system/spelling.h"
 #include "verdict/review.h"
 
 enum {

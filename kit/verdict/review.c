@@ -1,5 +1,6 @@
 #include "verdict/review.h"
 
+#include "system/spelling.h"
 #include "verdict/gaps.h"
 #include "verdict/ownership.h"
 #include "verdict/selection.h"

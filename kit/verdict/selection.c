@@ -1,5 +1,7 @@
 #include "verdict/selection.h"
 
+#include "system/spelling.h"
+
 static bool matches_any(char **globs, const char *name)
 {
     for (; globs && *globs; globs++) {

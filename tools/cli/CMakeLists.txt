@@ -1,7 +1,7 @@
 add_executable(awc_cli
   build_options.c command.c command_adapter.c
   command_baseline.c command_explain.c command_init.c command_run.c debugger.c files.c
-  main.c outputs.c progress.c selection.c
+  github_actions.c inputs.c main.c outputs.c progress.c selection.c
   command_pitfall.c pitfall/attempt.c pitfall/export.c pitfall/gallery.c pitfall/programs.c
   pitfall/show_json.c pitfall/show_text.c pitfall/subjects.c pitfall/versions.c)
 set_target_properties(awc_cli PROPERTIES OUTPUT_NAME awaitcheck)

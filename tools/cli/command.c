@@ -2,6 +2,7 @@
 
 #include "files.h"
 #include "report/terminal.h"
+#include "system/spelling.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -4,6 +4,7 @@
 #include "config/config_names.h"
 #include "pitfall/gallery.h"
 #include "report/terminal.h"
+#include "system/spelling.h"
 
 static void put_item(GString *out, const char *label, const char *text)
 {

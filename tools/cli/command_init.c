@@ -3,6 +3,7 @@
 
 #include "files.h"
 #include "report/phrases.h"
+#include "system/shell.h"
 #include "system/system.h"
 
 #include <errno.h>

@@ -4,6 +4,7 @@
 #include "hosts/dotnet/target/sdk.h"
 #include "pitfall/export.h"
 #include "pitfall/show.h"
+#include "system/spelling.h"
 #include "system/system.h"
 
 typedef struct request {

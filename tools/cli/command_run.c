@@ -1,5 +1,6 @@
 /* `awaitcheck run` and `awaitcheck explore`. */
 #include "debugger.h"
+#include "inputs.h"
 #include "outputs.h"
 
 static const char run_summary[] =
@@ -71,8 +72,9 @@ static int check(char **arguments, awc_subject_kind kind, const char *summary)
     if (!results)
         return cli_fail(error);
     int status = outputs_write(outputs, results, verbose);
-    return !depfile || outputs_write_depfile(depfile, outputs, &chosen, &error) ? status
-                                                                                : cli_fail(error);
+    g_auto(GStrv) reports = outputs_files(outputs);
+    return !depfile || inputs_write_depfile(depfile, &chosen, reports, &error) ? status
+                                                                               : cli_fail(error);
 }
 
 int command_run(char **arguments)

@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include "system/spelling.h"
 #include "system/system.h"
 
 #include <locale.h>

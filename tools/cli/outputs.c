@@ -1,7 +1,10 @@
 #include "outputs.h"
 
 #include "files.h"
+#include "github_actions.h"
+#include "inputs.h"
 #include "system/paths.h"
+#include "system/spelling.h"
 
 static const struct format {
     const char *name;
@@ -82,34 +85,13 @@ static const struct format *format_by_extension(const char *path)
     return text_format;
 }
 
-static bool is_input(const char *path, const selection *inputs)
-{
-    bool found = inputs->config->path && file_is_same(path, inputs->config->path);
-    for (char **target = inputs->run.targets; *target; target++)
-        found |= g_file_test(*target, G_FILE_TEST_EXISTS) && file_is_same(path, *target);
-    for (guint i = 0; i < inputs->config->entries->len; i++) {
-        const awc_config_entry *entry = inputs->config->entries->pdata[i];
-        found |= entry->adapter && file_is_same(path, entry->adapter);
-    }
-    return found;
-}
-
-/* `--output *.cs` and a forgotten file name both put a source file in the report's place. */
-static bool is_code(const char *path)
-{
-    static const char sources[] =
-        "\\.(c|cc|cpp|cxx|h|hh|hpp|so(\\.[0-9]+)*|cs|fs|vb|dll|exe|pdb|nupkg|"
-        "[cf]sproj|slnx?|props|targets|ya?ml|cmake)$|(^|/)CMakeLists\\.txt$";
-    return awc_name_is(path, sources);
-}
-
 static bool check_file(const GArray *outputs, guint index, const selection *inputs, GError **error)
 {
     const char *path = g_array_index(outputs, output, index).path;
-    if (is_input(path, inputs))
+    if (inputs_include(inputs, path))
         return cli_error(error, "--output %s would overwrite an input", path);
     g_autofree char *real = realpath(path, NULL);
-    if (real && (is_code(path) || is_code(real)))
+    if (real && (is_name_of_code(path) || is_name_of_code(real)))
         return cli_error(
             error, "--output %s would overwrite code; give the report a name of its own", path);
     for (guint i = 0; i < index; i++) {
@@ -141,42 +123,15 @@ bool outputs_settle(GArray *outputs, const selection *inputs, GError **error)
     return true;
 }
 
-static void list_file(GString *out, const char *path)
+char **outputs_files(const GArray *outputs)
 {
-    g_autofree char *whole = path ? g_canonicalize_filename(path, NULL) : NULL;
-    if (whole && g_file_test(whole, G_FILE_TEST_IS_REGULAR))
-        g_string_append_printf(out, "%s\n", whole);
-}
-
-bool outputs_write_depfile(const char *path, const GArray *outputs, const selection *inputs,
-                           GError **error)
-{
-    if (is_input(path, inputs) || is_code(path))
-        return cli_error(error, "--depfile %s has the name of an input or of code", path);
-    g_autoptr(GString) list = g_string_new(NULL);
-    list_file(list, inputs->config->path);
-    for (guint i = 0; i < inputs->config->entries->len; i++)
-        list_file(list, ((const awc_config_entry *)inputs->config->entries->pdata[i])->adapter);
-    for (char **target = inputs->run.targets; *target; target++)
-        list_file(list, *target);
-    for (char **reference = inputs->run.build.references; reference && *reference; reference++) {
-        list_file(list, *reference);
-        g_autoptr(GDir) folder = g_dir_open(*reference, 0, NULL);
-        for (const char *name; folder && (name = g_dir_read_name(folder));) {
-            g_autofree char *file = g_build_filename(*reference, name, NULL);
-            list_file(list, file);
-        }
-    }
+    g_autoptr(GStrvBuilder) files = g_strv_builder_new();
     for (guint i = 0; i < outputs->len; i++) {
         const output *to = &g_array_index(outputs, output, i);
-        list_file(list, is_stdout(to) ? NULL : to->path);
+        if (!is_stdout(to))
+            g_strv_builder_add(files, to->path);
     }
-    return file_replace(path, list, error);
-}
-
-static bool on_github(void)
-{
-    return g_strcmp0(g_getenv("GITHUB_ACTIONS"), "true") == 0;
+    return g_strv_builder_end(files);
 }
 
 static bool write_output(const output *to, const awc_results *results, awc_report_style style,
@@ -187,28 +142,9 @@ static bool write_output(const output *to, const awc_results *results, awc_repor
     to->format->write(report, results, &style);
     if (!is_stdout(to))
         return file_replace(to->path, report, error);
-    /* The runner would obey a line of a subject's text that looks like a workflow command. */
-    if (on_github() && to->format == text_format) {
-        g_autofree char *token = g_uuid_string_random();
-        g_autofree char *pause = g_strdup_printf("::stop-commands::%s\n", token);
-        g_string_append_printf(g_string_prepend(report, pause), "::%s::\n", token);
-    }
+    if (on_github() && to->format == text_format)
+        github_stop_commands_in(report);
     return stream_write(stdout, "standard output", report, error);
-}
-
-/* The runner reads both streams, and a report for a program must have stdout to itself. */
-static bool tell_github(FILE *stream, const awc_results *results, const awc_report_style *style,
-                        GError **error)
-{
-    g_autoptr(GString) text = g_string_new(NULL);
-    awc_report_github_annotations(text, results, style);
-    if (!stream_write(stream, "the annotations", text, error))
-        return false;
-    const char *summary = g_getenv("GITHUB_STEP_SUMMARY");
-    if (!summary || !*summary)
-        return true;
-    awc_report_github_summary(g_string_truncate(text, 0), results, style);
-    return file_append(summary, text, error);
 }
 
 /* The folder of the checkout, which need not be the working folder. */
@@ -235,11 +171,12 @@ int outputs_write(const GArray *outputs, const awc_results *results, bool verbos
         GError *error = NULL;
         if (!write_output(to, results, style, &error))
             status = cli_fail(error);
+        /* The runner reads both streams, and a report for a program must have stdout to itself. */
         if (is_stdout(to) && to->format != text_format)
             commands = stderr;
     }
     GError *error = NULL;
-    if (on_github() && !tell_github(commands, results, &style, &error))
+    if (on_github() && !github_tell(commands, results, &style, &error))
         status = cli_fail(error);
     return status;
 }

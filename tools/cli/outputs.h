@@ -12,8 +12,7 @@ gboolean outputs_add_path(const char *option, const char *path, void *outputs, G
 bool outputs_settle(GArray *outputs, const selection *inputs, GError **error);
 /* Writes every report that it can. Returns the exit status. */
 int outputs_write(const GArray *outputs, const awc_results *results, bool verbose);
-/* Lists the files that the command line and the configuration name, for an incremental build. */
-bool outputs_write_depfile(const char *path, const GArray *outputs, const selection *inputs,
-                           GError **error);
+/* The paths of those that go to files. */
+char **outputs_files(const GArray *outputs);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "config/config_names.h"
 #include "progress.h"
+#include "system/spelling.h"
 
 enum {
     MAX_JOBS = 1024,

@@ -86,12 +86,9 @@ static char *member(const json_t *object, const char *name)
 
 static char *project_name(const resolution *self, const char *project)
 {
-    g_autofree char *here = g_get_current_dir();
-    size_t length = strlen(here);
     if (!project || awc_name_is(self->name, AWC_PROJECTS))
         return g_strdup(self->name);
-    return g_strdup(g_str_has_prefix(project, here) && project[length] == '/' ? project + length + 1
-                                                                              : project);
+    return g_strdup(awc_path_from_here(project));
 }
 
 static awc_dotnet_build *read_build(const resolution *self, const char *folder, const json_t *entry)

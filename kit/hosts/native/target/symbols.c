@@ -2,6 +2,7 @@
 
 #include "hosts/native/target/demangle.h"
 #include "hosts/native/target/scopes.h"
+#include "system/paths.h"
 
 #include <inttypes.h>
 
@@ -61,10 +62,7 @@ static void set_line(awc_location *location, awc_source_line found)
 {
     g_autofree char *path = g_canonicalize_filename(
         found.file, found.folder && g_path_is_absolute(found.folder) ? found.folder : NULL);
-    g_autofree char *here = g_get_current_dir();
-    size_t length = strlen(here);
-    bool is_below = strncmp(path, here, length) == 0 && path[length] == '/';
-    g_strlcpy(location->file, is_below ? path + length + 1 : path, sizeof location->file);
+    g_strlcpy(location->file, awc_path_from_here(path), sizeof location->file);
     location->line = found.line;
 }
 

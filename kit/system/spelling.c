@@ -1,4 +1,4 @@
-#include "system/error.h"
+#include "system/spelling.h"
 
 #include <stdint.h>
 #include <string.h>
@@ -39,17 +39,4 @@ char *awc_suggest(const char *typed, const char *const *candidates)
         }
     }
     return nearest ? g_strdup_printf(" Did you mean \"%s\"?", nearest) : g_strdup("");
-}
-
-char *awc_shell_word(const char *text)
-{
-    static const char safe[] = G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_-+=.,/:@";
-    return *text && !text[strspn(text, safe)] ? g_strdup(text) : g_shell_quote(text);
-}
-
-char *awc_shell_path(const char *path)
-{
-    g_autofree char *operand = g_strconcat(*path == '-' ? "./" : "", path, NULL);
-    g_autofree char *valid = g_utf8_make_valid(operand, -1);
-    return awc_shell_word(valid);
 }
