@@ -12,5 +12,5 @@ add_subdirectory(resolver)
 add_subdirectory(rewriter)
 
 file(GLOB scenarios CONFIGURE_DEPENDS scenarios/*.cs)
-awc_add_assembly(Awaitcheck.Scenarios SOURCES ${scenarios} driver/FolderContext.cs
+awc_add_assembly(Awaitcheck.Scenarios SOURCES ${scenarios} driver/ErrorText.cs driver/FolderContext.cs
   REFERENCES Awaitcheck.Hooks)

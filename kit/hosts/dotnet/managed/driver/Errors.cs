@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics.CodeAnalysis;
-using System.IO;
 using System.Runtime.CompilerServices;
 using System.Security;
 using System.Threading;
@@ -104,7 +103,7 @@ internal sealed class Errors
             outcome.Text = run.Text(InWords(error));
             outcome.Traits |= error is TimeoutException ? OutcomeTraits.IsTimeout : OutcomeTraits.None;
             run.Errors.Remember(error);
-            if (LoadingObstacle(error) is { } reason && run.Test != 0)
+            if (ObstacleIn(error) is { } reason && run.Test != 0)
             {
                 Native.Kit.CannotDrive(run.Test, run.Text(reason));
             }
@@ -116,42 +115,25 @@ internal sealed class Errors
         return outcome;
     }
 
-    public static string InWords(Exception error)
-    {
-        string message;
-        try
-        {
-            message = error.Message.ReplaceLineEndings(" ");
-        }
-        catch (Exception)
-        {
-            message = "(its Message throws)";
-        }
-        // An AggregateException quotes what it holds.
-        string cause = error is not AggregateException && error.InnerException is { } inner ? $" ({InWords(inner)})" : "";
-        return $"{error.GetType()}: {message}{cause}";
-    }
+    public static string InWords(Exception error) =>
+        $"{error.GetType()}: {ErrorText.MessageOf(error, message => message.ReplaceLineEndings(" "))}{ErrorText.CauseOf(error, InWords)}";
 
     // TargetSite is the cheap test. The text also has what a library carried over by other means.
     private static bool KeepsOrigin(Exception error) =>
         error.TargetSite?.Name == nameof(ThrowAtOrigin)
         || error.StackTrace?.Contains(nameof(ThrowAtOrigin), StringComparison.Ordinal) == true;
 
-    /// <summary>Code that cannot be loaded here says nothing about the builder.</summary>
-    private static string? LoadingObstacle(Exception? error) => error switch
+    /// <summary>Code that cannot run here says nothing about the builder.</summary>
+    private static string? ObstacleIn(Exception? error) => error switch
     {
         null => null,
-        FileNotFoundException { FileName: { } name } when name.Contains(", Version=", StringComparison.Ordinal) =>
-            $"it needs the assembly {name.Split(',')[0]}, which is not beside the target",
-        (TypeLoadException and not DllNotFoundException) or MissingMemberException or FileLoadException or BadImageFormatException =>
-            $"its code cannot be loaded ({InWords(error)})",
         NotImplementedException when error.TargetSite?.Module.Assembly.GetName().Name?.StartsWith("Awaitcheck.Adapter", StringComparison.Ordinal) == true =>
             "its adapter is unfinished: a hook throws NotImplementedException",
         // The second is what an InternalCall gives outside the engine that implements it.
         _ when error is DllNotFoundException || (error is SecurityException && error.Message.StartsWith("ECall", StringComparison.Ordinal)) =>
             $"it calls an engine or a native library that is not here ({InWords(error)} In {UnsetState.PlaceOf(error)}); "
             + "give it an adapter whose Initialize hook switches to a managed loop (docs/adapters.md)",
-        _ => LoadingObstacle(error.InnerException),
+        _ => ErrorText.LoadingObstacle(error, InWords) ?? ObstacleIn(error.InnerException),
     };
 
     // By its type first, since another exception's Message is the subject's code.

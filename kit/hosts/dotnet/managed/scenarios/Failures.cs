@@ -1,7 +1,6 @@
 using System;
 using System.Collections.Generic;
 using System.Diagnostics;
-using System.IO;
 using System.Linq;
 using System.Runtime.Loader;
 using System.Text;
@@ -47,27 +46,15 @@ internal static class Failures
     public static string? LoadingObstacle(Exception? error) => error switch
     {
         null => null,
-        FileNotFoundException { FileName: { } name } when name.Contains(", Version=", StringComparison.Ordinal) =>
-            $"it needs the assembly {name.Split(',')[0]}, which is not beside the target",
-        TypeLoadException or MissingMemberException or FileLoadException or BadImageFormatException or InvalidProgramException =>
-            $"its code cannot be loaded ({InWords(error)})",
-        _ => LoadingObstacle(error.InnerException),
+        InvalidProgramException => ErrorText.CannotLoad(InWords(error)),
+        _ => ErrorText.LoadingObstacle(error, InWords) ?? LoadingObstacle(error.InnerException),
     };
 
     public static string InWords(Exception error)
     {
         error = Unwrap(error);
-        string message;
-        try
-        {
-            message = string.Join(' ', error.Message.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries));
-        }
-        catch (Exception)
-        {
-            message = "(its Message throws)";
-        }
-        string cause = error is not AggregateException && error.InnerException is { } inner ? $" ({InWords(inner)})" : "";
-        string text = $"{error.GetType().Name}: {message}{cause}";
+        string message = ErrorText.MessageOf(error, lines => string.Join(' ', lines.Split((char[]?)null, StringSplitOptions.RemoveEmptyEntries)));
+        string text = $"{error.GetType().Name}: {message}{ErrorText.CauseOf(error, InWords)}";
         return text.EndsWith('.') ? text : text + ".";
     }
 
