@@ -40,6 +40,12 @@ const awc_host_table *awc_host_of(const char *name)
     return NULL;
 }
 
+bool awc_can_check(const char *name)
+{
+    const awc_host_table *host = awc_host_of(name);
+    return host && (!host->is_available || host->is_available());
+}
+
 bool awc_folder_has_project(const char *folder)
 {
     const char *pattern = awc_host_of(folder)->project_pattern;

@@ -8,17 +8,18 @@
 #include "core/observation.h"
 #include "core/rule.h"
 
-/* How to start a worker. */
+/* How to start a worker, or a program that a host has built. */
 typedef struct awc_launch {
-    char **wrapper;       /* such as valgrind and its options, or NULL */
-    char *program;        /* the worker */
-    char **arguments;     /* for its `load` */
+    char **wrapper; /* such as valgrind and its options, or NULL */
+    char *program;
+    char **arguments;     /* for a worker's `load`; may be NULL for another program */
     char **environment;   /* NAME=VALUE additions, or NULL */
     unsigned patience;    /* multiplies the time limits; 0 is 1 */
     bool fixed_addresses; /* ask for address-space randomisation to be off */
 } awc_launch;
 
 void awc_launch_free(awc_launch *launch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(awc_launch, awc_launch_free)
 
 /* How targets are built. Each may be NULL. */
 typedef struct awc_build_options {
@@ -63,6 +64,9 @@ struct awc_target {
 /* Ignores case. `extension` has its dot. */
 bool awc_has_extension(const char *name, const char *extension);
 
+/* Whether this installation, on this machine, has the host for a target of this name. */
+bool awc_can_check(const char *name);
+
 /* Whether the folder itself has a solution or a project, and so can go without saying. */
 bool awc_folder_has_project(const char *folder);
 
@@ -75,6 +79,14 @@ bool awc_targets_open(const char *name, const awc_target_options *options, GPtrA
 char *awc_target_adapter(const char *name, const awc_target_options *options, const char *type,
                          GError **error);
 
+/* A source file that runs by itself, and not in a worker. */
+typedef struct awc_program {
+    const char *source; /* C# is built once for each path, so that has to change with the text */
+    char **cflags;
+    /* For C#: NAME.cs, whose class NAME has the entry point, beside NAME.runtimeconfig.json. */
+    const char *launcher;
+} awc_program;
+
 typedef struct awc_host_table {
     awc_host_profile profile;
     const char *built_in;     /* the target that is no file */
@@ -86,6 +98,9 @@ typedef struct awc_host_table {
     /* If the profile has adapters. */
     char *(*write_adapter)(const char *name, const awc_target_options *options, const char *type,
                            GError **error);
+    awc_launch *(*build_program)(const awc_program *program, GError **error);
+    /* Optional: whether the kit was built with this host, and the machine has its tools. */
+    bool (*is_available)(void);
 } awc_host_table;
 
 extern const awc_host_table awc_native_host, awc_dotnet_host;

@@ -1,11 +1,10 @@
 /* `awaitcheck pitfall`: lists the gallery, or runs pitfalls broken and fixed. */
 #include "command.h"
 
-#include "hosts/dotnet/target/sdk.h"
+#include "hosts/host.h"
 #include "pitfall/export.h"
 #include "pitfall/show.h"
 #include "system/spelling.h"
-#include "system/system.h"
 
 typedef struct request {
     char *format, *language, *folder;
@@ -76,12 +75,6 @@ static int print(const exhibition *shown, const request *asked)
     return cli_print(out, surprised ? EXIT_FAILED : EXIT_PASSED);
 }
 
-static bool lacks_dotnet(void)
-{
-    g_autofree char *host = awc_installed_path("libexec/awaitcheck/worker-dotnet");
-    return !g_file_test(host, G_FILE_TEST_EXISTS) || !awc_dotnet_sdk_find(NULL);
-}
-
 static bool is_asked_for(const request *asked, language in)
 {
     return !asked->language || g_str_equal(asked->language, language_words[in]);
@@ -127,7 +120,7 @@ static int run(GPtrArray *pitfalls, const request *asked)
         return cli_fail(g_steal_pointer(&error));
     if (is_asked_for(asked, LANGUAGE_CSHARP) &&
         !attempts_run(attempts, pitfalls, LANGUAGE_CSHARP, &error) &&
-        (asked->language || !lacks_dotnet()))
+        (asked->language || awc_can_check("bcl")))
         return cli_fail(g_steal_pointer(&error));
     return print(&(exhibition){pitfalls, attempts, error ? error->message : NULL}, asked);
 }

@@ -36,10 +36,7 @@ static const struct layer {
     {"kit/hosts/dotnet/target/", {COMMAND_LINE, "kit/hosts/"}},
     {"kit/hosts/native/target/", {COMMAND_LINE, "kit/hosts/"}},
     {"kit/run/", {COMMAND_LINE, "kit/verdict/", "kit/hosts/", "kit/worker/"}},
-    /* It uses the targets' compilers for the pitfalls. */
-    {"tools/cli/",
-     {COMMAND_LINE, "kit/verdict/", "kit/report/", "kit/hosts/", "kit/run/",
-      "kit/hosts/dotnet/target/", "kit/hosts/native/target/"}},
+    {"tools/cli/", {COMMAND_LINE, "kit/verdict/", "kit/report/", "kit/hosts/", "kit/run/"}},
 
     /* Subjects see what a user's would. */
     {"tools/testing/", {GLIB}},

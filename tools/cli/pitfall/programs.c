@@ -2,15 +2,24 @@
  * outcome, and exits with 0 if that is the right one and with 1 if not. */
 #include "../command.h"
 #include "attempt.h"
-#include "hosts/dotnet/target/sdk.h"
-#include "hosts/native/target/compile.h"
+#include "hosts/host.h"
 #include "system/system.h"
 #include "versions.h"
 
-static bool run_program(attempt *one, const char *const *argv, GError **error)
+/* `argument` may be NULL. */
+static bool run_program(attempt *one, const awc_launch *launch, const char *argument,
+                        GError **error)
 {
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add(words, launch->program);
+    if (launch->arguments)
+        g_strv_builder_addv(words, (const char **)launch->arguments);
+    if (argument)
+        g_strv_builder_add(words, argument);
+    g_auto(GStrv) argv = g_strv_builder_end(words);
     g_autofree char *output = NULL;
-    int status = awc_run_tool(argv, awc_dotnet_environment, &output, error);
+    int status = awc_run_tool((const char *const *)argv, (const char *const *)launch->environment,
+                              &output, error);
     if (status < 0)
         return false;
     const char *last_break = strrchr(g_strchomp(output), '\n');
@@ -24,97 +33,32 @@ static bool run_program(attempt *one, const char *const *argv, GError **error)
     return true;
 }
 
+static awc_launch *build(awc_program program, GError **error)
+{
+    return program.source ? awc_host_of(program.source)->build_program(&program, error) : NULL;
+}
+
 static bool run_in_c(attempt *one, GError **error)
 {
     g_autofree char *source = attempt_save(one, error);
     g_autofree char *headers = gallery_path("");
     g_autofree char *runtime = awc_installed_path("lib/libawrt.a");
     char *flags[] = {"-O0", "-I", headers, runtime, NULL};
-    g_autofree char *program = source ? awc_compile_program(source, flags, error) : NULL;
-    return program && run_program(one, (const char *const[]){program, NULL}, error);
-}
-
-typedef struct compilation {
-    const awc_dotnet_sdk *sdk;
-    char *dotnet, *source, *launcher, *settings;
-} compilation;
-
-static void clear_compilation(compilation *job)
-{
-    g_free(job->dotnet);
-    g_free(job->source);
-    g_free(job->launcher);
-    g_free(job->settings);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(compilation, clear_compilation)
-
-/* The compiler's option that names the SDK's reference assemblies. */
-static char *library_option(const awc_dotnet_sdk *sdk, GError **error)
-{
-    g_autofree char *packs = g_build_filename(sdk->root, "packs/Microsoft.NETCore.App.Ref", NULL);
-    g_autoptr(GDir) folder = g_dir_open(packs, 0, NULL);
-    for (const char *name; folder && (name = g_dir_read_name(folder));) {
-        if (g_ascii_strtoll(name, NULL, 10) == sdk->major)
-            return g_strdup_printf("-lib:\"%s/%s/ref/net%d.0\"", packs, name, sdk->major);
-    }
-    g_set_error(error, AWC_ERROR, AWC_ERROR_MISSING_TOOL, "%s has nothing for .NET %d", packs,
-                sdk->major);
-    return NULL;
-}
-
-static bool compile_csharp(const char *folder, void *data, GError **error)
-{
-    static const char references[] =
-        "-r:System.Runtime.dll,System.Collections.dll,"
-        "System.Console.dll,System.Runtime.InteropServices.dll,System.Threading.dll,"
-        "System.Threading.Thread.dll,System.Threading.ThreadPool.dll";
-    const compilation *job = data;
-    g_autofree char *library = library_option(job->sdk, error);
-    if (!library)
-        return false;
-    g_autofree char *compiler = g_build_filename(job->sdk->folder, "Roslyn/bincore/csc.dll", NULL);
-    /* The compiler splits an unquoted path at commas. */
-    g_autofree char *target = g_strdup_printf("-out:\"%s/pitfalls.dll\"", folder);
-    g_autofree char *launcher = g_strdup_printf("\"%s\"", job->launcher);
-    g_autofree char *source = g_strdup_printf("\"%s\"", job->source);
-    const char *const argv[] = {job->dotnet, "exec",    compiler,         "-nologo", "-noconfig",
-                                "-optimize", "-warn:0", "-main:Launcher", library,   references,
-                                target,      launcher,  source,           NULL};
-    g_autofree char *output = NULL;
-    int status = awc_run_tool(argv, awc_dotnet_environment, &output, error);
-    if (status > 0)
-        cli_error(error, "the gallery does not compile: %.*s", (int)strcspn(output, "\n"), output);
-    return status == 0;
-}
-
-static char *build_csharp(compilation *job, GError **error)
-{
-    awc_cache_key *key = awc_cache_key_new("pitfall-programs");
-    awc_cache_key_add_tool(key, job->sdk->folder);
-    awc_cache_key_add_tool(key, job->launcher);
-    awc_cache_key_add_text(key, job->source);
-    g_autofree char *folder = awc_cache_entry(key, compile_csharp, job, error);
-    return folder ? g_build_filename(folder, "pitfalls.dll", NULL) : NULL;
+    g_autoptr(awc_launch) launch = build((awc_program){source, .cflags = flags}, error);
+    return launch && run_program(one, launch, NULL, error);
 }
 
 static bool run_in_csharp(const GPtrArray *attempts, GError **error)
 {
-    g_auto(compilation) job = {awc_dotnet_sdk_find(error)};
-    if (!job.sdk)
-        return false;
-    job.dotnet = g_build_filename(job.sdk->root, "dotnet", NULL);
-    job.launcher = gallery_path("Launcher.cs");
-    job.settings = gallery_path("Launcher.runtimeconfig.json");
-    job.source = attempts_save_together(attempts, error);
-    g_autofree char *assembly = job.source ? build_csharp(&job, error) : NULL;
-    if (!assembly)
+    g_autofree char *source = attempts_save_together(attempts, error);
+    g_autofree char *launcher = gallery_path("Launcher.cs");
+    g_autoptr(awc_launch) launch = build((awc_program){source, .launcher = launcher}, error);
+    if (!launch)
         return false;
     for (guint i = 0; i < attempts->len; i++) {
         attempt *one = attempts->pdata[i];
         g_autofree char *prefix = version_prefix(one->entry, one->chosen, one->in);
-        const char *const argv[] = {job.dotnet, "exec", "--runtimeconfig", job.settings, assembly,
-                                    prefix,     NULL};
-        if (!run_program(one, argv, error))
+        if (!run_program(one, launch, prefix, error))
             return false;
     }
     return true;

@@ -1,6 +1,7 @@
 /* Makes a target of each .NET build. */
 #include "hosts/dotnet/target/files.h"
 #include "hosts/dotnet/target/generate.h"
+#include "hosts/dotnet/target/program.h"
 #include "hosts/dotnet/target/rewrite.h"
 #include "system/system.h"
 
@@ -175,6 +176,12 @@ static char *write_adapter(const char *name, const awc_target_options *options, 
     return NULL;
 }
 
+static bool is_available(void)
+{
+    g_autofree char *worker = awc_installed_path(WORKER);
+    return g_file_test(worker, G_FILE_TEST_EXISTS) && awc_dotnet_sdk_find(NULL);
+}
+
 const awc_host_table awc_dotnet_host = {
     .profile =
         {.id = "dotnet",
@@ -188,4 +195,6 @@ const awc_host_table awc_dotnet_host = {
     .project_pattern = AWC_PROJECTS "|" AWC_SOLUTIONS,
     .open = open_targets,
     .write_adapter = write_adapter,
+    .build_program = awc_dotnet_build_program,
+    .is_available = is_available,
 };

@@ -128,6 +128,12 @@ static bool open_target(const char *name, const awc_target_options *options, GPt
     return true;
 }
 
+static awc_launch *build_program(const awc_program *program, GError **error)
+{
+    char *path = awc_compile_program(program->source, program->cflags, error);
+    return path ? g_memdup2(&(awc_launch){.program = path}, sizeof(awc_launch)) : NULL;
+}
+
 const awc_host_table awc_native_host = {
     .profile = {.id = "native",
                 .checkers = (1U << AWC_CHECKER_COUNT) - 1,
@@ -135,4 +141,5 @@ const awc_host_table awc_native_host = {
     .built_in = "reference",
     .file_pattern = "\\.(c|cc|cpp|cxx|so(\\.[0-9]+)*)$",
     .open = open_target,
+    .build_program = build_program,
 };
