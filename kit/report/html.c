@@ -127,8 +127,8 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
     g_autofree char *example = awc_phrase_pitfalls("", finding);
     if (*example)
         awc_markup(out, "<p><b>Example:</b> <code>%s</code></p>\n", example);
-    if (rule->lifted_by)
-        awc_markup(out, "<p>The claim <code>%s</code> lifts this rule.</p>\n", rule->lifted_by);
+    if (finding->lifted_by)
+        awc_markup(out, "<p>The claim <code>%s</code> lifts this rule.</p>\n", finding->lifted_by);
     if (finding->blocked_count)
         awc_markup(out, "<p class=\"soft\">It blocks %u more rule%s.</p>\n", finding->blocked_count,
                    awc_plural(finding->blocked_count));

@@ -104,7 +104,7 @@ static json_t *finding_json(const awc_results *results, const awc_subject_result
     for (const char *const *name = finding->pitfalls; name && *name; name++)
         json_array_append_new(pitfalls, json_string(*name));
     set(object, "pitfalls", pitfalls);
-    set_text(object, "lifted_by", finding->rule->lifted_by);
+    set_text(object, "lifted_by", finding->lifted_by);
     set(object, "blocked", json_integer(finding->blocked_count));
     set_text(object, "replay", finding->replay ? finding->replay : "");
     set_text(object, "replay_command", command);

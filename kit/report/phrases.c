@@ -1,6 +1,7 @@
 #include "report/phrases.h"
 
 #include "report/race_story.h"
+#include "system/paths.h"
 #include "system/shell.h"
 
 enum {
@@ -215,16 +216,6 @@ char *awc_phrase_summary(const awc_finding *finding)
 {
     g_autofree char *story = awc_race_story(finding);
     return g_strjoin(" ", finding->summary, story, NULL);
-}
-
-char *awc_path_below(const char *root, const char *path)
-{
-    g_autofree char *folder = g_canonicalize_filename(root ? root : ".", NULL);
-    g_autofree char *whole = g_canonicalize_filename(path, NULL);
-    size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
-    if (strncmp(whole, folder, length) != 0 || whole[length] != '/')
-        return NULL;
-    return g_strdup(whole + length + 1);
 }
 
 char *awc_repository_place(const char *root, const awc_subject_result *subject,

@@ -51,8 +51,6 @@ char *awc_phrase_summary(const awc_finding *finding);
 /* The finding's own, or else the subject's. Its file may be empty. */
 const awc_location *awc_finding_location(const awc_subject_result *subject,
                                          const awc_finding *finding);
-/* Relative to `root`, or to the working folder if that is NULL. NULL if it lies outside. */
-char *awc_path_below(const char *root, const char *path);
 /* For a service that shows only files of the repository: the finding's place, the subject's or the
  * target, whichever first lies below `root`. `line` is 1 if unknown. NULL if none does. */
 char *awc_repository_place(const char *root, const awc_subject_result *subject,

@@ -2,6 +2,7 @@
 
 #include "report/phrases.h"
 #include "report/source.h"
+#include "report/timeline.h"
 #include "verdict/race.h"
 
 /* The most important first. */
@@ -130,15 +131,6 @@ static void drop_repeated_sources(GArray *steps)
     }
 }
 
-static bool names_several_calls(const GArray *trace)
-{
-    AWC_EACH_EVENT (event, trace) {
-        if (event->call > 1)
-            return true;
-    }
-    return false;
-}
-
 GArray *awc_race_steps(const GArray *trace, awc_step_height_fn *height)
 {
     g_autofree weight *weights = g_new(weight, trace->len);
@@ -149,7 +141,7 @@ GArray *awc_race_steps(const GArray *trace, awc_step_height_fn *height)
 
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(awc_race_step));
     g_array_set_clear_func(steps, clear_step);
-    bool several_calls = names_several_calls(trace);
+    bool several_calls = awc_names_several_calls(trace);
     unsigned lines = 0;
     for (weight now = STORY; now <= least; now++) {
         for (guint i = trace->len; i-- > 0 && lines < AWC_RACE_LINES;) {

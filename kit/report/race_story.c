@@ -105,7 +105,7 @@ static void tell_deadlock(GString *out, const GArray *trace)
 
 char *awc_race_story(const awc_finding *finding)
 {
-    awc_race race = awc_finding_is_race(finding) ? awc_race_in(finding->trace) : (awc_race){0};
+    awc_race race = awc_race_of(finding);
     /* The summary of a data race names its two accesses. */
     if (!race.victim || (race.shape == AWC_RACE_DATA_RACE && !race.weak_link))
         return NULL;

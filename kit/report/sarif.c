@@ -2,6 +2,7 @@
 #include "config/config.h"
 #include "report/json_tools.h"
 #include "report/phrases.h"
+#include "system/paths.h"
 
 static json_t *message(const char *text)
 {

@@ -4,6 +4,7 @@
 #include "report/groups.h"
 #include "report/race_story.h"
 #include "report/terminal.h"
+#include "system/paths.h"
 #include "verdict/blame.h"
 
 static void put_heading(GString *out, const awc_subject_result *subject, const awc_finding *finding,
@@ -19,8 +20,8 @@ static void put_heading(GString *out, const awc_subject_result *subject, const a
     const awc_location *location = awc_finding_location(subject, finding);
     if (!*location->file)
         return;
-    g_autofree char *nearby = awc_path_below(NULL, location->file);
-    awc_put(out, style, AWC_INK_FAINT, "  at %s", nearby ? nearby : location->file);
+    g_autofree char *nearby = awc_path_from_here(location->file);
+    awc_put(out, style, AWC_INK_FAINT, "  at %s", nearby);
     if (location->line > 0)
         awc_put(out, style, AWC_INK_FAINT, ":%d", location->line);
     g_string_append_c(out, '\n');
@@ -29,7 +30,7 @@ static void put_heading(GString *out, const awc_subject_result *subject, const a
 static void put_claim(GString *out, const char *indent, const awc_placed_finding *example)
 {
     g_autofree char *name = awc_yaml_quote(example->subject->name);
-    const char *claim = example->finding->rule->lifted_by;
+    const char *claim = example->finding->lifted_by;
     g_string_append_printf(out,
                            "%sIf a type is %s by design, declare that in " AWC_CONFIG_NAME
                            ":\n    subjects: {%s: {claims: [%s]}}\n",
@@ -104,7 +105,7 @@ void awc_report_finding(GString *out, const awc_results *results, const awc_subj
 {
     awc_placed_finding placed = {0, subject, finding};
     put_finding(out, results, subject, finding, style);
-    if (finding->verdict == AWC_VERDICT_FAIL && finding->rule->lifted_by)
+    if (finding->verdict == AWC_VERDICT_FAIL && finding->lifted_by)
         put_claim(out, "  ", &placed);
     if (finding->verdict == AWC_VERDICT_FAIL)
         put_waiver(out, "  ", &placed);
@@ -169,7 +170,7 @@ static void put_ways_out(GString *out, const awc_results *results)
     g_autoptr(GHashTable) claims = g_hash_table_new(g_str_hash, g_str_equal);
     const awc_placed_finding *all = (const awc_placed_finding *)failures->data;
     for (guint i = 0; i < failures->len; i++) {
-        const char *claim = all[i].finding->rule->lifted_by;
+        const char *claim = all[i].finding->lifted_by;
         if (claim && g_hash_table_add(claims, (char *)claim))
             put_claim(out, "", &all[i]);
     }

@@ -1,6 +1,7 @@
 #include "report/timeline.h"
 
 #include "report/phrases.h"
+#include "verdict/race.h"
 
 typedef enum layout {
     LIST,
@@ -19,16 +20,24 @@ static const awc_event *event_at(const GArray *trace, guint index)
     return &g_array_index(trace, awc_event, index);
 }
 
+bool awc_names_several_calls(const GArray *trace)
+{
+    AWC_EACH_EVENT (event, trace) {
+        if (event->call > 1)
+            return true;
+    }
+    return false;
+}
+
 static plan make_plan(const GArray *trace)
 {
-    plan made = {0};
+    plan made = {.several_calls = awc_names_several_calls(trace)};
     bool switches = false;
     bool copied = false;
     for (guint i = 0; i < trace->len; i++) {
         const awc_event *event = event_at(trace, i);
         switches |= event->kind == AWC_EVENT_SWITCH;
         copied |= event->kind == AWC_EVENT_COPY || event->copy == AWC_COPY_HEAP;
-        made.several_calls |= event->call > 1;
         made.several_threads |= event->thread != event_at(trace, 0)->thread;
     }
     if (copied && !switches)

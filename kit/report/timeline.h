@@ -32,4 +32,7 @@ void awc_timeline_free(awc_timeline *timeline);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(awc_timeline, awc_timeline_free)
 
+/* Then each step has to say which call it belongs to. */
+bool awc_names_several_calls(const GArray *trace);
+
 #endif

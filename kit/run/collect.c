@@ -123,7 +123,8 @@ bool awc_may_need_checker(const awc_subject_facts *subject, const awc_policy *po
             has_variants |= subject->about.plans[rule].variants[form] > 0;
         if (awc_rules[rule].checker == checker && has_variants &&
             is_wanted(subject, policy, rule) &&
-            !awc_config_claims(policy->config, subject->about.name, awc_rules[rule].lifted_by))
+            !awc_config_claims(policy->config, subject->about.name,
+                               awc_lifting_claim(subject, rule)))
             return true;
     }
     return false;

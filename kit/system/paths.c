@@ -20,11 +20,20 @@ char **awc_paths_upwards(const char *path)
     return g_strv_builder_end(paths);
 }
 
-const char *awc_path_from_here(const char *path)
+char *awc_path_below(const char *root, const char *path)
 {
-    g_autofree char *here = g_get_current_dir();
-    size_t length = strlen(here);
-    return g_str_has_prefix(path, here) && path[length] == '/' ? path + length + 1 : path;
+    g_autofree char *folder = g_canonicalize_filename(root ? root : ".", NULL);
+    g_autofree char *whole = g_canonicalize_filename(path, NULL);
+    size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
+    if (strncmp(whole, folder, length) != 0 || whole[length] != '/')
+        return NULL;
+    return g_strdup(whole + length + 1);
+}
+
+char *awc_path_from_here(const char *path)
+{
+    char *below = awc_path_below(NULL, path);
+    return below ? below : g_strdup(path);
 }
 
 bool awc_name_is(const char *name, const char *kind)

@@ -21,6 +21,11 @@ bool awc_finding_is_race(const awc_finding *finding)
     return false;
 }
 
+awc_race awc_race_of(const awc_finding *finding)
+{
+    return awc_finding_is_race(finding) ? awc_race_in(finding->trace) : (awc_race){0};
+}
+
 /* An assertion or a crash is only where a lost race shows. But with no preemption and no stale
  * load, the last conflict is a weaker clue than they are. */
 static bool is_surer_than_failure(const awc_race *race)
@@ -52,7 +57,7 @@ static void blame_member(awc_finding *finding, const awc_location *members)
 
 static void blame_race(awc_finding *finding)
 {
-    awc_race race = awc_finding_is_race(finding) ? awc_race_in(finding->trace) : (awc_race){0};
+    awc_race race = awc_race_of(finding);
     if (!race.victim)
         return;
     /* Another checker's rule is about the access that it reports, whatever the schedule. */

@@ -113,6 +113,12 @@ bool awc_trait_has_value(const awc_subject_facts *subject, int trait, const char
     return false;
 }
 
+const char *awc_lifting_claim(const awc_subject_facts *subject, int rule)
+{
+    const char *for_cpp = subject->about.is_coroutine ? awc_cpp_rules[rule].lifted_by : NULL;
+    return for_cpp ? for_cpp : awc_rules[rule].lifted_by;
+}
+
 const char *awc_fact_obstacle(const awc_fact *fact)
 {
     return fact->conclusion == AWC_CANNOT_DRIVE ||

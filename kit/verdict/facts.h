@@ -73,6 +73,8 @@ bool awc_fact_is_failure(const awc_fact *fact);
 /* The trait's value that the fact gives, or NULL. */
 const char *awc_fact_value(const awc_fact *fact);
 bool awc_trait_has_value(const awc_subject_facts *subject, int trait, const char *value);
+/* The claim that lifts the rule in the subject's language, or NULL. */
+const char *awc_lifting_claim(const awc_subject_facts *subject, int rule);
 /* Why the subject cannot be driven, if this fact says so; or NULL. */
 const char *awc_fact_obstacle(const awc_fact *fact);
 /* The first case of a must rule that took all these paths to a right outcome, or NULL. */

@@ -10,6 +10,7 @@ static awc_finding *add_finding(awc_subject_result *report, const awc_subject_fa
         finding->fix = awc_cpp_rules[rule].fix;
         finding->pitfalls = awc_cpp_rules[rule].pitfalls;
     }
+    finding->lifted_by = awc_lifting_claim(subject, rule);
     finding->verdict = AWC_VERDICT_FAIL;
     finding->summary = g_strdup(example->summary);
     finding->listing = g_strdup(example->listing);

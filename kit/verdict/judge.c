@@ -12,6 +12,13 @@ static void add_run_gap(awc_results *results, char *text)
     awc_gaps_add(results->gaps, NULL, AWC_GAP_UNCHECKED, text);
 }
 
+static void add_unchecked(awc_results *results, const char *name, const char *reason, bool excluded)
+{
+    awc_unchecked *unchecked = g_new(awc_unchecked, 1);
+    *unchecked = (awc_unchecked){g_strdup(name), g_strdup(reason), excluded};
+    g_ptr_array_add(results->unchecked, unchecked);
+}
+
 static void list_unchecked(awc_results *results, const awc_subject_facts *subject,
                            const awc_policy *policy)
 {
@@ -22,9 +29,7 @@ static void list_unchecked(awc_results *results, const awc_subject_facts *subjec
                          : about->standing == AWC_INTERNAL
                              ? "it is internal; to check it, name it with --type"
                              : about->standing_reason;
-    awc_unchecked *unchecked = g_new(awc_unchecked, 1);
-    *unchecked = (awc_unchecked){g_strdup(about->name), g_strdup(reason), excluded};
-    g_ptr_array_add(results->unchecked, unchecked);
+    add_unchecked(results, about->name, reason, excluded);
     if (!excluded)
         awc_add_undriven_gap(results->gaps, policy, subject, "It was not checked", reason);
 }
@@ -44,11 +49,8 @@ static void list_unrunnable(awc_results *results, const awc_target_facts *target
                             const awc_policy *policy)
 {
     const char *exclusion = awc_config_exclusion(policy->config, target->library);
-    awc_unchecked *unchecked = g_new(awc_unchecked, 1);
-    *unchecked =
-        (awc_unchecked){g_strdup(target->library),
-                        g_strdup(exclusion ? exclusion : target->obstacle), exclusion != NULL};
-    g_ptr_array_add(results->unchecked, unchecked);
+    add_unchecked(results, target->library, exclusion ? exclusion : target->obstacle,
+                  exclusion != NULL);
     if (!exclusion)
         awc_add_subject_gap(results->gaps, policy, target->library, AWC_GAP_UNDRIVEN,
                             "This framework was not checked: %s.", target->obstacle);
@@ -68,10 +70,8 @@ static const char *own_skip_reason(const awc_subject_facts *subject)
 
 static void list_skipped(awc_results *results, const char *name, const char *reason)
 {
-    awc_unchecked *unchecked = g_new(awc_unchecked, 1);
-    *unchecked =
-        (awc_unchecked){g_strdup(name), g_strconcat("It skips itself: ", reason, NULL), true};
-    g_ptr_array_add(results->unchecked, unchecked);
+    g_autofree char *text = g_strconcat("It skips itself: ", reason, NULL);
+    add_unchecked(results, name, text, true);
 }
 
 static void judge_target(awc_results *results, const GPtrArray *targets,

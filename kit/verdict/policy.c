@@ -22,9 +22,7 @@ char *awc_policy_skip_reason(const awc_policy *policy, const awc_subject_facts *
     if (!plan->variants[AWC_FORM_STRUCT] && !plan->variants[AWC_FORM_CLASS] &&
         !plan->variants[AWC_FORM_SOURCE])
         return g_strdup(plan->skip_reason);
-    const char *lifted_by = subject->about.is_coroutine && awc_cpp_rules[rule].lifted_by
-                                ? awc_cpp_rules[rule].lifted_by
-                                : spec->lifted_by;
+    const char *lifted_by = awc_lifting_claim(subject, rule);
     if (awc_config_claims(policy->config, subject->about.name, lifted_by))
         return g_strdup_printf("it is declared %s", lifted_by);
     for (size_t i = 0; spec->required_values[i] && !policy->replay; i++) {

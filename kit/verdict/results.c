@@ -86,6 +86,7 @@ awc_finding *awc_subject_add_finding(awc_subject_result *subject, const awc_rule
     finding->rule = rule;
     finding->fix = rule->fix;
     finding->pitfalls = rule->pitfalls;
+    finding->lifted_by = rule->lifted_by;
     finding->trace = g_array_new(FALSE, TRUE, sizeof(awc_event));
     g_ptr_array_add(subject->findings, finding);
     return finding;

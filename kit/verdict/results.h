@@ -28,8 +28,9 @@ extern const char *const awc_verdict_names[AWC_VERDICT_COUNT];
 /* One root cause. */
 typedef struct awc_finding {
     const awc_rule *rule;
-    const char *fix; /* these two suit the subject's language, and what happened */
+    const char *fix; /* these three suit the subject's language, and what happened */
     const char *const *pitfalls;
+    const char *lifted_by;
     awc_verdict verdict; /* fail, deviates or waived */
     unsigned forms;      /* a bit for each awc_form that shows it */
     unsigned forms_run;  /* and for each that was tried */

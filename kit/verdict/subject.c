@@ -242,7 +242,7 @@ static void note_gaps(judging *self, int rule)
         *unchecked = g_strdup("Some cases gave no result.");
     } else if (result->verdict == AWC_VERDICT_SKIP && !*unchecked && !self->obstacle &&
                awc_config_trait(config, name, result->rule->id) &&
-               !awc_config_claims(config, name, result->rule->lifted_by)) {
+               !awc_config_claims(config, name, awc_lifting_claim(self->subject, rule))) {
         *unchecked = g_strdup_printf("A recorded trait is no longer checked: %s.", result->detail);
     }
     if (result->evidence.coverage == AWC_SAMPLED && !self->policy->replay) {

@@ -46,6 +46,7 @@ typedef struct row {
     const char *verdicts; /* of those rules, and of any other with a finding, in the spec's order */
     int status;
     awc_coverage coverage; /* of the first fact's rule */
+    bool is_coroutine;
 } row;
 
 /* clang-format off */
@@ -160,6 +161,7 @@ static awc_results *judge(const row *given, const char *name, const char *yaml, 
     cr_assert_not_null(policy.config, "%s: %s", given->about, error->message);
     awc_description *about = g_new0(awc_description, 1);
     g_strlcpy(about->name, name, sizeof about->name);
+    about->is_coroutine = given->is_coroutine;
     GPtrArray *targets = g_ptr_array_new();
     g_ptr_array_add(targets, awc_target_facts_new("a.dll"));
     awc_subject_facts *subject = awc_target_facts_add(targets->pdata[0], &host, about);
@@ -204,6 +206,19 @@ Test(judge, gives_what_the_table_says)
         cr_expect_eq(results->exit_status, given->status, "%s: %d", given->about,
                      results->exit_status);
     }
+}
+
+static const char *claim_offered(bool is_coroutine)
+{
+    const row given = {"", {LOSES_LATE_RESULT}, .is_coroutine = is_coroutine};
+    const awc_subject_result *subject = judge(&given, "A", "", false)->subjects->pdata[0];
+    return ((const awc_finding *)subject->findings->pdata[0])->lifted_by;
+}
+
+Test(judge, offers_the_claim_that_lifts_a_rule_in_the_subjects_language)
+{
+    cr_expect_eq(g_strcmp0(claim_offered(true), "single-threaded"), 0);
+    cr_expect_null(claim_offered(false));
 }
 
 static char *baseline_of(const row *given)

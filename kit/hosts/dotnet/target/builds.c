@@ -88,7 +88,7 @@ static char *project_name(const resolution *self, const char *project)
 {
     if (!project || awc_name_is(self->name, AWC_PROJECTS))
         return g_strdup(self->name);
-    return g_strdup(awc_path_from_here(project));
+    return awc_path_from_here(project);
 }
 
 static awc_dotnet_build *read_build(const resolution *self, const char *folder, const json_t *entry)

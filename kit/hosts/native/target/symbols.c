@@ -62,7 +62,8 @@ static void set_line(awc_location *location, awc_source_line found)
 {
     g_autofree char *path = g_canonicalize_filename(
         found.file, found.folder && g_path_is_absolute(found.folder) ? found.folder : NULL);
-    g_strlcpy(location->file, awc_path_from_here(path), sizeof location->file);
+    g_autofree char *nearby = awc_path_from_here(path);
+    g_strlcpy(location->file, nearby, sizeof location->file);
     location->line = found.line;
 }
 
