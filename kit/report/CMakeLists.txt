@@ -5,8 +5,8 @@ string(REGEX REPLACE "(..)" "0x\\1," style_bytes "${style_bytes}")
 file(CONFIGURE OUTPUT html_style.inc CONTENT "${style_bytes}0\n")
 
 add_library(awc_report STATIC
-  coverage.c github.c groups.c html.c json.c junit.c markup.c msbuild.c phrases.c race_steps.c race_story.c sarif.c
-  source.c terminal.c text.c
+  coverage.c github.c groups.c html.c json.c junit.c lookup.c markup.c msbuild.c phrases.c
+  race_steps.c race_story.c sarif.c source.c terminal.c text.c
   text_findings.c text_race.c text_trace.c timeline.c tsv.c)
 awc_source(awc_report)
 target_include_directories(awc_report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

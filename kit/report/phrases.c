@@ -1,7 +1,6 @@
 #include "report/phrases.h"
 
 #include "report/race_story.h"
-#include "system/paths.h"
 #include "system/shell.h"
 
 enum {
@@ -76,15 +75,6 @@ const char *awc_coverage_name(awc_coverage coverage)
 {
     static const char *const names[] = {"none", "exhausted", "bounded", "sampled"};
     return names[coverage];
-}
-
-char *awc_finding_key(const awc_subject_result *subject, const awc_finding *finding)
-{
-    unsigned ordinal = 1;
-    for (guint i = 0; subject->findings->pdata[i] != finding; i++)
-        ordinal += ((const awc_finding *)subject->findings->pdata[i])->rule == finding->rule;
-    return ordinal == 1 ? g_strdup(finding->rule->id)
-                        : g_strdup_printf("%s-%u", finding->rule->id, ordinal);
 }
 
 char *awc_phrase_pitfalls(const char *lead, const awc_finding *finding)
@@ -197,12 +187,6 @@ char *awc_phrase_finding(const awc_results *results, const awc_subject_result *s
     return g_strchomp(g_string_free(out, FALSE));
 }
 
-const awc_location *awc_finding_location(const awc_subject_result *subject,
-                                         const awc_finding *finding)
-{
-    return *finding->location.file ? &finding->location : &subject->location;
-}
-
 char *awc_phrase_line(const awc_location *location)
 {
     if (!*location->file)
@@ -218,30 +202,6 @@ char *awc_phrase_summary(const awc_finding *finding)
     return g_strjoin(" ", finding->summary, story, NULL);
 }
 
-char *awc_repository_place(const char *root, const awc_subject_result *subject,
-                           const awc_finding *finding, int *line)
-{
-    const awc_location *own = awc_finding_location(subject, finding);
-    const char *files[] = {own->file, subject->location.file, subject->target};
-    const int lines[] = {own->line, subject->location.line, 1};
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        char *path =
-            g_file_test(files[i], G_FILE_TEST_IS_REGULAR) ? awc_path_below(root, files[i]) : NULL;
-        *line = MAX(lines[i], 1);
-        if (path)
-            return path;
-    }
-    return NULL;
-}
-
-awc_subject_verdict awc_overall_verdict(const awc_results *results)
-{
-    g_autoptr(GArray) failures = awc_findings_with(results, AWC_VERDICT_FAIL);
-    return failures->len               ? AWC_SUBJECT_FAIL
-           : results->exit_status == 0 ? AWC_SUBJECT_PASS
-                                       : AWC_SUBJECT_INCOMPLETE;
-}
-
 char *awc_phrase_own_findings(const awc_results *results, const awc_subject_result *subject,
                               const awc_rule *rule)
 {
@@ -252,18 +212,4 @@ char *awc_phrase_own_findings(const awc_results *results, const awc_subject_resu
             awc_report_finding(out, results, subject, finding, &(awc_report_style){0});
     }
     return out->len ? g_strchomp(g_strdup(out->str)) : NULL;
-}
-
-GArray *awc_findings_with(const awc_results *results, awc_verdict verdict)
-{
-    GArray *list = g_array_new(FALSE, FALSE, sizeof(awc_placed_finding));
-    for (guint i = 0; i < results->subjects->len; i++) {
-        const awc_subject_result *subject = results->subjects->pdata[i];
-        for (guint j = 0; j < subject->findings->len; j++) {
-            awc_placed_finding placed = {i, subject, subject->findings->pdata[j]};
-            if (placed.finding->verdict == verdict)
-                g_array_append_val(list, placed);
-        }
-    }
-    return list;
 }

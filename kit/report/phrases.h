@@ -2,6 +2,7 @@
 #ifndef AWC_REPORT_PHRASES_H
 #define AWC_REPORT_PHRASES_H
 
+#include "report/lookup.h"
 #include "report/report.h"
 #include "system/error.h"
 
@@ -11,8 +12,6 @@ char *awc_phrase_subject(const awc_results *results, const awc_subject_result *s
 void awc_append_frameworks(GString *out, const char *lead, const awc_subject_result *subject);
 /* "must; struct state machine only, so Release builds". */
 char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *finding);
-/* Unique in its subject: the rule's id, with "-2" for the rule's second finding, and so on. */
-char *awc_finding_key(const awc_subject_result *subject, const awc_finding *finding);
 /* A command for a POSIX shell, or NULL if the finding has no token. */
 char *awc_phrase_replay(const awc_results *results, const awc_subject_result *subject,
                         const awc_finding *finding);
@@ -33,28 +32,12 @@ char *awc_phrase_finding(const awc_results *results, const awc_subject_result *s
 char *awc_phrase_own_findings(const awc_results *results, const awc_subject_result *subject,
                               const awc_rule *rule);
 
-typedef struct awc_placed_finding {
-    unsigned subject_index;
-    const awc_subject_result *subject;
-    const awc_finding *finding;
-} awc_placed_finding;
-
-/* The awc_placed_finding of each subject in turn. */
-GArray *awc_findings_with(const awc_results *results, awc_verdict verdict);
-awc_subject_verdict awc_overall_verdict(const awc_results *results);
 const char *awc_baseline_command(awc_subject_kind kind);
 const char *awc_coverage_name(awc_coverage coverage);
 /* "job.c:12", or "" if the file is unknown. */
 char *awc_phrase_line(const awc_location *location);
 /* What went wrong, and for a race how. */
 char *awc_phrase_summary(const awc_finding *finding);
-/* The finding's own, or else the subject's. Its file may be empty. */
-const awc_location *awc_finding_location(const awc_subject_result *subject,
-                                         const awc_finding *finding);
-/* For a service that shows only files of the repository: the finding's place, the subject's or the
- * target, whichever first lies below `root`. `line` is 1 if unknown. NULL if none does. */
-char *awc_repository_place(const char *root, const awc_subject_result *subject,
-                           const awc_finding *finding, int *line);
 
 static inline const char *awc_plural(size_t count)
 {
