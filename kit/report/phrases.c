@@ -9,7 +9,8 @@ enum {
     SOURCE = 1 << AWC_FORM_SOURCE,
 };
 
-void awc_append_frameworks(GString *out, const char *lead, const awc_subject_result *subject)
+/* "net8.0, netstandard2.0" after `lead`, or nothing if the subject has no framework. */
+static void append_frameworks(GString *out, const char *lead, const awc_subject_result *subject)
 {
     for (guint i = 0; i < subject->frameworks->len; i++)
         g_string_append_printf(out, "%s%s", i ? ", " : lead,
@@ -23,7 +24,7 @@ char *awc_phrase_subject(const awc_results *results, const awc_subject_result *s
         const awc_subject_result *other = results->subjects->pdata[i];
         if (other != subject && g_str_equal(other->name, subject->name) &&
             g_str_equal(other->target, subject->target)) {
-            awc_append_frameworks(out, " (", subject);
+            append_frameworks(out, " (", subject);
             g_string_append_c(out, ')');
             break;
         }
@@ -44,7 +45,7 @@ char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *fin
     }
     if (finding->forms & SOURCE && subject->role == AWC_ROLE_TASK_TYPE)
         g_string_append(out, machines ? "; also through its source" : "; through its source");
-    awc_append_frameworks(out, "; ", subject);
+    append_frameworks(out, "; ", subject);
     return g_string_free(out, FALSE);
 }
 
@@ -130,7 +131,7 @@ char *awc_phrase_counts(const awc_subject_result *subject)
     if (subject->fire_and_forget_reason)
         g_string_append_printf(out, "; fire-and-forget, because %s",
                                subject->fire_and_forget_reason);
-    awc_append_frameworks(out, "; ", subject);
+    append_frameworks(out, "; ", subject);
     return g_string_free(out, FALSE);
 }
 

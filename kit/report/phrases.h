@@ -8,8 +8,6 @@
 
 /* Its name; with its frameworks, if it has another result in others. */
 char *awc_phrase_subject(const awc_results *results, const awc_subject_result *subject);
-/* "net8.0, netstandard2.0" after `lead`, or nothing if the subject has no framework. */
-void awc_append_frameworks(GString *out, const char *lead, const awc_subject_result *subject);
 /* "must; struct state machine only, so Release builds". */
 char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *finding);
 /* A command for a POSIX shell, or NULL if the finding has no token. */
