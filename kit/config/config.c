@@ -2,7 +2,14 @@
 
 bool awc_config_entry_matches(const awc_config_entry *entry, const char *subject)
 {
-    return g_pattern_match_simple(entry->pattern, subject);
+    if (!strstr(entry->pattern, AWC_PATTERN_SEPARATOR))
+        return g_pattern_match_simple(entry->pattern, subject);
+    g_auto(GStrv) globs = g_strsplit(entry->pattern, AWC_PATTERN_SEPARATOR, -1);
+    for (char **glob = globs; *glob; glob++) {
+        if (g_pattern_match_simple(*glob, subject))
+            return true;
+    }
+    return false;
 }
 
 char *awc_in_framework(const char *name, const char *framework)

@@ -12,6 +12,9 @@
 /* How the reason of a waiver starts that `awaitcheck baseline` has written. */
 #define AWC_BASELINE_REASON "Baseline: "
 
+/* Separates the names or globs of an entry that is for several. */
+#define AWC_PATTERN_SEPARATOR " | "
+
 /* One entry under `subjects`. Claims and rule ids have been checked against the spec. */
 typedef struct awc_config_entry {
     char *pattern;

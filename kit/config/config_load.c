@@ -298,7 +298,7 @@ static void recognise_unmarked_baseline(awc_config_entry *entry)
     g_autoptr(GList) reasons = g_hash_table_get_values(entry->waivers);
     for (const GList *reason = reasons; reason; reason = reason->next)
         is_baseline |= g_str_has_prefix(reason->data, AWC_BASELINE_REASON);
-    if (is_baseline && !entry->baseline)
+    if (is_baseline && !entry->baseline && !strstr(entry->pattern, AWC_PATTERN_SEPARATOR))
         entry->baseline = g_strdup("");
 }
 

@@ -4,6 +4,7 @@
 #define AWC_HOSTS_HOST_H
 
 #include "config/config.h"
+#include "core/channel.h"
 #include "core/host_profile.h"
 #include "core/observation.h"
 #include "core/rule.h"
@@ -55,9 +56,11 @@ struct awc_target {
      * output. May be called on several threads at once. */
     void (*annotate)(awc_target *target, awc_checker checker, awc_observation *observation,
                      const char *output);
-    /* Optional: gives a location the path of its file here, in place of an address or of a path
-     * that the build has disguised. May be called on several threads at once. */
+    /* Optional: gives a location the path of its file here, in place of one that the build has
+     * disguised. May be called on several threads at once. */
     void (*find_source)(const awc_target *target, awc_location *location);
+    /* Optional: places a subject and its members, where its worker could not. The same holds. */
+    void (*find_members)(const awc_target *target, awc_description *about);
     void (*free)(awc_target *target);
 };
 

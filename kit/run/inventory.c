@@ -140,12 +140,17 @@ void awc_inventory_open(const char *name, const awc_target_options *options, GPt
 void awc_inventory_find_sources(const awc_open_target *open, awc_subject_facts *subject)
 {
     const awc_target *target = open->target;
+    bool has_failure = false;
+    AWC_EACH_FACT (fact, subject)
+        has_failure |= fact->conclusion == AWC_BROKEN;
+    if (has_failure && target->find_members) {
+        target->find_members(target, &subject->about);
+        awc_description_make_safe(&subject->about);
+    }
     if (!target->find_source)
         return;
     target->find_source(target, &subject->about.location);
-    bool has_failure = false;
     AWC_EACH_FACT (fact, subject) {
-        has_failure |= fact->conclusion == AWC_BROKEN;
         if (fact->location)
             target->find_source(target, fact->location);
         for (guint i = 0; fact->trace && i < fact->trace->len; i++)

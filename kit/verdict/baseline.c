@@ -3,14 +3,8 @@
 #include "config/config.h"
 #include "config/config_merge.h"
 #include "config/config_yaml.h"
+#include "verdict/baseline_groups.h"
 #include "verdict/review.h"
-
-static json_t *child_of(json_t *parent, const char *name)
-{
-    if (!json_object_get(parent, name))
-        json_object_set_new(parent, name, json_object());
-    return json_object_get(parent, name);
-}
 
 typedef struct recording {
     const awc_results *results;
@@ -21,7 +15,7 @@ typedef struct recording {
 
 static json_t *entry_of(recording *self, const char *subject)
 {
-    return child_of(child_of(self->wanted, "subjects"), subject);
+    return awc_child_of(awc_child_of(self->wanted, "subjects"), subject);
 }
 
 /* False if the same subject in another target has already given this setting. */
@@ -35,7 +29,7 @@ static bool want(json_t *settings, const char *key, const char *value)
 static bool want_in(recording *self, const char *subject, const char *section, const char *key,
                     const char *value)
 {
-    return want(child_of(entry_of(self, subject), section), key, value);
+    return want(awc_child_of(entry_of(self, subject), section), key, value);
 }
 
 static void want_waivers(recording *self, const awc_subject_result *subject)
@@ -138,6 +132,9 @@ static json_t *missing_settings(const char *path, const GString *text, const awc
         if (gap->subject)
             want_gaps(&self, gap->subject, AWC_WHOLE_SUBJECT);
     }
+    json_t *subjects = json_object_get(self.wanted, "subjects");
+    if (subjects)
+        json_object_set_new(self.wanted, "subjects", awc_group_settings(subjects, config));
     awc_config_free(config);
     *counts = self.counts;
     return self.wanted;

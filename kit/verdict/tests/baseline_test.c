@@ -137,3 +137,38 @@ Test(baseline, any_layout_gains_the_settings_and_keeps_its_comments)
         awc_config_free(config);
     }
 }
+
+static awc_config *record_many(GString *text, unsigned count, const char *value_of_last)
+{
+    awc_results *results = awc_results_new();
+    for (unsigned i = 0; i < count; i++) {
+        char *name = g_strdup_printf("Acme.Job%u<T>", i);
+        g_ptr_array_extend_and_steal(
+            results->subjects,
+            results_of(name, i + 1 == count ? value_of_last : "refused")->subjects);
+    }
+    GError *error = NULL;
+    cr_assert(awc_baseline_record("a.yaml", text, results, &(awc_baseline_counts){0}, &error), "%s",
+              error->message);
+    return awc_config_parse("a.yaml", text, NULL);
+}
+
+Test(baseline, says_once_what_subjects_share_and_lets_one_of_them_change)
+{
+    GString *text = g_string_new("");
+    record_many(text, 8, "refused");
+    cr_expect_eq(g_strv_length(g_strsplit(text->str, WAIVER, -1)) - 1, 1, "%s", text->str);
+
+    awc_config *config = record_many(text, 8, "same-outcome");
+    cr_expect_str_eq(awc_config_trait(config, "Acme.Job6<T>", trait()->id), "refused");
+    cr_expect_str_eq(awc_config_trait(config, "Acme.Job7<T>", trait()->id), "same-outcome");
+    cr_expect_null(awc_config_waiver(config, "Acme.Job8<T>", "resume-is-inline"));
+    cr_expect_null(((awc_config_entry *)config->entries->pdata[0])->baseline);
+}
+
+Test(baseline, splits_a_group_that_is_too_long_for_a_key)
+{
+    GString *text = g_string_new("");
+    record_many(text, 300, "refused");
+    cr_expect_lt(g_strv_length(g_strsplit(text->str, WAIVER, -1)), 12);
+}

@@ -1,5 +1,6 @@
 #include "hosts/native/target/symbols.h"
 
+#include "hosts/native/target/cpp_members.h"
 #include "hosts/native/target/demangle.h"
 #include "hosts/native/target/scopes.h"
 #include "system/paths.h"
@@ -81,6 +82,21 @@ void awc_symbols_locate_function(awc_symbols *symbols, awc_location *location)
     awc_source_line found;
     if (awc_scopes_find_function(scopes_of(symbols), location->address, &found))
         set_line(location, found);
+}
+
+static void place_cpp_member(const char *member, awc_source_line line, void *description)
+{
+    awc_description *about = description;
+    awc_location *place = *member ? about->members : &about->location;
+    while (*member && *place->function)
+        place++;
+    g_strlcpy(place->function, member, sizeof place->function);
+    set_line(place, line);
+}
+
+void awc_symbols_locate_cpp_type(awc_symbols *symbols, awc_description *about)
+{
+    awc_find_cpp_members(symbols->module, about->name, place_cpp_member, about);
 }
 
 char *awc_symbols_line(awc_symbols *symbols, uint64_t offset)

@@ -2,7 +2,7 @@
 #ifndef AWC_HOSTS_NATIVE_TARGET_SYMBOLS_H
 #define AWC_HOSTS_NATIVE_TARGET_SYMBOLS_H
 
-#include "core/observation.h"
+#include "core/channel.h"
 
 #include <glib.h>
 
@@ -17,6 +17,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(awc_symbols, awc_symbols_free)
 void awc_symbols_locate(awc_symbols *symbols, awc_location *location);
 /* Fills in the file and line that declare the function at the location's address. */
 void awc_symbols_locate_function(awc_symbols *symbols, awc_location *location);
+/* Fills in the places of a coroutine type and its members, of which it has none yet. */
+void awc_symbols_locate_cpp_type(awc_symbols *symbols, awc_description *about);
 /* "file.c:12", or else the offset. */
 char *awc_symbols_line(awc_symbols *symbols, uint64_t offset);
 /* False for code that is all the kit's or the system's, or has no line. */

@@ -38,18 +38,17 @@ static void annotate(awc_target *target, awc_checker checker, awc_observation *o
     awc_checkers_annotate(((native_target *)target)->checkers, checker, observation, output);
 }
 
-/* Only a member has a name and an address but no file: `annotate` has located the rest. */
-static void find_source(const awc_target *target, awc_location *location)
+static void find_members(const awc_target *target, awc_description *about)
 {
     native_target *self = (native_target *)target;
-    if (!location->address || *location->file || !*location->function)
-        return;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->lock);
     if (!self->symbols)
         self->symbols = awc_symbols_open(self->plugin);
-    awc_symbols_locate_function(self->symbols, location);
-    if (!g_utf8_validate(location->file, -1, NULL))
-        location->file[0] = '\0';
+    if (about->is_coroutine)
+        awc_symbols_locate_cpp_type(self->symbols, about);
+    for (int i = 0; i < AWC_MAX_MEMBERS; i++)
+        if (about->members[i].address)
+            awc_symbols_locate_function(self->symbols, &about->members[i]);
 }
 
 static void free_target(awc_target *target)
@@ -120,7 +119,7 @@ static bool open_target(const char *name, const awc_target_options *options, GPt
         {.name = g_strdup(name),
          .launch = launch,
          .annotate = annotate,
-         .find_source = find_source,
+         .find_members = find_members,
          .free = free_target},
         plugin,
         awc_checkers_new(instrumented, is_source ? name : NULL, options->cflags, refused->str)};
