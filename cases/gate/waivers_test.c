@@ -27,7 +27,7 @@ Test(waivers, a_race_shows_behind_a_waived_defect_and_beside_a_failing_one)
     const char *const defects[][2] = {{"WRAPS_FAULTS", "same-exception-object"},
                                       {"COPIES_BEFORE_TASK", "task-exists-before-copy"},
                                       {"DROPS_SCALE", "result-fidelity"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(defects); i++) {
+    for (size_t i = 0; i < (is_thorough() ? G_N_ELEMENTS(defects) : 1); i++) {
         test_file("awaitcheck.yaml", "");
         with(defects[i][0]);
         assert_recorded(CLI("baseline", UP_TO(RACE)));

@@ -82,6 +82,53 @@ static void check_subject(json_t *subject, GArray *rows, GHashTable *seen)
     }
 }
 
+static char *rules_of(GArray *rows, const char *subject)
+{
+    GString *rules = g_string_new("");
+    for (guint i = 0; i < rows->len; i++) {
+        const expectation *row = &g_array_index(rows, expectation, i);
+        if (g_str_equal(row->subject, subject))
+            g_string_append_printf(rules, "%s%s", rules->len ? " " : "", row->rule);
+    }
+    return g_string_free(rules, FALSE);
+}
+
+/* With no rules, it runs everything. */
+static cli_result run_with(const char *const *arguments, GArray *rows, const char *rules)
+{
+    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
+    g_strv_builder_add_many(command, AWC_BUILD_DIR "/bin/awaitcheck", "run", "--format", "json",
+                            NULL);
+    g_strv_builder_addv(command, (const char **)arguments);
+    for (char **rule = g_strsplit(rules, " ", -1); *rule; rule++)
+        g_strv_builder_add_many(command, "--rule", *rule, NULL);
+    for (guint i = 0; i < rows->len; i++) {
+        const char *subject = g_array_index(rows, expectation, i).subject;
+        if (g_str_equal(rules_of(rows, subject), rules))
+            g_strv_builder_add_many(command, "--type", subject, NULL);
+    }
+    return program_run((const char *const *)g_strv_builder_end(command));
+}
+
+cli_result run_listed(const char *folder, const char *const *arguments)
+{
+    g_autoptr(GArray) rows = read_expectations(folder);
+    if (is_thorough())
+        return run_with(arguments, rows, "");
+    g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
+    cli_result all = {.json = json_pack("{s[]}", "subjects"), .out = "", .err = ""};
+    for (guint i = 0; i < rows->len; i++) {
+        char *rules = rules_of(rows, g_array_index(rows, expectation, i).subject);
+        if (!g_hash_table_add(done, rules))
+            continue;
+        cli_result part = run_with(arguments, rows, rules);
+        cr_assert_not_null(part.json, "no report: %s", part.err);
+        json_array_extend(json_object_get(all.json, "subjects"),
+                          json_object_get(part.json, "subjects"));
+    }
+    return all;
+}
+
 void expect_mutants(const char *folder, const cli_result *runs, size_t count)
 {
     g_autoptr(GArray) rows = read_expectations(folder);
@@ -89,12 +136,14 @@ void expect_mutants(const char *folder, const cli_result *runs, size_t count)
     for (size_t run = 0; run < count; run++) {
         cr_assert_not_null(runs[run].json, "no report: %s", runs[run].err);
         json_t *subjects = json_object_get(runs[run].json, "subjects");
+        cr_expect_gt(json_array_size(subjects), 0);
         for (size_t i = 0; i < json_array_size(subjects); i++)
             check_subject(json_array_get(subjects, i), rows, seen);
     }
     for (guint i = 0; i < rows->len; i++) {
         const char *name = g_array_index(rows, expectation, i).subject;
-        cr_expect(g_hash_table_contains(seen, name), "%s is in no report", name);
+        bool is_needed = is_thorough() || expects_finding(&g_array_index(rows, expectation, i));
+        cr_expect(!is_needed || g_hash_table_contains(seen, name), "%s is in no report", name);
     }
 }
 

@@ -17,7 +17,13 @@ typedef struct expectation {
 GArray *read_expectations(const char *folder);
 bool expects_finding(const expectation *row);
 
-/* Checks the JSON reports, which between them must have exactly the subjects of the file. */
+/* Runs the folder's subjects with these arguments. Unless it is thorough, each gets only the rules
+ * of its rows, and those that they need. */
+cli_result run_listed(const char *folder, const char *const *arguments);
+#define RUN_LISTED(folder, ...) run_listed(folder, (const char *const[]){__VA_ARGS__, NULL})
+
+/* Checks the JSON reports, which between them must have exactly the subjects of the file. Unless it
+ * is thorough, they may be a sample of those that are to have no finding. */
 void expect_mutants(const char *folder, const cli_result *runs, size_t count);
 #define EXPECT_MUTANTS(folder, ...)                                                                \
     expect_mutants(folder, (cli_result[]){__VA_ARGS__},                                            \

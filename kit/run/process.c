@@ -195,8 +195,12 @@ static unsigned set_up_seconds(void)
 {
     guint64 seconds = SET_UP_SECONDS;
     const char *chosen = g_getenv("AWAITCHECK_SET_UP_SECONDS");
-    if (chosen)
-        g_ascii_string_to_unsigned(chosen, 10, 0, CASE_SECONDS, &seconds, NULL);
+    static atomic_flag has_warned = ATOMIC_FLAG_INIT;
+    if (chosen && !g_ascii_string_to_unsigned(chosen, 10, 0, CASE_SECONDS, &seconds, NULL) &&
+        !atomic_flag_test_and_set(&has_warned))
+        g_printerr(
+            "awaitcheck: AWAITCHECK_SET_UP_SECONDS is no whole number up to %d, so it is %d\n",
+            CASE_SECONDS, SET_UP_SECONDS);
     return (unsigned)seconds;
 }
 

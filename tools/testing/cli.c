@@ -51,6 +51,11 @@ cli_result program_run(const char *const *argv)
     return run;
 }
 
+bool is_thorough(void)
+{
+    return g_getenv("AWAITCHECK_THOROUGH") != NULL;
+}
+
 const char *member_text(json_t *object, const char *name)
 {
     const char *text = json_string_value(json_object_get(object, name));

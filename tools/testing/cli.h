@@ -31,6 +31,11 @@ size_t subject_count_findings(json_t *subject, const char *verdict);
 /* "" if the member is absent. */
 const char *member_text(json_t *object, const char *name);
 
+/* AWAITCHECK_THOROUGH asks for what does not fit into ten minutes. */
+bool is_thorough(void);
+/* Arguments that keep a run to a share of its subjects, such as "1/3", unless it is thorough. */
+#define SAMPLE(share) "--shard", is_thorough() ? "1/1" : (share)
+
 /* Skips the test without a .NET SDK. */
 void require_dotnet(void);
 /* The same, for a test of many short runs of MSBuild: it keeps the JIT from optimizing them. */

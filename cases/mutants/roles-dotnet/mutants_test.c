@@ -6,5 +6,5 @@ static const char configuration[] = AWC_SOURCE_DIR "/cases/mutants/roles-dotnet/
 
 Test(role_mutants, each_gives_its_one_finding, .init = require_dotnet)
 {
-    EXPECT_MUTANTS("roles-dotnet", CLI_JSON("--config", configuration, MUTANTS));
+    EXPECT_MUTANTS("roles-dotnet", RUN_LISTED("roles-dotnet", "--config", configuration, MUTANTS));
 }

@@ -14,8 +14,7 @@ Test(scenario_mutants, each_defect_is_found)
 /* A twin takes the whole search, so only some are run unless all are asked for. */
 Test(scenario_mutants, twins_pass)
 {
-    cli_result run =
-        EXPLORE("--test", "*.Mended", "--shard", g_getenv("AWAITCHECK_ALL_TWINS") ? "1/1" : "1/5");
+    cli_result run = EXPLORE("--test", "*.Mended", SAMPLE("1/5"));
     cr_assert_eq(run.status, 0, "%s", run.out);
     cr_assert_geq(json_array_size(json_object_get(run.json, "subjects")), 4);
 }

@@ -6,5 +6,5 @@ static const char adapters[] = AWC_SOURCE_DIR "/cases/mutants/sources-dotnet/awa
 
 Test(source_mutants, each_gives_its_one_finding, .init = require_dotnet)
 {
-    EXPECT_MUTANTS("sources-dotnet", CLI_JSON("--config", adapters, MUTANTS));
+    EXPECT_MUTANTS("sources-dotnet", RUN_LISTED("sources-dotnet", "--config", adapters, MUTANTS));
 }

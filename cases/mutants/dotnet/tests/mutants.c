@@ -79,7 +79,7 @@ static void expect_listings_reproduce(cli_result run)
 
 Test(dotnet_mutants, each_gives_its_one_finding_and_listings_reproduce_theirs)
 {
-    cli_result run = CLI_JSON("--checkers", "rules", "--config", adapters, mutants);
+    cli_result run = RUN_LISTED("dotnet", "--checkers", "rules", "--config", adapters, mutants);
 
     EXPECT_MUTANTS("dotnet", run);
     expect_listings_reproduce(run);

@@ -71,7 +71,7 @@ Test(races, each_mutant_is_caught_and_shown_alike_every_time_and_no_twin_is_accu
 {
     cli_result mutants = TWO_ACTORS(RACE_MUTANTS);
 
-    EXPECT_MUTANTS("races-dotnet", mutants, TWO_ACTORS(RACE_TWINS));
+    EXPECT_MUTANTS("races-dotnet", mutants, TWO_ACTORS(RACE_TWINS, SAMPLE("1/3")));
     expect_both_machines(mutants);
     expect_two_preemptions_where_two_are_needed(mutants);
     expect_a_trace_with_methods_values_and_lines_that_replays(mutants);

@@ -9,7 +9,7 @@
 #define SUBSCRIPTION "finish-races-subscription"
 #define EXPLORE(...) CLI_JSON("--checkers", "explore", __VA_ARGS__)
 /* The other races take most of the time, and have mutants of their own. */
-#define UNLESS_THOROUGH(rule) "--rule", g_getenv("AWAITCHECK_ALL_TWINS") ? "*" : (rule)
+#define UNLESS_THOROUGH(rule) "--rule", is_thorough() ? "*" : (rule)
 #define TWO_ACTORS(...)                                                                            \
     EXPLORE(UNLESS_THOROUGH("finish-races-call"), UNLESS_THOROUGH(SUBSCRIPTION),                   \
             UNLESS_THOROUGH("finish-races-reuse"), UNLESS_THOROUGH("parallel-calls"),              \
