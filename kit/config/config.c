@@ -2,8 +2,9 @@
 
 bool awc_config_entry_matches(const awc_config_entry *entry, const char *subject)
 {
-    if (!strstr(entry->pattern, AWC_PATTERN_SEPARATOR))
-        return g_pattern_match_simple(entry->pattern, subject);
+    bool matches = g_pattern_match_simple(entry->pattern, subject);
+    if (matches || !strstr(entry->pattern, AWC_PATTERN_SEPARATOR))
+        return matches;
     g_auto(GStrv) globs = g_strsplit(entry->pattern, AWC_PATTERN_SEPARATOR, -1);
     for (char **glob = globs; *glob; glob++) {
         if (g_pattern_match_simple(*glob, subject))

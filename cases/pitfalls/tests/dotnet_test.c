@@ -5,11 +5,8 @@ TestSuite(csharp_pitfalls, .init = require_dotnet);
 Test(csharp_pitfalls, each_fails_broken_and_passes_fixed)
 {
     expect_each_fails_broken_and_passes_fixed("csharp");
-}
-
-Test(csharp_pitfalls, each_broken_subject_gives_its_one_finding)
-{
-    expect_one_finding_each("pitfalls-dotnet", ".cs");
+    if (is_thorough())
+        expect_one_finding_each("pitfalls-dotnet", ".cs");
 }
 
 Test(csharp_pitfalls, lost_boxing_gives_one_must_finding_with_both_copies)
@@ -20,11 +17,8 @@ Test(csharp_pitfalls, lost_boxing_gives_one_must_finding_with_both_copies)
 Test(csharp_pitfalls, lost_boxing_passes_with_the_one_line_fix)
 {
     expect_lost_boxing_is_mended("fixed", ".cs");
-}
-
-Test(csharp_pitfalls, lost_boxing_passes_as_a_class_builder)
-{
-    expect_lost_boxing_is_mended("class-builder", ".cs");
+    if (is_thorough())
+        expect_lost_boxing_is_mended("class-builder", ".cs");
 }
 
 Test(csharp_pitfalls, lost_boxing_shows_release_against_debug_and_a_class)

@@ -60,7 +60,8 @@ Test(commands, a_baseline_passes_today_and_notices_a_changed_trait)
     test_file("awaitcheck.yaml", "# Ours.\nsubjects:\n  twin:\n    exclude: A copy.  # stays\n");
     cli_result first = CLI("baseline", SUBJECTS, "--checkers=rules");
     cr_assert_eq(first.status, 0, "%s", first.err);
-    expect_words(SHELL("cat awaitcheck.yaml").out, "A copy.  # stays\n  \"sound\":\n");
+    expect_words(SHELL("cat awaitcheck.yaml").out,
+                 "A copy.  # stays\n  \"sound | lost | racy\":\n");
     cr_expect_eq(CLI("run", SUBJECTS, "--checkers=rules", "--strict").status, 0);
     expect_words(CLI("baseline", SUBJECTS, "--checkers=rules").out, "Nothing new");
 
@@ -69,7 +70,7 @@ Test(commands, a_baseline_passes_today_and_notices_a_changed_trait)
     cli_result changed = CLI("run", SUBJECTS, "--checkers=rules");
     cr_expect_eq(changed.status, 1, "%s", changed.err);
     expect_words(changed.out, "FAIL  sound  completion-runs-inline");
-    expect_words(CLI("baseline", SUBJECTS, "--checkers=rules").out, "0 waivers, 1 trait ");
+    expect_words(CLI("baseline", SUBJECTS, "--checkers=rules").out, "0 waivers, 2 traits ");
 }
 
 Test(commands, the_printed_replay_runs_as_it_stands)

@@ -51,7 +51,7 @@ Test(nuget, the_tool_checks_each_framework_and_the_gate_fails_the_build)
     log = as_stranger(
         1, BUILD
         "-tl:on | sed -E 's/\\x1b\\[[0-9;]*m|\\x1b]8;;[^\\x1b]*\\x1b.//g'; exit ${PIPESTATUS[0]}");
-    expect_words(log, "Job.cs(14,1): error task-exists-before-copy: Acme.Job<T>: ");
+    expect_words(log, "Job.cs(35,1): error task-exists-before-copy: Acme.Job<T>: ");
 
     test_file("Adapter.cs", "static class Adapter { public static void Initialize() { } }");
     test_file("awaitcheck.yaml",

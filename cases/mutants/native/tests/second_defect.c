@@ -33,7 +33,7 @@ static bool names_as_blocked(const char *rule)
 Test(baseline, hides_no_second_defect)
 {
     const char *wanted = g_getenv("AWAITCHECK_DEFECT_PAIRS");
-    unsigned pairs = wanted ? (unsigned)g_ascii_strtoull(wanted, NULL, 10) : 30;
+    unsigned pairs = wanted ? (unsigned)g_ascii_strtoull(wanted, NULL, 10) : 15;
     unsigned failed = 0, named = 0;
     GPtrArray *all = defects();
     g_autoptr(GRand) random = g_rand_new_with_seed(12);

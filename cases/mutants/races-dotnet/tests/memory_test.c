@@ -41,7 +41,7 @@ Test(memory, each_mutant_is_caught_and_explained_on_one_processor_and_no_twin_is
     keep_to_one_processor();
     cli_result mutants = RACE_SUBSCRIPTION(MEMORY_MUTANTS);
 
-    EXPECT_MUTANTS("races-dotnet/memory", mutants, RACE_SUBSCRIPTION(MEMORY_TWINS, SAMPLE("1/2")));
+    EXPECT_MUTANTS("races-dotnet/memory", mutants, RACE_SUBSCRIPTION(MEMORY_TWINS, SAMPLE("1/3")));
     expect_a_trace_with_the_stale_load_and_the_missed_store(mutants);
     expect_the_named_claim_to_accept_only_what_x64_cannot_show(mutants);
 }

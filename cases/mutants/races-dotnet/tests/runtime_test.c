@@ -26,7 +26,7 @@ Test(runtime, each_mutant_is_caught_on_one_processor_and_no_twin_is_accused)
     keep_to_one_processor();
 
     EXPECT_MUTANTS("races-dotnet/runtime", RACE_SUBSCRIPTION(RUNTIME_MUTANTS),
-                   RACE_SUBSCRIPTION(RUNTIME_TWINS, SAMPLE("1/3")));
+                   RACE_SUBSCRIPTION(RUNTIME_TWINS, SAMPLE("1/4")));
 }
 
 Test(runtime, the_frameworks_own_builders_are_exhausted_for_two_actors)

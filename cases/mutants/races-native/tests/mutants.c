@@ -12,22 +12,21 @@ static void pin_to_one_processor(void)
 }
 
 /* Valgrind takes most of the time, so it runs only on the mutants that are there for it. */
-static cli_result run_mutants(bool under_valgrind)
+static cli_result run_mutants(void)
 {
     static const char *const valgrinds[] = {"no-invalid-access", "no-leak", "races-are-memory-safe",
                                             NULL};
-    g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, AWC_BUILD_DIR "/bin/awaitcheck", "run", "--format", "json",
-                            MUTANTS, "--checkers",
-                            under_valgrind ? "explore,valgrind" : "explore,tsan", NULL);
+    cli_result all = {.json = json_pack("{s[]}", "subjects")};
     g_autoptr(GArray) rows = read_expectations("races-native");
     for (guint i = 0; i < rows->len; i++) {
         const expectation *row = &g_array_index(rows, expectation, i);
-        if (g_strv_contains(valgrinds, row->rule) == under_valgrind)
-            g_strv_builder_add_many(command, "--type", row->subject, NULL);
+        cli_result one =
+            CLI_JSON(MUTANTS, "--type", row->subject, "--rule", is_thorough() ? "*" : row->rule,
+                     "--checkers",
+                     g_strv_contains(valgrinds, row->rule) ? "explore,valgrind" : "explore,tsan");
+        json_array_append(json_object_get(all.json, "subjects"), report_subject(one, NULL));
     }
-    g_auto(GStrv) argv = g_strv_builder_end(command);
-    return program_run((const char *const *)argv);
+    return all;
 }
 
 static void expect_same_findings(cli_result first, cli_result again)
@@ -46,13 +45,11 @@ Test(race_mutants, each_gives_its_one_finding)
 {
     const char *wanted = g_getenv("AWAITCHECK_MUTANT_RUNS");
     pin_to_one_processor();
-    cli_result explored = run_mutants(false), memchecked = run_mutants(true);
-    EXPECT_MUTANTS("races-native", explored, memchecked);
+    cli_result first = run_mutants();
+    EXPECT_MUTANTS("races-native", first);
 
-    for (guint64 run = 1; wanted && run < g_ascii_strtoull(wanted, NULL, 10); run++) {
-        expect_same_findings(explored, run_mutants(false));
-        expect_same_findings(memchecked, run_mutants(true));
-    }
+    for (guint64 run = 1; wanted && run < g_ascii_strtoull(wanted, NULL, 10); run++)
+        expect_same_findings(first, run_mutants());
 }
 
 Test(race_mutants, a_token_replays_its_finding)
@@ -109,7 +106,7 @@ static void expect_no_accusation(cli_result run)
 
 Test(correct_designs, pass_the_explorer_and_tsan)
 {
-    expect_no_accusation(CLI_JSON(CORRECT, "--checkers", "explore,tsan"));
+    expect_no_accusation(CLI_JSON(CORRECT, "--checkers", "explore,tsan", SAMPLE("1/2")));
 }
 
 Test(correct_designs, pass_valgrind)

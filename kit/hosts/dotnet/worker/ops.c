@@ -116,7 +116,7 @@ static void hold_pool(bool held)
 
 static void begin(awc_test *t)
 {
-    ask(DO_BEGIN, t, 0, 0);
+    ask(DO_BEGIN, t, t->env->is_scheduled, 0);
 }
 
 /* Only for the run that is reported: reading a stack's lines is slow. */

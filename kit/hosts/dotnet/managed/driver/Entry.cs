@@ -121,7 +121,7 @@ internal static unsafe class Entry
                 Library.Close();
                 return 0;
             case Request.Begin:
-                Run.Begin(target);
+                Run.Begin(target, first != 0);
                 Contexts.Reset();
                 return 0;
             case Request.End:

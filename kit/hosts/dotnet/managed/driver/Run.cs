@@ -13,6 +13,8 @@ internal sealed class Run
 {
     private readonly Dictionary<string, object> texts = [];
     private volatile nint test;
+    private volatile bool finalizerIsReporting;
+    private bool isScheduled;
     private int calls;
 
     public static Run Current { get; private set; } = new();
@@ -28,19 +30,46 @@ internal sealed class Run
 
     public object? Owner { get; set; }
 
-    public static void Begin(nint test)
+    public static void Begin(nint test, bool isScheduled)
     {
         foreach (object text in Current.texts.Values)
         {
             Marshal.FreeCoTaskMem((nint)text);
         }
-        Current = new Run { test = test };
+        Current = new Run { test = test, isScheduled = isScheduled };
     }
 
     public void End()
     {
         test = 0;
+        Interlocked.MemoryBarrier();
+        while (finalizerIsReporting)
+        {
+            Thread.Yield();
+        }
         Unread.End();
+    }
+
+    /// <summary>
+    /// Nothing else makes a run wait for the finalizer thread before it ends. That thread is no part
+    /// of a schedule, and must not enter one.
+    /// </summary>
+    public void ReportFromFinalizer(Action report)
+    {
+        if (isScheduled)
+        {
+            return;
+        }
+        finalizerIsReporting = true;
+        Interlocked.MemoryBarrier();
+        try
+        {
+            report();
+        }
+        finally
+        {
+            finalizerIsReporting = false;
+        }
     }
 
     public void CallMade(bool inLongLoop)

@@ -21,7 +21,20 @@ internal static unsafe class Strays
     public static void Report(Route route, Exception error)
     {
         Run run = Run.Current;
-        if (run.Test == 0 || IsLeftOver(run, error))
+        if (OnFinalizerThread)
+        {
+            run.ReportFromFinalizer(() => ReportTo(run, route, error));
+        }
+        else
+        {
+            ReportTo(run, route, error);
+        }
+    }
+
+    private static void ReportTo(Run run, Route route, Exception error)
+    {
+        nint test = run.Test;
+        if (test == 0 || IsLeftOver(run, error))
         {
             return;
         }
@@ -30,7 +43,7 @@ internal static unsafe class Strays
             error = inner;
         }
         Outcome outcome = Errors.Describe(error);
-        Native.Kit.StrayError(run.Test, route, &outcome);
+        Native.Kit.StrayError(test, route, &outcome);
     }
 
     private static bool OnFinalizerThread => Thread.CurrentThread.Name == ".NET Finalizer";
