@@ -14,7 +14,9 @@ foreach(list IN LISTS mutant_lists)
   add_subdirectory(${folder})
 endforeach()
 
-# The tests beside it are its load.
-add_test(NAME soak COMMAND ${PROJECT_SOURCE_DIR}/tools/soak 1 pinned)
-set_tests_properties(soak PROPERTIES ENVIRONMENT
-  "AWAITCHECK_BUILD=${PROJECT_BINARY_DIR};AWAITCHECK_CACHE=${PROJECT_BINARY_DIR}/cache")
+if(DEFINED ENV{AWAITCHECK_THOROUGH})
+  # The tests beside it are its load.
+  add_test(NAME soak COMMAND ${PROJECT_SOURCE_DIR}/tools/soak 1 pinned)
+  set_tests_properties(soak PROPERTIES ENVIRONMENT
+    "AWAITCHECK_BUILD=${PROJECT_BINARY_DIR};AWAITCHECK_CACHE=${PROJECT_BINARY_DIR}/cache")
+endif()

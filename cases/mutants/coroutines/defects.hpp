@@ -17,16 +17,13 @@
     X(moves_result_twice) X(move_keeps_handle) X(assignment_keeps_old_frame) \
     X(calls_resume_on_awaiter) X(slices_exception) X(rethrows_to_resumer) \
     X(wait_loses_exception) X(wait_misses_signal)
-// clang-format on
 
-#define EAGER_DEFECTS(X)                                                                           \
-    X(is_ready_from_return_value)                                                                  \
-    X(ignores_finished_task)                                                                       \
-    X(checks_then_stores)                                                                          \
-    X(publishes_relaxed)                                                                           \
-    X(touches_promise_after_resume)                                                                \
-    X(touches_awaiter_after_publishing)                                                            \
-    X(keeps_unawaited_frame) X(destroys_running_frame) X(detaches_in_two_steps) X(starts_on_pool)
+#define EAGER_DEFECTS(X) \
+    X(is_ready_from_return_value) X(ignores_finished_task) X(checks_then_stores) \
+    X(publishes_relaxed) X(touches_promise_after_resume) X(touches_awaiter_after_publishing) \
+    X(keeps_unawaited_frame) X(destroys_running_frame) X(detaches_in_two_steps) \
+    X(starts_on_pool)
+// clang-format on
 
 #define SHARED_DEFECTS(X)                                                                          \
     X(counts_in_two_steps)                                                                         \

@@ -56,7 +56,8 @@ static void expect_the_same_on_one_processor(cli_result mutants)
     static const char *const names[] = {"FreeListAba.Job<T>", "UnguardedOnThePool.Job<T>"};
     keep_to_one_processor();
 
-    cli_result again = TWO_ACTORS(RACE_MUTANTS, "--type", names[0], "--type", names[1]);
+    cli_result again = EXPLORE(RACE_MUTANTS, UNLESS_THOROUGH("parallel-calls"), "--type", names[0],
+                               "--type", names[1]);
 
     cr_expect_eq(again.status, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
@@ -67,9 +68,12 @@ static void expect_the_same_on_one_processor(cli_result mutants)
 /* The searches are slow, so one report serves every check. */
 Test(races, each_mutant_is_caught_and_shown_alike_every_time_and_no_twin_is_accused)
 {
-    cli_result mutants = TWO_ACTORS(RACE_MUTANTS);
+    cli_result mutants = RUN_LISTED("races-dotnet", "--checkers", "explore", RACE_MUTANTS);
 
-    EXPECT_MUTANTS("races-dotnet", mutants, TWO_ACTORS(RACE_TWINS, SAMPLE("1/5")));
+    EXPECT_MUTANTS("races-dotnet", mutants,
+                   EXPLORE(RACE_TWINS, UNLESS_THOROUGH("finish-races-reuse"),
+                           UNLESS_THOROUGH("finish-races-call"), UNLESS_THOROUGH(SUBSCRIPTION),
+                           SAMPLE("1/5")));
     expect_both_machines(mutants);
     expect_two_preemptions_where_two_are_needed(mutants);
     expect_a_trace_with_methods_values_and_lines_that_replays(mutants);

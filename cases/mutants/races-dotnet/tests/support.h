@@ -10,10 +10,6 @@
 #define EXPLORE(...) CLI_JSON("--checkers", "explore", __VA_ARGS__)
 /* The other races take most of the time, and have mutants of their own. */
 #define UNLESS_THOROUGH(rule) "--rule", is_thorough() ? "*" : (rule)
-#define TWO_ACTORS(...)                                                                            \
-    EXPLORE(UNLESS_THOROUGH("finish-races-call"), UNLESS_THOROUGH(SUBSCRIPTION),                   \
-            UNLESS_THOROUGH("finish-races-reuse"), UNLESS_THOROUGH("parallel-calls"),              \
-            UNLESS_THOROUGH("late-subscriber-runs"), __VA_ARGS__)
 #define RACE_SUBSCRIPTION(...) CLI_JSON("--rule", SUBSCRIPTION, __VA_ARGS__)
 
 json_t *sole_finding(json_t *subject);

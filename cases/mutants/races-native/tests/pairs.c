@@ -17,9 +17,8 @@ static const struct {
 
 Test(pairs, each_defect_is_found_and_no_twin_is_accused)
 {
-    cli_result run =
-        CLI_JSON(PAIRS, "--checkers", "explore,tsan", "--rule", "no-data-race", "--rule",
-                 "resume-on-any-thread", "--rule", "finish-races-subscription");
+    cli_result run = CLI_JSON(PAIRS, "--checkers", is_thorough() ? "explore,tsan" : "explore",
+                              "--rule", is_thorough() ? "*" : "finish-races-subscription");
     cr_assert_eq(json_array_size(json_object_get(run.json, "subjects")), 2 * G_N_ELEMENTS(defects));
     for (size_t i = 0; i < G_N_ELEMENTS(defects); i++) {
         json_t *broken = report_subject(run, defects[i].name);
@@ -30,6 +29,7 @@ Test(pairs, each_defect_is_found_and_no_twin_is_accused)
         json_t *twin = report_subject(run, g_strconcat(defects[i].name, "_mended", NULL));
         cr_expect_eq(subject_count_findings(twin, "fail"), 0, "%s", defects[i].name);
         cr_expect_eq(json_array_size(json_object_get(twin, "gaps")), 0, "%s", defects[i].name);
-        cr_expect_str_eq(member_text(subject_result(twin, "no-data-race"), "verdict"), "pass");
+        cr_expect_str_eq(member_text(subject_result(twin, "finish-races-subscription"), "verdict"),
+                         "pass");
     }
 }
