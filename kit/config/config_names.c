@@ -25,6 +25,7 @@ static void collect_names(void)
         add_name(traits, rule->level == AWC_TRAIT ? rule->id : NULL);
         add_name(claims, rule->claim);
         add_name(claims, rule->lifted_by);
+        add_name(claims, awc_cpp_rules[i].lifted_by);
         for (const char *const *claim = rule->narrowed_by; *claim; claim++)
             add_name(claims, *claim);
     }

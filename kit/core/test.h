@@ -9,6 +9,11 @@ struct awc_suite {
     const awc_case *cases[AWC_RULE_COUNT];
 };
 
+static inline bool awc_is_scenario(const awc_test *t)
+{
+    return t->subject->role == AWC_ROLE_SCENARIO;
+}
+
 /* Why the case does not apply to the subject, or NULL. */
 const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *subject);
 /* How many it runs in this form, which may be none. */

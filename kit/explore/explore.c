@@ -47,16 +47,11 @@ typedef enum pass_end {
 
 static const char diverges[] = AWC_DIVERGES;
 
-static bool is_scenario(const awc_test *t)
-{
-    return t->subject->role == AWC_ROLE_SCENARIO;
-}
-
 static void run_case(void *argument)
 {
     const exploration *e = argument;
     /* A checker that judges a schedule has to be told of every step. */
-    if (is_scenario(e->test))
+    if (awc_is_scenario(e->test))
         awc_sched_begin_scenario(!e->explorer->judge);
     else
         awc_sched_set_in_order(true);
@@ -87,7 +82,7 @@ static void add_diagnosis(exploration *e, const awc_run_report *report)
 static void check_time(exploration *e)
 {
     static const char too_slow[] = "its schedules are slow, so a time limit cut the search short";
-    if (!is_scenario(e->test))
+    if (!awc_is_scenario(e->test))
         return;
     clock_t used = clock() - e->pass_began;
     if (used / CLOCKS_PER_SEC >=
@@ -191,8 +186,8 @@ static pass_end run_bounded_passes(exploration *e, awc_search_mode mode, unsigne
 
 static uint64_t random_work(const exploration *e)
 {
-    return is_scenario(e->test) ? RANDOM_SHARE * e->explorer->bounded_work
-                                : e->explorer->random_work;
+    return awc_is_scenario(e->test) ? RANDOM_SHARE * e->explorer->bounded_work
+                                    : e->explorer->random_work;
 }
 
 /* The first failure may have preemptions that it does not need, so a little more work goes into

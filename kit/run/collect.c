@@ -118,13 +118,10 @@ bool awc_may_need_checker(const awc_subject_facts *subject, const awc_policy *po
                           awc_checker checker)
 {
     for (int rule = 0; rule < AWC_RULE_COUNT && !policy->replay; rule++) {
-        bool has_variants = false;
-        for (int form = 0; form < AWC_FORM_COUNT; form++)
-            has_variants |= subject->about.plans[rule].variants[form] > 0;
-        if (awc_rules[rule].checker == checker && has_variants &&
-            is_wanted(subject, policy, rule) &&
-            !awc_config_claims(policy->config, subject->about.name,
-                               awc_lifting_claim(subject, rule)))
+        if (awc_rules[rule].checker != checker || !is_wanted(subject, policy, rule))
+            continue;
+        g_autofree char *exemption = awc_policy_exemption(policy, subject, rule);
+        if (!exemption)
             return true;
     }
     return false;

@@ -12,7 +12,7 @@ static bool is_claimed(const awc_policy *policy, const char *subject, const awc_
     return awc_config_claims(policy->config, subject, rule->claim);
 }
 
-char *awc_policy_skip_reason(const awc_policy *policy, const awc_subject_facts *subject, int rule)
+char *awc_policy_exemption(const awc_policy *policy, const awc_subject_facts *subject, int rule)
 {
     const awc_rule *spec = &awc_rules[rule];
     const awc_plan *plan = &subject->about.plans[rule];
@@ -25,6 +25,15 @@ char *awc_policy_skip_reason(const awc_policy *policy, const awc_subject_facts *
     const char *lifted_by = awc_lifting_claim(subject, rule);
     if (awc_config_claims(policy->config, subject->about.name, lifted_by))
         return g_strdup_printf("it is declared %s", lifted_by);
+    return NULL;
+}
+
+char *awc_policy_skip_reason(const awc_policy *policy, const awc_subject_facts *subject, int rule)
+{
+    char *exemption = awc_policy_exemption(policy, subject, rule);
+    if (exemption)
+        return exemption;
+    const awc_rule *spec = &awc_rules[rule];
     for (size_t i = 0; spec->required_values[i] && !policy->replay; i++) {
         if (!awc_trait_has_value(subject, spec->prerequisites[i], spec->required_values[i]))
             return g_strdup_printf("%s is not \"%s\"", awc_rules[spec->prerequisites[i]].id,

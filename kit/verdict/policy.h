@@ -23,7 +23,9 @@ typedef struct awc_policy {
 /* With the configuration's entries for a target framework, which may be NULL. */
 awc_policy awc_policy_for(const awc_policy *policy, const char *framework);
 
-/* Why the rule is not to be run on the subject, given the facts so far; or NULL. */
+/* Why the rule does not apply to the subject, whatever its cases find; or NULL. */
+char *awc_policy_exemption(const awc_policy *policy, const awc_subject_facts *subject, int rule);
+/* That, or why the facts so far leave nothing for the rule to check; or NULL. */
 char *awc_policy_skip_reason(const awc_policy *policy, const awc_subject_facts *subject, int rule);
 
 bool awc_policy_has_baseline(const awc_policy *policy, const char *subject);

@@ -51,6 +51,16 @@ static char *consequence(const awc_rule *rule)
     return g_strdup("It is reported as a fact, and fails only if it differs from a baseline.");
 }
 
+/* NULL if no claim lifts the rule. */
+static char *lifting_claims(const awc_rule *rule)
+{
+    const char *in_cpp = awc_cpp_rules[rule - awc_rules].lifted_by;
+    if (!in_cpp)
+        return g_strdup(rule->lifted_by);
+    return rule->lifted_by ? g_strdup_printf("%s, or in C++ %s", rule->lifted_by, in_cpp)
+                           : g_strdup_printf("%s, in C++ only", in_cpp);
+}
+
 static void put_rule(GString *out, const awc_rule *rule, const awc_report_style *style)
 {
     awc_put(out, style, AWC_INK_BOLD, "%s", rule->id);
@@ -67,7 +77,8 @@ static void put_rule(GString *out, const awc_rule *rule, const awc_report_style 
     put_pitfalls(out, rule);
     put_item(out, "Verdict:", verdict);
     put_item(out, "Values:", values);
-    put_item(out, "Lifted by:", rule->lifted_by);
+    g_autofree char *lifting = lifting_claims(rule);
+    put_item(out, "Lifted by:", lifting);
     g_autofree char *narrowing = g_strjoinv(", ", (char **)rule->narrowed_by);
     put_item(out, "Narrowed by:", *narrowing ? narrowing : NULL);
     put_rule_list(out, "Needs:", rule->prerequisites);
@@ -101,8 +112,9 @@ static void put_rule_line(GString *out, const awc_rule *rule)
                            awc_checker_names[rule->checker], rule->group);
     if (rule->claim)
         g_string_append_printf(out, "  (claim: %s)", rule->claim);
-    if (rule->lifted_by)
-        g_string_append_printf(out, "  (lifted by: %s)", rule->lifted_by);
+    g_autofree char *lifting = lifting_claims(rule);
+    if (lifting)
+        g_string_append_printf(out, "  (lifted by: %s)", lifting);
     g_autofree char *narrowing = g_strjoinv(", ", (char **)rule->narrowed_by);
     if (*narrowing)
         g_string_append_printf(out, "  (narrowed by: %s)", narrowing);

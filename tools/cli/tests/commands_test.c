@@ -7,6 +7,7 @@ Test(commands, every_listed_rule_is_explained)
                            "done | sort -u");
     cr_expect_str_eq(run.out, "2\n");
     expect_words(CLI("explain", "Flow-On-Plain-Path").out, "the claim flows-context");
+    expect_words(CLI("explain", "late-subscriber-runs").out, "single-threaded, in C++ only");
     expect_words(CLI("rules", "task-exists-*").out, "must");
 }
 

@@ -49,7 +49,7 @@ void awc_controller_attach(const awc_hooks *hooks, const char *subject, const ch
 void awc_controller_sample(awc_test *t, const char *reason)
 {
     /* There its hour of Task.Delay would take an hour, and its I/O would be done many times. */
-    if (t->subject->role == AWC_ROLE_SCENARIO) {
+    if (awc_is_scenario(t)) {
         awc_observation_conclude(t->observation, AWC_CANNOT_CHECK, reason);
         return;
     }

@@ -2,6 +2,7 @@
 #ifndef AWC_HOSTS_DOTNET_WORKER_CONTROLLER_STATE_H
 #define AWC_HOSTS_DOTNET_WORKER_CONTROLLER_STATE_H
 
+#include "core/test.h"
 #include "explore/memory_model.h"
 #include "hosts/dotnet/worker/controller/controller.h"
 
@@ -84,7 +85,7 @@ void awc_check_collections(int32_t collections);
 
 static inline bool awc_controller_runs_scenario(void)
 {
-    return awc_controller.test->subject->role == AWC_ROLE_SCENARIO;
+    return awc_is_scenario(awc_controller.test);
 }
 
 static inline bool awc_is_framework_site(uintptr_t site)

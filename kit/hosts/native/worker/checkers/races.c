@@ -4,18 +4,13 @@
 
 #include <stdio.h>
 
-static bool is_scenario(const awc_test *t)
-{
-    return t->subject->role == AWC_ROLE_SCENARIO;
-}
-
 static const char *explore(awc_test *t, const char *schedule, const awc_race_plan *plan)
 {
     awc_fiber_options options = {plan->weak_behaviours};
     const char *obstacle = awc_prepare_exploration(&options);
     if (obstacle)
         return obstacle;
-    bool is_large = (options.set_up || awc_plugin_image.has_libraries) && !is_scenario(t);
+    bool is_large = (options.set_up || awc_plugin_image.has_libraries) && !awc_is_scenario(t);
     uint64_t most = is_large ? plan->work_if_large : UINT64_MAX;
     const awc_explorer explorer = {
         .backend = &awc_fiber_backend,
@@ -37,7 +32,7 @@ void awc_run_race(awc_test *t, const char *schedule, const awc_race_plan *plan)
 {
     const char *obstacle = explore(t, schedule, plan);
     /* A scenario that the explorer cannot control may do real I/O, which must not be repeated. */
-    if (obstacle && is_scenario(t)) {
+    if (obstacle && awc_is_scenario(t)) {
         awc_observation_conclude(t->observation, AWC_CANNOT_CHECK, obstacle);
     } else if (obstacle && !plan->stress.rounds) {
         t->observation->conclusion = AWC_CANNOT_CHECK;
