@@ -1,5 +1,4 @@
-/* Plain reads and writes, as the compiler's instrumentation and the string functions announce them.
- */
+/* Plain reads and writes, as the instrumentation and the string functions announce them. */
 #include "core/internal.h"
 #include "hosts/native/worker/fibers/annotations.h"
 #include "hosts/native/worker/fibers/hooks.h"

@@ -1,5 +1,5 @@
 /* A site in a function of the C++ standard library's headers is replaced by the call that led
- * there, so that a trace shows the plugin's own line. The parent tells which code that is. */
+ * there, so that a trace shows the plugin's own line. The command line tells which code that is. */
 #include "hosts/native/worker/fibers/hooks.h"
 
 #include <fcntl.h>

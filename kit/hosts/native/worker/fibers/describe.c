@@ -1,5 +1,6 @@
 /* Addresses and values in words that are the same in every run. "{0x...}" is an offset in the
- * plugin, for the parent to turn into a line, and "{&0x...}" one to turn into a name. */
+ * plugin, for the command line to turn into a source line, and "{&0x...}" one to turn into a name.
+ */
 #include "core/internal.h"
 #include "core/poison.h"
 #include "hosts/native/worker/fibers/hooks.h"

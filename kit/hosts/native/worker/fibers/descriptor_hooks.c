@@ -236,11 +236,6 @@ static int hooked_timerfd_create(clockid_t clock, int flags)
     return number;
 }
 
-static struct timespec as_timespec(int64_t nanoseconds)
-{
-    return (struct timespec){nanoseconds / 1000000000, nanoseconds % 1000000000};
-}
-
 static int hooked_timerfd_settime(int number, int flags, const struct itimerspec *setting,
                                   struct itimerspec *previous)
 {
@@ -250,8 +245,8 @@ static int hooked_timerfd_settime(int number, int flags, const struct itimerspec
     int64_t now = awc_sched_now();
     if (previous)
         *previous = (struct itimerspec){
-            as_timespec(timer->period),
-            as_timespec(timer->deadline == AWC_NO_DEADLINE ? 0 : timer->deadline - now)};
+            awc_timespec_of(timer->period),
+            awc_timespec_of(timer->deadline == AWC_NO_DEADLINE ? 0 : timer->deadline - now)};
     if (poll(&(struct pollfd){number, POLLIN}, 1, 0) > 0)
         eventfd_read(number, &(eventfd_t){0});
     const struct timespec *first =

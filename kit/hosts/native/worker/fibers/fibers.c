@@ -179,7 +179,7 @@ static void run(awc_continuation body)
     first_body = body;
     schedule_number++;
     start(0);
-    awc_fibers.last_site = 1;
+    awc_fibers.last_site = AWC_UNKNOWN_SITE;
     awc_fibers.active = true;
     resume(&outside, 0);
     awc_fibers.active = false;

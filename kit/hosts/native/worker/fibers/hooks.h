@@ -10,7 +10,8 @@
 #include <time.h>
 
 enum {
-    AWC_FIBER_STACK_SIZE = 8 << 20 /* as glibc gives a thread */
+    AWC_FIBER_STACK_SIZE = 8 << 20, /* as glibc gives a thread */
+    AWC_UNKNOWN_SITE = 1,           /* in no function; 0 would mean that nothing has happened */
 };
 
 typedef struct awc_fiber_state {
@@ -218,6 +219,7 @@ void awc_each_own_threads_range(awc_range_visitor *visit);
 /* time_hooks.c */
 
 void awc_set_clock_origins(void);
+struct timespec awc_timespec_of(int64_t nanoseconds);
 /* In virtual time. NULL gives AWC_NO_DEADLINE. */
 int64_t awc_deadline_at(clockid_t clock, const struct timespec *time);
 int64_t awc_deadline_after(const struct timespec *span);

@@ -7,9 +7,9 @@
 static const char *const harmless[] = {
     "__cxa_finalize", "__errno_location", "__stack_chk_fail", "__tls_get_addr", "__gmon_start__",
     "_Unwind_*", "__g@(cc|xx)_personality_v0", "__?(u)@(div|mod)ti3", "__ctype_*_loc",
-    "pthread_@(self|equal)", "thrd_@(current|equal)", "pthread_*attr_*", "pthread_*_@(init|destroy)",
+    "pthread_@(self|equal)", "thrd_@(current|equal)", "pthread_*attr_*", "pthread_*_init",
     "pthread_[gs]et@(name_np|affinity_np|schedparam|cancelstate|canceltype)", "pthread_testcancel",
-    "@(mtx|cnd|sem)_@(init|destroy)",
+    "@(mtx|cnd|sem)_init", "@(sem|pthread_barrier)_destroy",
     "get@(pid|env|pagesize|_nprocs)", "sysconf", "sched_getaffinity", "clock_getres",
     "strerror", "?(__isoc23_)strto?(u)l?(l)", "atoi",
     "@(sin|cos|pow|exp|log|log2|sqrt|floor|ceil|round|fmod)?(f)",

@@ -18,8 +18,7 @@ static watched_call calls[AWC_MAX_STUBS];
 static unsigned call_count;
 /* Only their addresses are used. */
 static char library_state, reference_counts;
-/* For each thread, a bit for each of the plugin's frames, the innermost first: was it a callback?
- */
+/* For each thread, a bit for each frame of the plugin, innermost first: is it a callback? */
 static uint64_t callbacks[AWC_MAX_THREADS];
 
 awc_function awc_watch_calls(const char *name, awc_import_kind kind, awc_function real)

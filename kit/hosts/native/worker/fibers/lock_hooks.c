@@ -59,22 +59,25 @@ static int mutex_lock(pthread_mutex_t *mutex)
     return 0;
 }
 
+static bool try_lock_mutex(pthread_mutex_t *mutex, uintptr_t site)
+{
+    return try_lock_at(mutex, is_recursive(mutex, site), site);
+}
+
 static int mutex_trylock(pthread_mutex_t *mutex)
 {
-    uintptr_t site = AWC_SITE;
-    return try_lock_at(mutex, is_recursive(mutex, site), site) ? 0 : EBUSY;
+    return try_lock_mutex(mutex, AWC_SITE) ? 0 : EBUSY;
 }
 
 static int c11_trylock(pthread_mutex_t *mutex)
 {
-    uintptr_t site = AWC_SITE;
-    return try_lock_at(mutex, is_recursive(mutex, site), site) ? thrd_success : thrd_busy;
+    return try_lock_mutex(mutex, AWC_SITE) ? thrd_success : thrd_busy;
 }
 
 static bool lock_by(pthread_mutex_t *mutex, int64_t deadline, uintptr_t site)
 {
     has_timed_locks = true;
-    while (!try_lock_at(mutex, is_recursive(mutex, site), site)) {
+    while (!try_lock_mutex(mutex, site)) {
         awc_sched_listen(mutex);
         if (!awc_sleep_until(deadline, site))
             return false;
@@ -407,6 +410,8 @@ const awc_hook awc_lock_hooks[] = {
     AWC_HOOK("pthread_mutex_unlock", mutex_unlock),
     AWC_HOOK("pthread_mutex_destroy", destroy),
     AWC_HOOK("pthread_cond_destroy", destroy),
+    AWC_HOOK("pthread_spin_destroy", destroy),
+    AWC_HOOK("pthread_rwlock_destroy", destroy),
     AWC_HOOK("pthread_spin_lock", spin_lock),
     AWC_HOOK("pthread_spin_trylock", spin_trylock),
     AWC_HOOK("pthread_spin_unlock", unlock),
@@ -436,6 +441,8 @@ const awc_hook awc_lock_hooks[] = {
     AWC_HOOK("mtx_trylock", c11_trylock),
     AWC_HOOK("mtx_timedlock", c11_timedlock),
     AWC_HOOK("mtx_unlock", unlock),
+    AWC_HOOK("mtx_destroy", destroy),
+    AWC_HOOK("cnd_destroy", destroy),
     AWC_HOOK("cnd_wait", condition_wait),
     AWC_HOOK("cnd_timedwait", c11_timedwait),
     AWC_HOOK("cnd_signal", condition_signal),

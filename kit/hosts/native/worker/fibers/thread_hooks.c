@@ -80,7 +80,7 @@ static int create_for_real(pthread_t *handle, const pthread_attr_t *attributes,
         return pthread_create(handle, attributes, routine, argument);
     }
     own_thread *held = &threads[held_count];
-    *held = (own_thread){.routine = routine, .argument = argument, .site = 1};
+    *held = (own_thread){.routine = routine, .argument = argument, .site = AWC_UNKNOWN_SITE};
     int error = pthread_create(handle, attributes, wait_to_be_let_go, held);
     held_count += !error;
     return error;

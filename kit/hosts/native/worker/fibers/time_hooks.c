@@ -8,12 +8,17 @@
 /* When every schedule begins, on the two kinds of clock: just after the first one really did. */
 static int64_t monotonic_origin, calendar_origin;
 
-static int64_t nanoseconds(const struct timespec *time)
+static int64_t nanoseconds_of(const struct timespec *time)
 {
     const int64_t far_seconds = INT64_MAX / SECOND / 2;
     if (time->tv_sec > far_seconds)
         return AWC_NO_DEADLINE;
     return (time->tv_sec < 0 ? 0 : time->tv_sec * SECOND) + time->tv_nsec;
+}
+
+struct timespec awc_timespec_of(int64_t nanoseconds)
+{
+    return (struct timespec){nanoseconds / SECOND, nanoseconds % SECOND};
 }
 
 static int64_t next_second(clockid_t clock)
@@ -40,13 +45,13 @@ static int64_t origin_of(clockid_t clock)
 
 int64_t awc_deadline_at(clockid_t clock, const struct timespec *time)
 {
-    int64_t at = time ? nanoseconds(time) : AWC_NO_DEADLINE;
+    int64_t at = time ? nanoseconds_of(time) : AWC_NO_DEADLINE;
     return at == AWC_NO_DEADLINE ? at : at - origin_of(clock);
 }
 
 int64_t awc_deadline_after(const struct timespec *span)
 {
-    int64_t length = span ? nanoseconds(span) : AWC_NO_DEADLINE;
+    int64_t length = span ? nanoseconds_of(span) : AWC_NO_DEADLINE;
     return length == AWC_NO_DEADLINE ? length : awc_sched_now() + length;
 }
 
@@ -70,8 +75,7 @@ bool awc_wakes_spuriously(uintptr_t site)
 
 static struct timespec read_clock(clockid_t clock)
 {
-    int64_t now = origin_of(clock) + awc_sched_read_clock();
-    return (struct timespec){now / SECOND, now % SECOND};
+    return awc_timespec_of(origin_of(clock) + awc_sched_read_clock());
 }
 
 static int hooked_clock_gettime(clockid_t clock, struct timespec *now)
