@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# The set-up that quickstart, test, lint and .ci/run share. Source it from the top of the checkout.
+# What the scripts in tools/ and .ci/run share. Paths are from the top of the checkout.
 
 heading() {
     printf '\n== %s\n' "$*"
@@ -7,6 +7,15 @@ heading() {
 
 has() {
     command -v "$1" >/dev/null
+}
+
+# folder_argument USAGE ARGUMENT...: prints the one argument as an absolute path.
+folder_argument() {
+    if [ $# != 2 ] || [[ -z $2 || $2 == -* ]]; then
+        echo "usage: $1" >&2
+        return 2
+    fi
+    realpath -m -- "$2"
 }
 
 as_root() {

@@ -8,7 +8,7 @@ GOptionEntry *build_options_entries(awc_build_options *build)
         {"framework", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &build->frameworks,
          "Check only this target framework; may be repeated", "NAME"},
         {"reference", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &build->references,
-         "An assembly that the target needs, or a folder of them", "PATH"},
+         "An assembly that the target needs, or a folder of them; may be repeated", "PATH"},
         {"define", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &build->defines,
          "Conditional symbols for C# source", "LIST"},
         {"property", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &build->properties,

@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Bash completion for awaitcheck. Commands, options and rules come from the program itself.
+# Bash completion for awaitcheck. Commands, options, rules and pitfalls come from the program itself.
 
 _awaitcheck_words() {
     local program=$1 current=$2 previous=$3 command=${COMP_WORDS[1]}
@@ -10,11 +10,16 @@ _awaitcheck_words() {
         "$program" "$command" --help | sed -n 's/^  \(-., \)\?\(--[a-z-]*\).*/\2/p'
     elif [[ $previous == --rule || $command == explain ]]; then
         "$program" rules | cut -d ' ' -f 1
+    elif [[ $previous == --format && $command == pitfall ]]; then
+        echo text json
     elif [[ $previous == --format ]]; then
         echo text json junit sarif html tsv msbuild
     elif [[ $previous == --checkers ]]; then
         echo rules explore tsan valgrind
-    elif [[ $command == pitfall ]]; then
+    elif [[ $previous == --language ]]; then
+        echo c cpp
+        [[ $command == init ]] || echo csharp
+    elif [[ $command == pitfall && $previous != --write ]]; then
         "$program" pitfall | sed -n 's/^ *\([a-z][a-z0-9-]*\)  .*/\1/p'
     else
         return 1
@@ -32,10 +37,10 @@ _awaitcheck() {
     compopt -o filenames 2>/dev/null
     mapfile -t COMPREPLY < <(
         compgen -d -- "$current"
-        if [[ $previous == --config || $previous == --output || $previous == -o ]]; then
+        if [[ $previous == @(--config|--output|-o|--depfile) ]]; then
             compgen -f -- "$current"
-        elif [[ ${COMP_WORDS[1]} != init ]]; then
-            compgen -f -- "$current" | grep -E '\.(c|cc|cpp|cxx|so|cs|csproj|slnx?|dll|nupkg)$'
+        elif [[ ${COMP_WORDS[1]} != @(init|pitfall) ]]; then
+            compgen -f -- "$current" | grep -E '\.(c|cc|cpp|cxx|so|cs|(cs|fs|vb)proj|slnx?|dll|nupkg)$'
             compgen -W 'reference bcl' -- "$current"
         fi
     )
