@@ -1,5 +1,5 @@
 name: awaitcheck
-description: Checks task types, async method builders and awaitables, in C and .NET.
+description: Checks task types, async method builders and awaitables, in .NET, C and C++.
 inputs:
   targets:
     description: What to check, one target a line. With none, awaitcheck is only put on PATH.

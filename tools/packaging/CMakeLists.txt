@@ -29,9 +29,17 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
 endif()
 configure_file(awaitcheck.pc.in awaitcheck.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/awaitcheck.pc DESTINATION lib/pkgconfig)
-install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION share/doc/awaitcheck RENAME copyright)
-install(FILES ${PROJECT_SOURCE_DIR}/NOTICE DESTINATION share/doc/awaitcheck)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs/ DESTINATION share/doc/awaitcheck)
+
+# The manual keeps the layout of the checkout, so that its links hold.
+set(manual share/doc/awaitcheck)
+install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${manual} RENAME copyright)
+foreach(file README.md CHANGELOG.md LICENSE NOTICE)
+  install(FILES ${PROJECT_SOURCE_DIR}/${file} DESTINATION ${manual})
+endforeach()
+foreach(folder docs spec cases/pitfalls)
+  install(DIRECTORY ${PROJECT_SOURCE_DIR}/${folder}/ DESTINATION ${manual}/${folder}
+    FILES_MATCHING PATTERN *.md PATTERN support EXCLUDE PATTERN tests EXCLUDE)
+endforeach()
 
 # bundle.sh puts libraries there. Unlike a RUNPATH, an RPATH also serves the libraries' own needs.
 set_property(TARGET awc_cli PROPERTY INSTALL_RPATH "$ORIGIN/../lib/awaitcheck")
@@ -51,9 +59,9 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/packages)
   set(CPACK_PACKAGE_FILE_NAME awaitcheck-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
   set(CPACK_PACKAGE_CONTACT "The awaitcheck project")
-  set(CPACK_PACKAGE_DESCRIPTION "It drives a C plugin or a .NET assembly as a compiler would, tries the
-thread interleavings, and reports each root cause once. .NET targets need
-a .NET SDK on PATH or in DOTNET_ROOT.")
+  set(CPACK_PACKAGE_DESCRIPTION "It drives .NET, C and C++ code as a compiler would, tries the schedules
+of its threads, and reports each root cause once. .NET targets need a
+.NET SDK on PATH or in DOTNET_ROOT.")
   set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE
     GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
