@@ -1,4 +1,3 @@
-include(${PROJECT_SOURCE_DIR}/tools/cmake/Spec.cmake)
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
 awc_generate_rules(${generated})
 

@@ -3,6 +3,8 @@
 # AWC_DOTNET_FOUND   whether there is an SDK of version 10 or later
 # AWC_DOTNET         its `dotnet` program
 # AWC_DOTNET_SDK     its folder
+# AWC_DOTNET_PACK    the folder of its reference assemblies
+# AWC_DOTNET_MAJOR   its major version
 include_guard(GLOBAL)
 
 option(AWAITCHECK_DOTNET "Build the .NET host if there is a .NET SDK" ON)

@@ -1,4 +1,7 @@
-# Turns spec/*.md into rule_ids.h and rule_table.c. spec/README.md describes the format.
+# Turns spec/*.md into rule_ids.h and rule_table.c for the kit, and rule_list.h for criterion.h.
+# spec/README.md describes the format.
+
+set(AWC_RULE_LIST_HEADER ${PROJECT_BINARY_DIR}/include/awaitcheck/rule_list.h)
 
 # Reads a file as the text of a C string, with nothing left that a CMake list treats specially.
 function(awc_read_spec path out)
@@ -195,7 +198,10 @@ function(awc_generate_rules folder)
 
   set(constants "")
   set(rows "")
+  set(names "")
   foreach(id IN LISTS known_ids)
+    string(MAKE_C_IDENTIFIER ${id} name)
+    string(APPEND names " \\\n    X(data, ${name}, \"${id}\")")
     awc_rule_constant(${id} constant)
     string(APPEND constants "    ${constant},\n")
     awc_rule_row(${id} ${group_of_${id}} "${text_of_${id}}" row)
@@ -207,6 +213,8 @@ function(awc_generate_rules folder)
   set(notice "/* Generated from spec/. */")
   file(CONFIGURE OUTPUT ${folder}/rule_ids.h @ONLY
     CONTENT "@notice@\nenum {\n@constants@    AWC_RULE_COUNT\n};\n")
+  file(CONFIGURE OUTPUT ${AWC_RULE_LIST_HEADER} @ONLY
+    CONTENT "@notice@\n#define AWC_RULE_LIST(X, data)@names@\n")
   file(CONFIGURE OUTPUT ${folder}/rule_table.c @ONLY CONTENT
     "@notice@\n#include \"core/rule.h\"\n\nconst awc_rule awc_rules[] = {\n@rows@};
 \nconst awc_cpp_rule awc_cpp_rules[AWC_RULE_COUNT] = {\n@cpp_rows@};\n")

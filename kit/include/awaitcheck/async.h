@@ -68,8 +68,7 @@ typedef struct awc_void {
     char unused;
 } awc_void;
 
-/* A_critical gives an awaiter's UnsafeOnCompleted, or NULL. Write it by hand to decide per value.
- */
+/* A_critical gives an awaiter's UnsafeOnCompleted, or NULL. Write your own to decide per value. */
 #define AWC_CRITICAL_AWAITER(type) AWC_CRITICAL_(type, type##_unsafe_on_completed)
 #define AWC_PLAIN_AWAITER(type) AWC_CRITICAL_(type, NULL)
 
@@ -312,8 +311,7 @@ typedef struct awc_use_AWC_RETURN {
         (kind) == AWC_STRUCT_MACHINE ? sizeof(name##_frame) : sizeof(name##_frame *),              \
         name##_move_next, name##_set_state_machine};
 
-/* Assigning a frame, unlike memset, lets gcc keep it in registers. A large builder is left alone.
- */
+/* Assigning a frame, unlike memset, lets gcc keep it in registers. A large builder is skipped. */
 #define AWC_SMALL_BUILDER_ 256
 
 #define AWC_STUB_(specifiers, kind, task, name, params)                                            \

@@ -110,21 +110,24 @@ struct known_names {
 template <class Class> struct probed : Class, known_names {
 };
 
+template <class Promise, class Operand>
+concept transforms = requires(Promise &promise)
+{
+    promise.await_transform(std::declval<Operand>());
+};
+
+template <class Promise>
+concept declares_await_transform = !requires
+{
+    &probed<Promise>::await_transform;
+};
+
 template <class Promise, class Task> constexpr bool has_await_transform()
 {
     if constexpr (std::is_final_v<Promise>)
-        return requires(Promise & it)
-        {
-            it.await_transform(std::declval<Task>());
-        }
-    || requires(Promise & it)
-    {
-        it.await_transform(probe<void>{});
-    };
-    else return !requires
-    {
-        &probed<Promise>::await_transform;
-    };
+        return transforms<Promise, Task> || transforms<Promise, probe<void>>;
+    else
+        return declares_await_transform<Promise>;
 }
 
 // As awaiter_fault, for a co_await in a coroutine that returns a Task.
@@ -133,7 +136,7 @@ template <class Operand, class Task> constexpr const char *fault_inside()
     using promise = promise_t<Task>;
     if constexpr (!has_await_transform<promise, Task>())
         return awaiter_fault<Operand, promise>();
-    else if constexpr (requires(promise & it) { it.await_transform(std::declval<Operand>()); })
+    else if constexpr (transforms<promise, Operand>)
         return awaiter_fault<decltype(std::declval<promise &>().await_transform(
                                  std::declval<Operand>())),
                              promise>();

@@ -62,13 +62,19 @@ void add_options(awc_coroutine_type &table)
 #define AWC_REFUSED_RESULTS ""
 #endif
 
+enum result_bit {
+    void_bit = 1,
+    move_only_bit = 2,
+    over_aligned_bit = 4
+};
+
 template <size_t Index, class Tag> struct attempt;
 
 template <size_t Index, template <class...> class Template> class subjects
 {
     using traits_type = traits<Template>;
 
-    template <class Result> static constexpr bool is_tried(int bit)
+    template <class Result> static constexpr bool is_tried(result_bit bit)
     {
         constexpr char refused[] = AWC_REFUSED_RESULTS;
         return carries<traits_type, Result>() && !(Index < sizeof refused && refused[Index] & bit);
@@ -107,13 +113,13 @@ public:
         generic_ = make_table(generic_name, &generic_type_);
         *next++ = &generic_;
         if constexpr (fit<Template, traits_type, counted_result>::fits()) {
-            if constexpr (is_tried<move_only_result>(2))
+            if constexpr (is_tried<move_only_result>(move_only_bit))
                 generic_type_.move_only =
                     variant_for<attempt<Index, move_only_result>, move_only_result>();
-            if constexpr (is_tried<over_aligned_result>(4))
+            if constexpr (is_tried<over_aligned_result>(over_aligned_bit))
                 generic_type_.over_aligned =
                     variant_for<attempt<Index, over_aligned_result>, over_aligned_result>();
-            if constexpr (is_tried<void>(1) && requires { typename Template<void>; }) {
+            if constexpr (is_tried<void>(void_bit) && requires { typename Template<void>; }) {
                 void_type_ = type_for<attempt<Index, void_result>, void_result>();
                 add_options<Template, traits_type, void_result>(void_type_);
                 void_ = make_table(void_name, &void_type_);
