@@ -1,17 +1,19 @@
-cmake_minimum_required(VERSION 3.22)
-project(awaitcheck_explore_benchmark C CXX)
+# A second installation in this build folder, whose workers time their searches. See ./run.
+function(add_timed_worker checker runner)
+  set(worker worker-${checker})
+  add_executable(timed-${worker} EXCLUDE_FROM_ALL timed.c ../../workers/${checker}.c)
+  awc_source(timed-${worker})
+  target_compile_definitions(timed-${worker} PRIVATE RUNNER="${runner}")
+  foreach(property LINK_LIBRARIES LINK_OPTIONS)
+    get_property(value TARGET ${worker} PROPERTY ${property})
+    set_property(TARGET timed-${worker} PROPERTY ${property} "${value}")
+  endforeach()
+  target_link_options(timed-${worker} PRIVATE LINKER:--wrap=${runner})
+  set_target_properties(timed-${worker} PROPERTIES OUTPUT_NAME ${worker}
+    RUNTIME_OUTPUT_DIRECTORY $<1:${CMAKE_CURRENT_BINARY_DIR}/${AWC_LIBEXEC}>)
+endfunction()
 
-add_subdirectory(../../.. awaitcheck EXCLUDE_FROM_ALL)
-
-add_library(subject MODULE subject.c)
-awaitcheck_instrument(subject)
-
-add_executable(ours ours.c)
-target_compile_definitions(ours PRIVATE _GNU_SOURCE SUBJECT="$<TARGET_FILE:subject>")
-target_link_libraries(ours PRIVATE awc_fibers awc_tsan_passthrough awc_common_exports)
-add_dependencies(ours subject)
-
-add_executable(relacy relacy.cpp)
-set_target_properties(relacy PROPERTIES CXX_STANDARD 11)
-# Relacy switches fibers with longjmp, which a fortified C library refuses.
-target_compile_options(relacy PRIVATE -U_FORTIFY_SOURCE)
+if(TARGET worker-tsan)
+  add_timed_worker(explore awc_run_explorer)
+  add_timed_worker(tsan awc_run_tsan)
+endif()

@@ -1,3 +1,5 @@
+/* The programs as Relacy's tests. It prints each one's name, result and number of schedules, and
+ * with an argument also the time of a search. */
 #include "measure.h"
 
 #include <relacy/relacy.hpp>
@@ -5,41 +7,56 @@
 #define ATOMIC rl::atomic<int>
 #define PLAIN rl::var<int>
 #define MUTEX rl::mutex
+#define RELAXED rl::mo_relaxed
+#define ACQUIRE rl::mo_acquire
+#define RELEASE rl::mo_release
+#define ACQ_REL rl::mo_acq_rel
 #define VALUE(plain) (plain)($)
-#define LOAD(atomic, order) (atomic)($).load(rl::mo_##order)
-#define STORE(atomic, value, order) (atomic)($).store(value, rl::mo_##order)
-#define EXCHANGE(atomic, value, order) (atomic)($).exchange(value, rl::mo_##order)
+#define LOAD(atomic, order) (atomic)($).load(order)
+#define STORE(atomic, value, order) (atomic)($).store(value, order)
+#define EXCHANGE(atomic, value, order) (atomic)($).exchange(value, order)
+#define FETCH_ADD(atomic, value, order) (atomic)($).fetch_add(value, order)
+#define FETCH_OR(atomic, value, order) (atomic)($).fetch_or(value, order)
 #define COMPARE_EXCHANGE(atomic, expected, value, order, failure)                                  \
-    (atomic)($).compare_exchange_strong(expected, value, rl::mo_##order, rl::mo_##failure)
+    (atomic)($).compare_exchange_strong(expected, value, order, failure)
 #define LOCK(mutex) (mutex).lock($)
 #define UNLOCK(mutex) (mutex).unlock($)
-#include "scenario.h"
+#define CHECK RL_ASSERT
+#include "programs/all.h"
 
-template <int threads> struct suite : rl::test_suite<suite<threads>, threads> {
-    task tasks[MAX_TASKS];
+#define SUITE(name, threads, size)                                                                 \
+    struct name##_suite : rl::test_suite<name##_suite, threads> {                                  \
+        name state;                                                                                \
+        void before() { name##_before(&state, size); }                                             \
+        void thread(unsigned index) { name##_thread(&state, (int)index, size); }                   \
+        void after() { name##_after(&state, size); }                                               \
+    };
+EACH_PROGRAM(SUITE)
 
-    void before()
-    {
-        for (int i = 0; i < task_count; i++)
-            task_init(&tasks[i]);
-    }
-
-    void thread(unsigned index) { run_thread(tasks, task_count, (int)index, threads, locks); }
-
-    void after()
-    {
-        for (int i = 0; i < task_count; i++)
-            RL_ASSERT(ran_once(&tasks[i]));
-    }
-};
-
-static unsigned long exhaust(void)
+/* The full search is the only complete one. rl::simulate would compile the other two as well. */
+template <typename suite> static void search(void *parameters)
 {
-    static std::ostream nowhere(nullptr);
+    rl::ostringstream state;
+    rl::run_test<suite, rl::full_search_scheduler<suite::params::thread_count>>(
+        *static_cast<rl::test_params *>(parameters), state, false);
+}
+
+static void report(const char *name, void (*search)(void *), bool is_timed)
+{
+    std::ostream nowhere(nullptr);
     rl::test_params parameters;
     parameters.search_type = rl::sched_full;
     parameters.output_stream = parameters.progress_stream = &nowhere;
-    bool held =
-        thread_count == 2 ? rl::simulate<suite<2>>(parameters) : rl::simulate<suite<3>>(parameters);
-    return held ? parameters.stop_iteration : 0;
+    double nanoseconds = is_timed ? least_nanoseconds(search, &parameters) : 0;
+    if (!is_timed)
+        search(&parameters);
+    printf("{\"name\": \"%s\", \"result\": \"%s\", \"schedules\": %llu, \"ns\": %.0f}\n", name,
+           rl::test_result_str(parameters.test_result),
+           (unsigned long long)parameters.stop_iteration, nanoseconds);
+}
+
+int main(int argc, char **)
+{
+#define REPORT(name, threads, size) report(#name, search<name##_suite>, argc > 1);
+    EACH_PROGRAM(REPORT)
 }
