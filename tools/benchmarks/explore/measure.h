@@ -8,10 +8,10 @@ static double processor_nanoseconds(void)
     return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
 }
 
-/* The least processor time of one call, of as many as fit in a quarter of a second. */
+/* The least processor time of one call, of as many as fit in 150 ms. */
 static double least_nanoseconds(void (*search)(void *), void *argument)
 {
-    const double allowance = 2.5e8;
+    const double allowance = 1.5e8;
     double least = 0;
     for (double total = 0; total < allowance;) {
         double began = processor_nanoseconds();

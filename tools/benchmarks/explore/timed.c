@@ -1,5 +1,5 @@
-/* The linker puts this around the runner of one of the product's workers. It repeats each search,
- * and adds the least time to the file that $SEARCH_TIMES names. */
+/* The linker puts this around the runner of one of the product's workers. It repeats each search
+ * that passes, and adds the least time to the file that $SEARCH_TIMES names. */
 #include "core/test.h"
 #include "measure.h"
 
@@ -23,7 +23,9 @@ static void search(void *test)
 
 void timed_runner(awc_test *t, const char *schedule)
 {
-    (void)schedule;
+    real_runner(t, schedule);
+    if (t->observation->conclusion != AWC_HELD)
+        return;
     double nanoseconds = least_nanoseconds(search, t);
     const char *path = getenv("SEARCH_TIMES");
     FILE *times = path ? fopen(path, "a") : NULL;
