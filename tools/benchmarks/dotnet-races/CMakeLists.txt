@@ -1,13 +1,10 @@
-# The kit, with a .NET worker that can time its search.
-cmake_minimum_required(VERSION 3.22)
-project(bench-dotnet-races C)
-
-set(AWAITCHECK_TESTS ON)
-add_subdirectory(../../.. kit EXCLUDE_FROM_ALL)
-if(NOT AWC_DOTNET_FOUND)
-  message(FATAL_ERROR "This benchmark needs a .NET SDK")
+# The .NET worker, with a clock around its search. Only the benchmark builds it.
+if(AWC_DOTNET_FOUND)
+  add_executable(worker-dotnet-timed EXCLUDE_FROM_ALL timed.c ../../workers/dotnet.c)
+  awc_source(worker-dotnet-timed)
+  get_target_property(libraries worker-dotnet LINK_LIBRARIES)
+  get_target_property(options worker-dotnet LINK_OPTIONS)
+  target_link_libraries(worker-dotnet-timed PRIVATE ${libraries})
+  target_link_options(worker-dotnet-timed PRIVATE ${options}
+    "LINKER:--wrap=awc_controller_run,--wrap=awc_sched_run")
 endif()
-
-target_sources(worker-dotnet PRIVATE timed.c)
-target_link_options(worker-dotnet PRIVATE "LINKER:--wrap=awc_controller_run")
-file(WRITE ${PROJECT_BINARY_DIR}/dotnet.paths "${AWC_DOTNET}\n${AWC_DOTNET_SDK}\n${AWC_DOTNET_PACK}\n")

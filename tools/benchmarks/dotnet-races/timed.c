@@ -1,5 +1,7 @@
-/* With AWAITCHECK_BENCH set, a search that fails is repeated, now that its code is compiled. The
- * summary is replaced by the median time to the first schedule that fails. */
+/* Repeats a search that fails, now that its code is compiled. For each search it appends a line to
+ * the file $SEARCH_TIMES: the nanoseconds and the schedules up to the end of the first that fails.
+ */
+#include "explore/scheduler.h"
 #include "hosts/dotnet/worker/controller/controller.h"
 
 #include <stdio.h>
@@ -7,14 +9,16 @@
 #include <time.h>
 
 enum {
-    REPEATS = 5
+    SEARCHES = 6
 };
 
-void __real_awc_controller_run(awc_test *t, const char *schedule);
-void __wrap_awc_controller_run(awc_test *t, const char *schedule);
+/* NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's names */
+__typeof__(awc_controller_run) __real_awc_controller_run, __wrap_awc_controller_run;
+__typeof__(awc_sched_run) __real_awc_sched_run, __wrap_awc_sched_run;
+/* NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
 
-static const awc_case *original;
-static long long failed_at;
+static const awc_observation *watched;
+static long long failed_at, schedules;
 
 static long long now(void)
 {
@@ -23,40 +27,34 @@ static long long now(void)
     return time.tv_sec * 1000000000LL + time.tv_nsec;
 }
 
-static void run_and_look(awc_test *t)
+const awc_run_report *__wrap_awc_sched_run(const awc_backend *backend, awc_search *search,
+                                           awc_continuation body, const awc_tracing *tracing)
 {
-    original->run(t);
-    if (!failed_at && t->observation->conclusion == AWC_BROKEN)
+    const awc_run_report *report = __real_awc_sched_run(backend, search, body, tracing);
+    if (!watched || failed_at)
+        return report;
+    schedules++;
+    if (report->end == AWC_RUN_STUCK || report->end == AWC_RUN_FAILED ||
+        watched->conclusion == AWC_BROKEN)
         failed_at = now();
-}
-
-static int compare(const void *first, const void *second)
-{
-    long long difference = *(const long long *)first - *(const long long *)second;
-    return (difference > 0) - (difference < 0);
+    return report;
 }
 
 void __wrap_awc_controller_run(awc_test *t, const char *schedule)
 {
-    __real_awc_controller_run(t, schedule);
-    if (!getenv("AWAITCHECK_BENCH") || t->briefing->known_symptoms ||
-        t->observation->conclusion != AWC_BROKEN)
-        return;
-
-    original = t->definition;
-    awc_case watched = *original;
-    watched.run = run_and_look;
-    t->definition = &watched;
-    long long times[REPEATS];
-    for (int i = 0; i < REPEATS; i++) {
+    const char *path = getenv("SEARCH_TIMES");
+    FILE *times = path ? fopen(path, "a") : NULL;
+    if (!times)
+        abort();
+    watched = t->observation;
+    for (int i = 0; i < SEARCHES; i++) {
         awc_observation_reset(t->observation);
-        failed_at = 0;
+        failed_at = schedules = 0;
         long long began = now();
         __real_awc_controller_run(t, schedule);
-        /* A schedule that the scheduler ends is charged with the shortening and the replay too. */
-        times[i] = (failed_at ? failed_at : now()) - began;
+        if (t->observation->conclusion != AWC_BROKEN)
+            break;
+        fprintf(times, "%lld %lld\n", failed_at - began, schedules);
     }
-    t->definition = original;
-    qsort(times, REPEATS, sizeof *times, compare);
-    snprintf(t->observation->summary, sizeof t->observation->summary, "%lld", times[REPEATS / 2]);
+    fclose(times);
 }
