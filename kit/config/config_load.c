@@ -47,7 +47,7 @@ static bool refuse(reader *in, const yaml_node_t *node, const char *format, ...)
     return false;
 }
 
-/* The node's index in `names`, or -1 with an error that names the nearest. */
+/* The node's index in `names`, or -1 with an error that says what would do. */
 static int choose(reader *in, const yaml_node_t *node, const char *kind, const char *const *names)
 {
     const char *text = awc_yaml_text(node);

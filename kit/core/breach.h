@@ -2,7 +2,7 @@
 #ifndef AWC_CORE_BREACH_H
 #define AWC_CORE_BREACH_H
 
-/* spec/README.md describes these, in lower case and with hyphens. */
+/* spec/README.md describes those that a rule can name, in lower case and with hyphens. */
 typedef enum awc_breach {
     AWC_BREACH_EXPECTATION, /* of the case itself, or of its checker */
     AWC_BREACH_GENERAL,     /* a hang, a crash or a wrong outcome, which any case can meet */

@@ -1,5 +1,6 @@
 #include "system/spelling.h"
 
+#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -33,7 +34,8 @@ char *awc_suggest(const char *typed, const char *const *candidates)
         /* Part of a name is a better clue than its spelling. */
         if (strlen(typed) > 3 && strstr(*candidates, typed))
             cost = MIN(cost, 2);
-        if (cost < least) {
+        bool is_near = cost <= 2 || 2 * cost <= MAX(strlen(typed), strlen(*candidates));
+        if (is_near && cost < least) {
             least = cost;
             nearest = *candidates;
         }
