@@ -12,10 +12,13 @@ target_link_libraries(ours PRIVATE awaitcheck::runtime)
 
 add_executable(coroutine coroutine.cpp)
 target_compile_features(coroutine PRIVATE cxx_std_20)
+target_link_libraries(coroutine PRIVATE -pthread)
 
-foreach(type Task ValueTask pooled)
-  awc_add_assembly(${type} PROGRAM SOURCES Cases.cs Managed.cs OPTIONS -define:TYPE_${type}
-    FOLDER ${CMAKE_CURRENT_BINARY_DIR})
+foreach(type Task pooled)
+  foreach(gate Awaiter Source)
+    awc_add_assembly(${type}-${gate} PROGRAM SOURCES Cases.cs ${gate}Gate.cs Managed.cs
+      OPTIONS -define:TYPE_${type} FOLDER ${CMAKE_CURRENT_BINARY_DIR})
+  endforeach()
 endforeach()
 # This replaces the kit's settings, which favour start-up time, with .NET's defaults.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/defaults.runtimeconfig.json "{\"runtimeOptions\": {\"framework\":

@@ -1,4 +1,5 @@
 // The methods of ours.c. C# cannot be generic over a builder, so this is compiled once for each.
+using System;
 using System.Runtime.CompilerServices;
 using System.Threading.Tasks;
 #if TYPE_Task
@@ -13,49 +14,76 @@ namespace Benchmark;
 
 internal static class Cases
 {
-    private static long yieldSum;
+    private static readonly Job[] Jobs = new Job[Program.Batch];
+    private static long total;
 
-    public static long Calls(Gate gate, bool fire)
+    public static long BytesOfHandles => Program.Batch * Unsafe.SizeOf<Job>();
+
+    public static long Sync(Gate gate)
+    {
+        long sum = 0;
+        for (int i = 0; i < Program.Batch; i++)
+        {
+            sum += Leaf(gate, i).Result;
+        }
+        return sum;
+    }
+
+    public static long Suspend(Gate gate)
     {
         long sum = 0;
         for (int i = 0; i < Program.Batch; i++)
         {
             Job job = Leaf(gate, i);
-            if (fire)
-            {
-                gate.Fire();
-            }
-            sum += job.GetAwaiter().GetResult();
+            gate.Fire();
+            sum += job.Result;
         }
         return sum;
     }
 
-    public static long Chains(Gate gate)
+    public static long Chain(Gate gate)
     {
         long sum = 0;
         for (int i = 0; i < Program.Batch; i++)
         {
             Job job = Top(gate, i);
             gate.Fire();
-            sum += job.GetAwaiter().GetResult();
+            sum += job.Result;
         }
         return sum;
     }
 
-    public static long Yields()
+    public static long Yield()
     {
-        yieldSum = 0;
-        AsTask(Yielder()).Wait();
-        return yieldSum;
+        total = 0;
+#if TYPE_Task
+        Yielder().Wait();
+#else
+        Yielder().AsTask().Wait();
+#endif
+        return total;
     }
 
-    public static Task<int> Start(Gate gate, int number) => AsTask(Leaf(gate, number));
-
-#if TYPE_Task
-    private static Task<int> AsTask(Job job) => job;
-#else
-    private static Task<int> AsTask(Job job) => job.AsTask();
-#endif
+    public static long Fanout(Action? atPeak)
+    {
+        total = 0;
+        // A span spares each store the array's type check.
+        Span<Job> jobs = Jobs;
+        for (int i = 0; i < Program.Batch; i++)
+        {
+            jobs[i] = Leaf(Gate.At(i), i);
+        }
+        Job all = Gather();
+        atPeak?.Invoke();
+        for (int i = 0; i < Program.Batch; i++)
+        {
+            Gate.At(i).Fire();
+        }
+        // In C, reading a task has freed it.
+        jobs.Clear();
+        Gate.Clear();
+        return all.Result + total;
+    }
 
 #if TYPE_pooled
     [AsyncMethodBuilder(typeof(PoolingAsyncValueTaskMethodBuilder<>))]
@@ -63,7 +91,7 @@ internal static class Cases
     [MethodImpl(MethodImplOptions.NoInlining)]
     private static async Job Leaf(Gate gate, int number)
     {
-        await gate;
+        await gate.Wait();
         return number + Program.Offset;
     }
 
@@ -88,7 +116,25 @@ internal static class Cases
         for (int i = 0; i < Program.Batch; i++)
         {
             await Task.Yield();
-            yieldSum += i + Program.Offset;
+            total += i + Program.Offset;
+        }
+        return 0;
+    }
+
+#if TYPE_pooled
+    [AsyncMethodBuilder(typeof(PoolingAsyncValueTaskMethodBuilder<>))]
+#endif
+    [MethodImpl(MethodImplOptions.NoInlining)]
+    private static async Job Gather()
+    {
+#if TYPE_Task
+        // The form without results, which has no array to fill.
+        await Task.WhenAll((Task[])Jobs);
+#endif
+        for (int i = 0; i < Program.Batch; i++)
+        {
+            int result = await Jobs[i];
+            total += result;
         }
         return 0;
     }

@@ -1,69 +1,44 @@
-// usage: dotnet exec TYPE.dll CASE. Prints what ours.c prints.
+// usage: dotnet exec TYPE-GATE.dll CASE. Prints what ours.c prints.
 using System;
 using System.Diagnostics;
 using System.Globalization;
 using System.IO;
 using System.Linq;
-using System.Runtime.CompilerServices;
-using System.Threading.Tasks;
+using System.Runtime;
+using System.Threading;
 
 namespace Benchmark;
-
-/// <summary>An awaitable that the harness fires by hand: one slot of an array, as in C.</summary>
-internal readonly struct Gate(int index) : ICriticalNotifyCompletion
-{
-    public const int Open = -1;
-
-    private static readonly Slot[] Slots = new Slot[Program.Batch];
-
-    public bool IsCompleted => index == Open;
-
-    public Gate GetAwaiter() => this;
-
-    public void OnCompleted(Action continuation) => Slots[index].Waiter = continuation;
-
-    public void UnsafeOnCompleted(Action continuation) => Slots[index].Waiter = continuation;
-
-    public void Fire() => Slots[index].Waiter!();
-
-    public static void Clear() => Array.Clear(Slots);
-
-#pragma warning disable CA1822 // The pattern asks for an instance method.
-    public void GetResult()
-    {
-    }
-#pragma warning restore CA1822
-
-    // A struct spares each store the array's type check.
-    private struct Slot
-    {
-        public Action? Waiter;
-    }
-}
 
 internal static class Program
 {
     public const int Batch = 100_000;
     public const int Offset = 1000;
 
-    private static readonly Task<int>[] Tasks = new Task<int>[Batch];
+    // Each is more than the runtime waits before it compiles a method again: 30 calls and 0.1 s.
+    private const int LeastBatches = 40;
+    private const int LeastMilliseconds = 400;
 
-    private static void Main(string[] arguments) => Console.WriteLine(arguments[0] switch
+    private static void Main(string[] arguments)
     {
-        "sync" => FastestBatch(() => Cases.Calls(new Gate(Gate.Open), false)),
-        "suspend" => FastestBatch(() => Cases.Calls(new Gate(0), true)),
-        "chain" => FastestBatch(() => Cases.Chains(new Gate(0))),
-        "yield" => FastestBatch(Cases.Yields),
-        "fanout" => MeasureFanout(),
-        _ => throw new ArgumentException("no such case", nameof(arguments)),
-    });
+        new Thread(() => Thread.Sleep(Timeout.Infinite)) { IsBackground = true }.Start();
+        Console.WriteLine(arguments[0] switch
+        {
+            "sync" => FastestBatch(() => Cases.Sync(Gate.Open)),
+            "suspend" => FastestBatch(() => Cases.Suspend(Gate.At(0))),
+            "chain" => FastestBatch(() => Cases.Chain(Gate.At(0))),
+            "yield" => FastestBatch(Cases.Yield),
+            "fanout" => MeasureFanout(),
+            _ => throw new ArgumentException("no such case", nameof(arguments)),
+        });
+    }
 
-    // Longer than in C, so that the optimizing compiler has finished well before the end.
+    // The count starts again whenever a method has been compiled, so the last tier is measured.
     private static string FastestBatch(Func<long> batch)
     {
         double best = double.MaxValue;
-        Stopwatch total = Stopwatch.StartNew();
-        while (total.ElapsedMilliseconds < 1500)
+        long compiled = 0;
+        Stopwatch settled = new();
+        for (int batches = 0; batches < LeastBatches || settled.ElapsedMilliseconds < LeastMilliseconds; batches++)
         {
             long start = Stopwatch.GetTimestamp();
             long sum = batch();
@@ -72,45 +47,26 @@ internal static class Program
             {
                 throw new InvalidOperationException("a batch gave the wrong sum");
             }
+            if (compiled != JitInfo.GetCompiledMethodCount())
+            {
+                compiled = JitInfo.GetCompiledMethodCount();
+                batches = 0;
+                settled.Restart();
+            }
         }
         return best.ToString(CultureInfo.InvariantCulture);
-    }
-
-    private static long Fanout(Action? atPeak)
-    {
-        for (int i = 0; i < Batch; i++)
-        {
-            Tasks[i] = Cases.Start(new Gate(i), i);
-        }
-        // The form without results, which has no array to fill.
-        Task all = Task.WhenAll((Task[])Tasks);
-        atPeak?.Invoke();
-        for (int i = 0; i < Batch; i++)
-        {
-            new Gate(i).Fire();
-        }
-        all.Wait();
-
-        long sum = 0;
-        foreach (Task<int> task in Tasks)
-        {
-            sum += task.Result;
-        }
-        Array.Clear(Tasks);
-        Gate.Clear();
-        return sum;
     }
 
     private static string MeasureFanout()
     {
         long resident = StatusBytes("VmRSS:");
-        string time = FastestBatch(() => Fanout(null));
+        string time = FastestBatch(() => Cases.Fanout(null));
         long growth = StatusBytes("VmHWM:") - resident;
 
         long before = GC.GetTotalMemory(true);
         long peak = 0;
-        Fanout(() => peak = GC.GetTotalMemory(true));
-        return $"{time} {growth} {peak - before + (2L * Batch * IntPtr.Size)}";
+        Cases.Fanout(() => peak = GC.GetTotalMemory(true));
+        return $"{time} {growth} {peak - before + Cases.BytesOfHandles + Gate.BytesOfContinuations}";
     }
 
     private static long StatusBytes(string field)

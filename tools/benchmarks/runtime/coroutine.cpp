@@ -194,7 +194,7 @@ struct GateAwaiter {
 using Method = Task(Gate *, int);
 
 // A coroutine has no hook around its first step, so its caller opens the scope.
-template <Method method> [[gnu::noinline]] static Task scoped(Gate *gate, int number)
+template <Method method> NOT_INLINED Task scoped(Gate *gate, int number)
 {
     Scope scope;
     return method(gate, number);
@@ -233,5 +233,6 @@ int main(int argc, char **argv)
                                               : nullptr;
     if (!chosen)
         return EXIT_FAILURE;
+    start_second_thread();
     printf("%f\n", fastest_batch(chosen));
 }

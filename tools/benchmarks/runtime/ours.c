@@ -1,12 +1,11 @@
-/* usage: ours CASE TYPE. Prints nanoseconds an item; for fanout, also the bytes that it needs. */
+/* usage: ours CASE Task|pooled. Prints nanoseconds an item; for fanout, also the bytes that it
+ * needs. */
 #define _GNU_SOURCE
 #include "measure.h"
 
 #include <awrt/awrt.h>
 
 #include <malloc.h>
-
-#define NOT_INLINED static __attribute__((noinline))
 
 /* An awaitable that the harness fires by hand. */
 typedef struct gate_state {
@@ -85,31 +84,54 @@ static gate volatile opaque_open = &open_gate, opaque_closed = &closed_gate;
     BATCH_OF(type, type##_suspend, type##_leaf, opaque_closed, true)                               \
     BATCH_OF(type, type##_chain, type##_top, opaque_closed, true)                                  \
                                                                                                    \
-    AWC_ASYNC(type, type##_yielder, AWC_PARAMS((int64_t *, sum)), AWC_AWAITS(awrt_yield),          \
-              AWC_LOCALS(int i;))                                                                  \
+    AWC_ASYNC_AS(NOT_INLINED, AWC_STRUCT_MACHINE, type, type##_yielder, AWC_NO_PARAMS,             \
+                 AWC_AWAITS(awrt_yield), AWC_LOCALS(int i;))                                       \
     {                                                                                              \
         for (self->i = 0; self->i < BATCH; self->i++) {                                            \
             AWC_AWAIT(awrt_yield, awrt_yield_now(), NULL);                                         \
-            *self->sum += self->i + OFFSET;                                                        \
+            total += self->i + OFFSET;                                                             \
         }                                                                                          \
         AWC_RETURN(0);                                                                             \
     }                                                                                              \
     AWC_END_ASYNC                                                                                  \
     static int64_t type##_yield(void)                                                              \
     {                                                                                              \
-        int64_t sum = 0;                                                                           \
-        return type##_wait(type##_yielder(&sum), NULL) ? -1 : sum;                                 \
+        total = 0;                                                                                 \
+        return type##_wait(type##_yielder(), NULL) ? -1 : total;                                   \
+    }                                                                                              \
+                                                                                                   \
+    static type type##_jobs[BATCH];                                                                \
+    AWC_ASYNC_AS(NOT_INLINED, AWC_STRUCT_MACHINE, type, type##_gather, AWC_NO_PARAMS,              \
+                 AWC_AWAITS(awrt_task, type), AWC_LOCALS(int i;))                                  \
+    {                                                                                              \
+        WHEN_ALL_##type;                                                                           \
+        for (self->i = 0; self->i < BATCH; self->i++) {                                            \
+            int result;                                                                            \
+            AWC_AWAIT(type, type##_jobs[self->i], &result);                                        \
+            total += result;                                                                       \
+        }                                                                                          \
+        AWC_RETURN(0);                                                                             \
+    }                                                                                              \
+    AWC_END_ASYNC                                                                                  \
+    static int64_t type##_fanout(void)                                                             \
+    {                                                                                              \
+        total = 0;                                                                                 \
+        for (int i = 0; i < BATCH; i++)                                                            \
+            type##_jobs[i] = type##_leaf(&gates[i], i);                                            \
+        type all = type##_gather();                                                                \
+        if (heap_at_peak)                                                                          \
+            *heap_at_peak = heap_in_use() + sizeof gates + sizeof type##_jobs;                     \
+        for (int i = 0; i < BATCH; i++)                                                            \
+            gate_fire(&gates[i]);                                                                  \
+        return type##_get_result(&all, NULL) ? -1 : total;                                         \
     }
 
-AWRT_TASK(task, int, AWRT_PLAIN)
-AWRT_VALUE_TASK(value, int, AWRT_PLAIN)
-AWRT_POOLED_TASK(pooled, int, AWRT_PLAIN)
-CASES(task)
-CASES(value)
-CASES(pooled)
+/* On both sides, only Tasks have a WhenAll. */
+#define WHEN_ALL_task AWC_AWAIT(awrt_task, task_when_all(task_jobs, BATCH), NULL)
+#define WHEN_ALL_pooled
 
+static int64_t total;
 static gate_state gates[BATCH];
-static task tasks[BATCH];
 static size_t *heap_at_peak;
 
 static size_t heap_in_use(void)
@@ -118,27 +140,10 @@ static size_t heap_in_use(void)
     return heap.uordblks + heap.hblkhd;
 }
 
-static int64_t task_fanout(void)
-{
-    for (int i = 0; i < BATCH; i++)
-        tasks[i] = task_leaf(&gates[i], i);
-    awrt_task all = task_when_all(tasks, BATCH);
-    if (heap_at_peak)
-        *heap_at_peak = heap_in_use();
-    for (int i = 0; i < BATCH; i++)
-        gate_fire(&gates[i]);
-    if (awrt_task_wait(all, NULL))
-        abort();
-
-    int64_t sum = 0;
-    for (int i = 0; i < BATCH; i++) {
-        int result = 0;
-        if (task_get_result(&tasks[i], &result))
-            abort();
-        sum += result;
-    }
-    return sum;
-}
+AWRT_TASK(task, int, AWRT_PLAIN)
+AWRT_POOLED_TASK(pooled, int, AWRT_PLAIN)
+CASES(task)
+CASES(pooled)
 
 static long status_bytes(const char *field)
 {
@@ -155,39 +160,43 @@ static long status_bytes(const char *field)
     return kibibytes * 1024;
 }
 
-static void measure_fanout(void)
+static void measure_time(int64_t (*batch)(void))
 {
-    long resident = status_bytes("VmRSS:");
-    double time = fastest_batch(task_fanout);
-    long growth = status_bytes("VmHWM:") - resident;
-
-    size_t before = heap_in_use(), peak = 0;
-    heap_at_peak = &peak;
-    task_fanout();
-    heap_at_peak = NULL;
-    printf("%f %ld %zu\n", time, growth, peak - before + sizeof gates + sizeof tasks);
+    printf("%f\n", fastest_batch(batch));
 }
 
-#define ROWS(type, name)                                                                           \
-    {"sync", name, type##_sync}, {"suspend", name, type##_suspend}, {"chain", name, type##_chain}, \
-    {                                                                                              \
-        "yield", name, type##_yield                                                                \
-    }
+static void measure_time_and_memory(int64_t (*batch)(void))
+{
+    long resident = status_bytes("VmRSS:");
+    double time = fastest_batch(batch);
+    long growth = status_bytes("VmHWM:") - resident;
+
+    awrt_shutdown();
+    size_t before = heap_in_use(), peak = 0;
+    heap_at_peak = &peak;
+    batch();
+    heap_at_peak = NULL;
+    printf("%f %ld %zu\n", time, growth, peak - before);
+}
 
 int main(int argc, char **argv)
 {
     static const struct {
-        const char *name, *type;
-        int64_t (*batch)(void);
-    } rows[] = {ROWS(task, "Task"), ROWS(value, "ValueTask"), ROWS(pooled, "pooled")};
+        const char *name;
+        void (*measure)(int64_t (*batch)(void));
+        int64_t (*task)(void), (*pooled)(void);
+    } cases[] = {
+        {"sync", measure_time, task_sync, pooled_sync},
+        {"suspend", measure_time, task_suspend, pooled_suspend},
+        {"chain", measure_time, task_chain, pooled_chain},
+        {"yield", measure_time, task_yield, pooled_yield},
+        {"fanout", measure_time_and_memory, task_fanout, pooled_fanout},
+    };
 
-    if (argc == 3 && strcmp(argv[1], "fanout") == 0) {
-        measure_fanout();
-        return EXIT_SUCCESS;
-    }
-    for (size_t i = 0; argc == 3 && i < sizeof rows / sizeof *rows; i++) {
-        if (strcmp(argv[1], rows[i].name) == 0 && strcmp(argv[2], rows[i].type) == 0) {
-            printf("%f\n", fastest_batch(rows[i].batch));
+    start_second_thread();
+    for (size_t i = 0; argc == 3 && i < sizeof cases / sizeof *cases; i++) {
+        if (strcmp(argv[1], cases[i].name) == 0) {
+            cases[i].measure(strcmp(argv[2], "Task") == 0 ? cases[i].task : cases[i].pooled);
             awrt_shutdown();
             return EXIT_SUCCESS;
         }
