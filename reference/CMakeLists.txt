@@ -1,6 +1,6 @@
 # The task code starts no thread, so the plugin is made of it alone and can be explored.
 set(task_sources async_void.c block.c cancellation.c combinators.c context.c continuation.c
-  error.c framework_task.c promise.c source.c)
+  error.c framework_task.c promise.c reserve.c source.c)
 set(runtime_sources ${task_sources} delay.c file.c loop.c platform.c thread_pool.c
   timeout.c timer_heap.c wait.c work_queue.c)
 list(TRANSFORM task_sources PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/src/)

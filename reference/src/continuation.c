@@ -8,7 +8,7 @@ typedef struct bound_continuation {
 } bound_continuation;
 
 _Thread_local unsigned awrt_inline_depth;
-static _Thread_local bool subscription_failed;
+_Thread_local bool awrt_subscription_is_failing;
 
 static void run_bound(void *argument)
 {
@@ -54,14 +54,7 @@ void awrt_run_here(awc_continuation continuation)
 
 void awrt_fail_subscription(awc_continuation continuation)
 {
-    subscription_failed = true;
+    awrt_subscription_is_failing = true;
     awrt_run_here(continuation);
-    subscription_failed = false;
-}
-
-bool awrt_subscription_failed(void)
-{
-    bool failed = subscription_failed;
-    subscription_failed = false;
-    return failed;
+    awrt_subscription_is_failing = false;
 }

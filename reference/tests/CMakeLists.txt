@@ -1,5 +1,5 @@
-set(scenarios scenario.c builders_test.c context_test.c memory_test.c operations_test.c pool_test.c
-  task_test.c)
+set(scenarios scenario.c builders_test.c cache_test.c context_test.c memory_test.c
+  operations_test.c pool_test.c task_test.c)
 
 awc_add_test(runtime SOURCES ${scenarios} LIBRARIES awrt)
 

@@ -46,11 +46,16 @@ SCENARIO(planted, race)
     on_threads(2, write_unguarded, &shared);
 }
 
+/* A thread's first task is never from its cache, so this misuses the second. */
 SCENARIO(planted, use_after_free)
 {
+    use_default_allocator();
+    int_task_source_drop(int_task_source_create(AWRT_CONTINUE_INLINE));
     int_task_source source = int_task_source_create(AWRT_CONTINUE_INLINE);
+    int_task task = int_task_source_task(source);
     int_task_source_drop(source);
-    CHECK(awrt_promise_id(source.untyped.promise) != 0);
+    int_task_drop(task);
+    CHECK(int_task_is_completed(&task));
 }
 
 static void lose_memory(int index, void *unused)

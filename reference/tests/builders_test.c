@@ -83,7 +83,7 @@ static void fill_cache(int index, void *unused)
         pooled_drop(handles[i]);
         fire(&waiters[i]);
     }
-    CHECK(live_blocks == AWRT_BLOCKS_KEPT + 1); /* and the spare */
+    CHECK(live_blocks == AWRT_BLOCKS_KEPT);
 }
 
 SCENARIO(builders, a_cache_is_bounded_and_ends_with_its_thread)

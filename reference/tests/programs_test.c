@@ -46,6 +46,7 @@ Test(tools, thread_sanitizer_sees_how_the_library_that_ships_synchronises)
 {
     expect_clean(sanitized(SCENARIOS("user"), NULL));
     expect_report(sanitized(SCENARIOS("user"), "planted/race"), "data race");
+    expect_report(sanitized(SCENARIOS("user"), "planted/use_after_free"), "use-after-free");
 }
 
 Test(tools, address_and_behaviour_sanitizers_find_only_what_is_planted)

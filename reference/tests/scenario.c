@@ -40,6 +40,12 @@ void scenario_run(void (*body)(void))
     CHECK(stray_errors == 0);
 }
 
+void use_default_allocator(void)
+{
+    awrt_platform.allocate = malloc;
+    awrt_platform.free = free;
+}
+
 void scenario_fail(const char *file, int line, const char *condition)
 {
     (void)fprintf(stderr, "%s:%d: not true: %s\n", file, line, condition);

@@ -45,6 +45,9 @@ extern _Thread_local size_t allocation_limit;
 /* Failures that were reported as unobserved or unhandled. A test that expects some zeroes it. */
 extern atomic_int stray_errors;
 
+/* For the start of a scenario, whose blocks then go uncounted. */
+void use_default_allocator(void);
+
 /* Consumes the error. 0 for NULL. */
 int code_of(awc_error *error);
 void sleep_milliseconds(long count);

@@ -58,7 +58,15 @@ void awrt_run_here(awc_continuation continuation);
  * memory runs its continuation with this. Its get_result then has to ask awrt_subscription_failed,
  * which answers true once. */
 void awrt_fail_subscription(awc_continuation continuation);
-bool awrt_subscription_failed(void);
+extern AWRT_THREAD_LOCAL bool awrt_subscription_is_failing;
+
+AWRT_INLINE bool awrt_subscription_failed(void)
+{
+    if (!AWRT_RARELY(awrt_subscription_is_failing))
+        return false;
+    awrt_subscription_is_failing = false;
+    return true;
+}
 
 AWRT_END_C
 

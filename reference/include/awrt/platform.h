@@ -15,7 +15,8 @@ AWRT_BEGIN_C
 
 /* Every function may be called on any thread. */
 typedef struct awrt_platform_hooks {
-    /* As malloc and free, alignment included. */
+    /* As malloc and free, alignment included. Those are the default, and have a cache in front of
+     * them. Any others are called for every task that is not pooled. */
     void *(*allocate)(size_t size);
     void (*free)(void *block);
     /* Runs `work` later, with no context. The default is the thread pool. */

@@ -11,7 +11,7 @@ AWRT_BEGIN_C
 #define AWRT_VALUE_TASK(name, T, ...)                                                              \
     AWRT_VALUE_TASK_(name, T, , (void)0, awrt_block_from_heap(size), __VA_ARGS__)
 
-/* From the thread's cache: no allocation once that is warm. */
+/* From the thread's cache, whatever the allocator: no allocation once that is warm. */
 #define AWRT_POOLED_TASK(name, T, ...)                                                             \
     AWRT_VALUE_TASK_(name, T, , (void)0, awrt_block_from_cache(size), __VA_ARGS__)
 
