@@ -27,18 +27,21 @@ if(AWAITCHECK_INSTALL)
   install(TARGETS awrt EXPORT awaitcheck-targets DESTINATION lib)
 endif()
 
-# Another build of the plugin can take this target's SOURCES and INCLUDE_DIRECTORIES.
-add_library(awrt_plugin MODULE ${task_sources}
-  ${CMAKE_CURRENT_SOURCE_DIR}/plugin/combinators.c
-  ${CMAKE_CURRENT_SOURCE_DIR}/plugin/consumers.c ${CMAKE_CURRENT_SOURCE_DIR}/plugin/plugin.c)
-target_include_directories(awrt_plugin PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/include)
-target_link_libraries(awrt_plugin PRIVATE awc_headers Threads::Threads)
-# A thread that ends calls back into the plugin to empty its cache.
-target_link_options(awrt_plugin PRIVATE LINKER:-z,nodelete LINKER:--no-undefined)
-set_target_properties(awrt_plugin PROPERTIES
-  OUTPUT_NAME reference PREFIX "" C_VISIBILITY_PRESET hidden)
-awc_source(awrt_plugin)
-awc_ship(awrt_plugin ${AWC_LIBEXEC})
+function(awrt_add_plugin target file)
+  add_library(${target} MODULE ${task_sources} plugin/combinators.c plugin/consumers.c plugin/plugin.c)
+  target_include_directories(${target} PRIVATE include)
+  target_link_libraries(${target} PRIVATE awc_headers Threads::Threads)
+  # A thread that ends calls back into the plugin to empty its cache.
+  target_link_options(${target} PRIVATE LINKER:-z,nodelete)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME ${file} PREFIX "" C_VISIBILITY_PRESET hidden)
+  awc_source(${target})
+  awc_ship(${target} ${AWC_LIBEXEC})
+endfunction()
+
+awrt_add_plugin(awrt_plugin reference)
+target_link_options(awrt_plugin PRIVATE LINKER:--no-undefined)
+awrt_add_plugin(awrt_instrumented_plugin reference-instrumented)
+awaitcheck_instrument(awrt_instrumented_plugin)
 
 if(PROJECT_IS_TOP_LEVEL OR AWAITCHECK_TESTS)
   add_subdirectory(examples)

@@ -1,4 +1,4 @@
-# The workers of the explore, valgrind and tsan checkers, and the reference plugin for them.
+# The workers of the explore, valgrind and tsan checkers.
 
 target_link_libraries(worker-native PRIVATE awc_tsan_passthrough awc_common_exports)
 
@@ -26,15 +26,3 @@ if(EXISTS "${AWAITCHECK_TSAN_RUNTIME}")
 else()
   message(STATUS "clang's ThreadSanitizer runtime was not found: the tsan checker is left out")
 endif()
-
-get_target_property(sources awrt_plugin SOURCES)
-get_target_property(includes awrt_plugin INCLUDE_DIRECTORIES)
-add_library(awrt_instrumented_plugin MODULE ${sources})
-awc_source(awrt_instrumented_plugin)
-target_include_directories(awrt_instrumented_plugin PRIVATE ${includes})
-target_link_libraries(awrt_instrumented_plugin PRIVATE awc_headers Threads::Threads)
-awaitcheck_instrument(awrt_instrumented_plugin)
-target_link_options(awrt_instrumented_plugin PRIVATE LINKER:-z,nodelete)
-set_target_properties(awrt_instrumented_plugin PROPERTIES
-  OUTPUT_NAME reference-instrumented PREFIX "" C_VISIBILITY_PRESET hidden)
-awc_ship(awrt_instrumented_plugin ${AWC_LIBEXEC})
