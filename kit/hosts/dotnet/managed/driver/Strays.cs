@@ -1,6 +1,6 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Runtime.ExceptionServices;
-using System.Threading;
 using System.Threading.Tasks;
 
 namespace Awaitcheck;
@@ -8,11 +8,18 @@ namespace Awaitcheck;
 /// <summary>Reports exceptions that turn up anywhere but at an await.</summary>
 internal static unsafe class Strays
 {
+    // The runtime gives that thread a name only in the system, so Thread.Name cannot tell.
+    [ThreadStatic]
+    private static bool onFinalizerThread;
+
     public static void Listen()
     {
+        FinalizerThreadMarker.Abandon();
+        GC.Collect(0);
+        GC.WaitForPendingFinalizers();
         ExceptionHandling.SetUnhandledExceptionHandler(error =>
         {
-            Report(OnFinalizerThread || Run.Current.Unread.WereReleased ? Route.Unobserved : Route.Unhandled, error);
+            Report(onFinalizerThread || Run.Current.Unread.WereReleased ? Route.Unobserved : Route.Unhandled, error);
             return true;
         });
         TaskScheduler.UnobservedTaskException += (_, details) => Report(Route.Unobserved, details.Exception);
@@ -21,7 +28,7 @@ internal static unsafe class Strays
     public static void Report(Route route, Exception error)
     {
         Run run = Run.Current;
-        if (OnFinalizerThread)
+        if (onFinalizerThread)
         {
             run.ReportFromFinalizer(() => ReportTo(run, route, error));
         }
@@ -46,10 +53,16 @@ internal static unsafe class Strays
         Native.Kit.StrayError(test, route, &outcome);
     }
 
-    private static bool OnFinalizerThread => Thread.CurrentThread.Name == ".NET Finalizer";
-
     // Finalizers run when the collector chooses, so one speaks of this run only if it has this
     // run's error. Blaming the case that happens to be running would make verdicts random.
     private static bool IsLeftOver(Run run, Exception error) =>
-        Errors.KitErrorIn(error) is { } ours ? !run.Errors.Owns(ours) : OnFinalizerThread;
+        Errors.KitErrorIn(error) is { } ours ? !run.Errors.Owns(ours) : onFinalizerThread;
+
+    private sealed class FinalizerThreadMarker
+    {
+        ~FinalizerThreadMarker() => onFinalizerThread = true;
+
+        [MethodImpl(MethodImplOptions.NoInlining)]
+        public static void Abandon() => GC.KeepAlive(new FinalizerThreadMarker());
+    }
 }
