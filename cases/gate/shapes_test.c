@@ -29,7 +29,7 @@ Test(shapes, only_a_type_with_no_result_is_fire_and_forget_and_its_line_says_why
 
     cli_result run = CLI("run", "Jobs.cs", "--rule", "body-starts-once");
 
-    cr_assert_eq(run.status, 1, "%s%s", run.out, run.err);
+    assert_status(run, 1);
     cr_assert(
         strstr(run.out, "Misspelt.Job<T> carries a result but has no GetAwaiter") &&
             strstr(run.out, "Misspelt.Job<T>  (1 passed, 1 failed)") &&

@@ -13,13 +13,12 @@ static void with(const char *defects)
 {
     g_autoptr(GString) head = g_string_new(defects);
     g_string_replace(g_string_prepend(head, *defects ? " " : ""), " ", "\n#define ", 0);
-    SOURCE_FILE("Future.cs", head->str, "\n",
-                PROGRAM("cat", AWC_SOURCE_DIR "/cases/gate/Future.cs").out);
+    SOURCE_FILE("Future.cs", head->str, "\n", read_file(AWC_SOURCE_DIR "/cases/gate/Future.cs"));
 }
 
 static void assert_recorded(cli_result baseline)
 {
-    cr_assert_eq(baseline.status, 0, "%s%s", baseline.out, baseline.err);
+    assert_status(baseline, 0);
 }
 
 Test(waivers, a_race_shows_behind_a_waived_defect_and_beside_a_failing_one)
@@ -97,18 +96,18 @@ Test(waivers, a_new_deviation_fails_after_a_baseline)
 /* released.yaml is what release 0.1.0 wrote for Future.cs with WRAPS_FAULTS. */
 Test(waivers, a_baseline_of_the_first_release_opens_whole_and_upgrades_in_one_command)
 {
-    char *released = PROGRAM("cat", AWC_SOURCE_DIR "/cases/gate/released.yaml").out;
+    char *released = read_file(AWC_SOURCE_DIR "/cases/gate/released.yaml");
     test_file("awaitcheck.yaml", released);
     with("WRAPS_FAULTS");
     cli_result before = CLI_JSON(RULES);
     assert_status(before, 3);
     assert_verdict(before, FUTURE, "same-exception-object", "waived");
-    cr_assert_eq(json_array_size(json_object_get(before.json, "warnings")), 0);
+    cr_assert_eq(member_count(before.json, "warnings"), 0);
 
     assert_recorded(CLI("baseline", RULES));
 
     assert_status(CLI_JSON(RULES), 0);
-    char *upgraded = PROGRAM("cat", "awaitcheck.yaml").out;
+    char *upgraded = read_file("awaitcheck.yaml");
     for (char **line = g_strsplit(released, "\n", -1); *line; line++)
         cr_assert_not_null(strstr(upgraded, *line), "lost: %s", *line);
 }

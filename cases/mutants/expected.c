@@ -1,13 +1,10 @@
 #include "expected.h"
 
-#include <criterion/criterion.h>
-
 GArray *read_expectations(const char *folder)
 {
     g_autofree char *path =
         g_build_filename(AWC_SOURCE_DIR, "cases", "mutants", folder, "expected.tsv", NULL);
-    g_autofree char *content = NULL;
-    cr_assert(g_file_get_contents(path, &content, NULL, NULL), "cannot read %s", path);
+    g_autofree char *content = read_file(path);
 
     GArray *rows = g_array_new(FALSE, FALSE, sizeof(expectation));
     g_auto(GStrv) lines = g_strsplit(content, "\n", -1);
@@ -82,51 +79,60 @@ static void check_subject(json_t *subject, GArray *rows, GHashTable *seen)
     }
 }
 
-static char *rules_of(GArray *rows, const char *subject)
-{
-    GString *rules = g_string_new("");
-    for (guint i = 0; i < rows->len; i++) {
-        const expectation *row = &g_array_index(rows, expectation, i);
-        if (g_str_equal(row->subject, subject))
-            g_string_append_printf(rules, "%s%s", rules->len ? " " : "", row->rule);
-    }
-    return g_string_free(rules, FALSE);
-}
-
-/* With no rules, it runs everything. */
-static cli_result run_with(const char *const *arguments, GArray *rows, const char *rules)
+/* Runs these subjects with these rules. An empty list means all. */
+static cli_result run_some(const char *const *arguments, char **subjects, char **rules)
 {
     g_autoptr(GStrvBuilder) command = g_strv_builder_new();
-    g_strv_builder_add_many(command, AWC_BUILD_DIR "/bin/awaitcheck", "run", "--format", "json",
-                            NULL);
+    g_strv_builder_add_many(command, AWAITCHECK, "run", "--format", "json", NULL);
     g_strv_builder_addv(command, (const char **)arguments);
-    for (char **rule = g_strsplit(rules, " ", -1); *rule; rule++)
-        g_strv_builder_add_many(command, "--rule", *rule, NULL);
+    for (; *subjects; subjects++)
+        g_strv_builder_add_many(command, "--type", *subjects, NULL);
+    for (; *rules; rules++)
+        g_strv_builder_add_many(command, "--rule", *rules, NULL);
+    g_auto(GStrv) argv = g_strv_builder_end(command);
+    return program_run((const char *const *)argv);
+}
+
+/* Each value of `lists` is a list of words, with tabs between them. */
+static void add_to_list(json_t *lists, const char *key, const char *word)
+{
+    const char *list = member_text(lists, key);
+    json_object_set_new(lists, key, json_sprintf("%s%s%s", list, *list ? "\t" : "", word));
+}
+
+/* For each list of rules, the subjects whose rows name just those. */
+static json_t *subjects_by_rules(const char *folder)
+{
+    g_autoptr(GArray) rows = read_expectations(folder);
+    json_t *rules_by_subject = json_object(), *groups = json_object(), *rules = NULL;
     for (guint i = 0; i < rows->len; i++) {
-        const char *subject = g_array_index(rows, expectation, i).subject;
-        if (g_str_equal(rules_of(rows, subject), rules))
-            g_strv_builder_add_many(command, "--type", subject, NULL);
+        const expectation *row = &g_array_index(rows, expectation, i);
+        add_to_list(rules_by_subject, row->subject, row->rule);
     }
-    return program_run((const char *const *)g_strv_builder_end(command));
+    const char *subject = NULL;
+    json_object_foreach(rules_by_subject, subject, rules)
+        add_to_list(groups, json_string_value(rules), subject);
+    json_decref(rules_by_subject);
+    return groups;
 }
 
 cli_result run_listed(const char *folder, const char *const *arguments)
 {
-    g_autoptr(GArray) rows = read_expectations(folder);
+    char *all[] = {NULL};
     if (is_thorough())
-        return run_with(arguments, rows, "");
-    g_autoptr(GHashTable) done = g_hash_table_new(g_str_hash, g_str_equal);
-    cli_result all = {.json = json_pack("{s[]}", "subjects"), .out = "", .err = ""};
-    for (guint i = 0; i < rows->len; i++) {
-        char *rules = rules_of(rows, g_array_index(rows, expectation, i).subject);
-        if (!g_hash_table_add(done, rules))
-            continue;
-        cli_result part = run_with(arguments, rows, rules);
-        cr_assert_not_null(part.json, "no report: %s", part.err);
-        json_array_extend(json_object_get(all.json, "subjects"),
-                          json_object_get(part.json, "subjects"));
+        return run_some(arguments, all, all);
+
+    cli_result joined = {.json = json_pack("{s[]}", "subjects"), .out = "", .err = ""};
+    json_t *groups = subjects_by_rules(folder), *subjects = NULL;
+    const char *rules = NULL;
+    json_object_foreach(groups, rules, subjects)
+    {
+        cli_result part = run_some(arguments, g_strsplit(json_string_value(subjects), "\t", -1),
+                                   g_strsplit(rules, "\t", -1));
+        json_array_extend(report_subjects(joined), report_subjects(part));
     }
-    return all;
+    json_decref(groups);
+    return joined;
 }
 
 void expect_mutants(const char *folder, const cli_result *runs, size_t count)
@@ -134,26 +140,15 @@ void expect_mutants(const char *folder, const cli_result *runs, size_t count)
     g_autoptr(GArray) rows = read_expectations(folder);
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t run = 0; run < count; run++) {
-        cr_assert_not_null(runs[run].json, "no report: %s", runs[run].err);
-        json_t *subjects = json_object_get(runs[run].json, "subjects");
+        json_t *subjects = report_subjects(runs[run]);
         cr_expect_gt(json_array_size(subjects), 0);
         for (size_t i = 0; i < json_array_size(subjects); i++)
             check_subject(json_array_get(subjects, i), rows, seen);
     }
     for (guint i = 0; i < rows->len; i++) {
-        const char *name = g_array_index(rows, expectation, i).subject;
-        bool is_needed = is_thorough() || expects_finding(&g_array_index(rows, expectation, i));
-        cr_expect(!is_needed || g_hash_table_contains(seen, name), "%s is in no report", name);
+        const expectation *row = &g_array_index(rows, expectation, i);
+        bool is_needed = is_thorough() || expects_finding(row);
+        cr_expect(!is_needed || g_hash_table_contains(seen, row->subject), "%s is in no report",
+                  row->subject);
     }
-}
-
-void expect_placed_at(json_t *finding, const char *words)
-{
-    json_t *location = json_object_get(finding, "location");
-    json_int_t line = json_integer_value(json_object_get(location, "line"));
-    g_autofree char *source = NULL;
-    cr_assert(line > 0 && g_file_get_contents(member_text(location, "file"), &source, NULL, NULL));
-    g_auto(GStrv) lines = g_strsplit(source, "\n", -1);
-    cr_assert_leq(line, g_strv_length(lines));
-    cr_expect_not_null(strstr(lines[line - 1], words), "no \"%s\" in: %s", words, lines[line - 1]);
 }

@@ -7,7 +7,7 @@
 #ifndef AWC_MUTANTS_EXPECTED_H
 #define AWC_MUTANTS_EXPECTED_H
 
-#include "testing/cli.h"
+#include "testing/assertions.h"
 
 typedef struct expectation {
     const char *subject, *rule, *verdict, *text;
@@ -28,8 +28,5 @@ void expect_mutants(const char *folder, const cli_result *runs, size_t count);
 #define EXPECT_MUTANTS(folder, ...)                                                                \
     expect_mutants(folder, (cli_result[]){__VA_ARGS__},                                            \
                    sizeof((cli_result[]){__VA_ARGS__}) / sizeof(cli_result))
-
-/* The line of source that the finding is located at has these words. */
-void expect_placed_at(json_t *finding, const char *words);
 
 #endif

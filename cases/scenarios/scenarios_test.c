@@ -3,7 +3,6 @@
 
 #define RULE "scenario-passes"
 #define BUILT AWC_BUILD_DIR "/frameworks/"
-#define EXPLORE(...) CLI("explore", "--format", "json", __VA_ARGS__)
 
 TestSuite(scenarios, .init = require_dotnet);
 
@@ -12,22 +11,11 @@ static json_t *assert_fails(cli_result run, const char *test, const char *words)
     return assert_one_failure(run, test, RULE, words);
 }
 
-static void build_frameworks(void)
-{
-    cli_result run = PROGRAM(
-        "sh", "-c",
-        "[ -e \"$1/built\" ] && [ -z \"$(find \"$2\" -name '*.cs*' -newer \"$1/built\")\" ] || "
-        "{ \"$0\" build \"$2\" --artifacts-path \"$1\" --disable-build-servers && touch "
-        "\"$1/built\"; }",
-        AWC_DOTNET, BUILT, AWC_SOURCE_DIR "/cases/scenarios/frameworks");
-    cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
-}
-
 /* Each test fails in the last thing that its framework would run, so none can pass unrun. */
 Test(scenarios, tests_run_as_their_frameworks_would_run_them)
 {
-    build_frameworks();
-    cli_result run = EXPLORE(BUILT "bin/Frameworks/debug/Frameworks.dll");
+    build_project(AWC_SOURCE_DIR "/cases/scenarios/frameworks", BUILT);
+    cli_result run = EXPLORE_JSON(BUILT "bin/Frameworks/debug/Frameworks.dll");
 
     assert_fails(run, "OfXunit.Lifetime.Runs", "constructor initialize test dispose-async dispose");
     assert_fails(run, "OfNUnit.Lifetime.Runs", "once set-up test tear-down");
@@ -39,7 +27,7 @@ Test(scenarios, tests_run_as_their_frameworks_would_run_them)
     assert_fails(run, "OfNUnit.Tests.LostAssertion", "for (True)");
     assert_fails(run, "OfMSTest.Tests.LastRowDoesNotThrow", "for (\"12\")");
     assert_incomplete(run, "OfXunit.Tests.HasAHook", "[Wrapped]");
-    cr_assert_eq(json_array_size(json_object_get(run.json, "subjects")), 8);
+    cr_assert_eq(member_count(run.json, "subjects"), 8);
     cr_assert(is_listed_as_unchecked(run, "OfXunit.Tests.Skipped"));
     cr_assert(is_listed_as_unchecked(run, "OfNUnit.Tests.Skipped"));
     cr_assert(is_listed_as_unchecked(run, "OfNUnit.Tests.SkipsItself"));
@@ -48,7 +36,7 @@ Test(scenarios, tests_run_as_their_frameworks_would_run_them)
 
 Test(scenarios, time_is_virtual_and_a_test_may_be_long)
 {
-    cli_result run = EXPLORE(LIMITS, "--test", "Limits.TimeScenarios.*");
+    cli_result run = EXPLORE_JSON(LIMITS, "--test", "Limits.TimeScenarios.*");
 
     assert_verdict(run, "Limits.TimeScenarios.IsVirtualAndOrdered", RULE, "pass");
     assert_verdict(run, "Limits.TimeScenarios.LeavesThreadsBehind", RULE, "pass");
@@ -56,7 +44,8 @@ Test(scenarios, time_is_virtual_and_a_test_may_be_long)
     assert_fails(run, "Limits.TimeScenarios.HelperEndsAHang", "TimeoutException");
     const char *late = "Limits.TimeScenarios.RacesLate";
     json_t *finding = assert_fails(run, late, "an update was lost");
-    assert_fails(EXPLORE(LIMITS, "--replay", member_text(finding, "replay")), late, "was lost");
+    assert_fails(EXPLORE_JSON(LIMITS, "--replay", member_text(finding, "replay")), late,
+                 "was lost");
 
     json_t *subject = report_subject(run, "Limits.TimeScenarios.IsLong");
     json_t *evidence = json_object_get(subject_result(subject, RULE), "evidence");
@@ -67,20 +56,20 @@ Test(scenarios, time_is_virtual_and_a_test_may_be_long)
 
 Test(scenarios, what_cannot_be_explored_is_a_gap)
 {
-    cli_result run = EXPLORE(LIMITS, "--test", "Limits.GapScenarios.*");
+    cli_result run = EXPLORE_JSON(LIMITS, "--test", "Limits.GapScenarios.*");
 
     assert_incomplete(run, "Limits.GapScenarios.ReadsAFile", "calls File.ReadAllTextAsync");
     assert_incomplete(run, "Limits.GapScenarios.IsAnIterator", "no GetAwaiter");
     assert_status(run, 3);
-    assert_status(EXPLORE(LIMITS, "--test", "*Misspelt*"), 3);
-    assert_refused(EXPLORE(LIMITS, "--effort", "0"), "--effort");
+    assert_status(EXPLORE_JSON(LIMITS, "--test", "*Misspelt*"), 3);
+    assert_refused(EXPLORE_JSON(LIMITS, "--effort", "0"), "--effort");
 }
 
 Test(scenarios, a_baseline_accepts_a_finding)
 {
     const char *test = "Limits.TimeScenarios.GuardEndsAHang";
     cr_assert_eq(CLI("baseline", "--explore", LIMITS, "--test", test).status, 0);
-    cli_result run = EXPLORE(LIMITS, "--test", test);
+    cli_result run = EXPLORE_JSON(LIMITS, "--test", test);
     assert_verdict(run, test, RULE, "waived");
     assert_status(run, 0);
 }

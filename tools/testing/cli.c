@@ -1,40 +1,7 @@
 #include "cli.h"
 
 #include <criterion/criterion.h>
-#include <ftw.h>
-#include <stdio.h>
 #include <sys/wait.h>
-
-static char *folder;
-
-static int remove_entry(const char *path, const struct stat *info, int type, struct FTW *walk)
-{
-    return remove(path);
-}
-
-static void remove_folder(void)
-{
-    nftw(folder, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
-}
-
-const char *test_folder(void)
-{
-    if (!folder) {
-        folder = g_dir_make_tmp("awaitcheck-test-XXXXXX", NULL);
-        cr_assert_not_null(folder);
-        atexit(remove_folder);
-    }
-    return folder;
-}
-
-char *test_file(const char *name, const char *content)
-{
-    char *path = g_build_filename(test_folder(), name, NULL);
-    g_autofree char *parent = g_path_get_dirname(path);
-    g_mkdir_with_parents(parent, 0755);
-    cr_assert(g_file_set_contents(path, content, -1, NULL));
-    return path;
-}
 
 cli_result program_run(const char *const *argv)
 {
@@ -51,15 +18,15 @@ cli_result program_run(const char *const *argv)
     return run;
 }
 
-bool is_thorough(void)
-{
-    return g_getenv("AWAITCHECK_THOROUGH") != NULL;
-}
-
 const char *member_text(json_t *object, const char *name)
 {
     const char *text = json_string_value(json_object_get(object, name));
     return text ? text : "";
+}
+
+size_t member_count(json_t *object, const char *name)
+{
+    return json_array_size(json_object_get(object, name));
 }
 
 static json_t *find_element(json_t *owner, const char *list, const char *key, const char *value)
@@ -72,10 +39,15 @@ static json_t *find_element(json_t *owner, const char *list, const char *key, co
     return NULL;
 }
 
-json_t *report_subject(cli_result run, const char *name)
+json_t *report_subjects(cli_result run)
 {
     cr_assert_not_null(run.json, "no JSON report (status %d):\n%s%s", run.status, run.out, run.err);
-    json_t *subjects = json_object_get(run.json, "subjects");
+    return json_object_get(run.json, "subjects");
+}
+
+json_t *report_subject(cli_result run, const char *name)
+{
+    json_t *subjects = report_subjects(run);
     if (!name) {
         cr_assert_eq(json_array_size(subjects), 1, "%.4000s", run.out);
         return json_array_get(subjects, 0);
@@ -92,6 +64,28 @@ json_t *subject_result(json_t *subject, const char *rule)
     return result;
 }
 
+const char *verdict_of(json_t *subject, const char *rule)
+{
+    return member_text(subject_result(subject, rule), "verdict");
+}
+
+const char *evidence_text(json_t *subject, const char *rule, const char *name)
+{
+    return member_text(json_object_get(subject_result(subject, rule), "evidence"), name);
+}
+
+bool is_listed_as_unchecked(cli_result run, const char *name)
+{
+    return find_element(run.json, "unchecked", "name", name) != NULL;
+}
+
+json_t *sole_finding(json_t *subject)
+{
+    json_t *findings = json_object_get(subject, "findings");
+    cr_assert_eq(json_array_size(findings), 1, "%s", json_dumps(subject, JSON_COMPACT));
+    return json_array_get(findings, 0);
+}
+
 json_t *subject_finding(json_t *subject, const char *rule)
 {
     return find_element(subject, "findings", "rule", rule);
@@ -104,17 +98,4 @@ size_t subject_count_findings(json_t *subject, const char *verdict)
     for (size_t i = 0; i < json_array_size(findings); i++)
         count += g_str_equal(member_text(json_array_get(findings, i), "verdict"), verdict);
     return count;
-}
-
-void require_dotnet(void)
-{
-    if (!AWC_HAS_DOTNET)
-        cr_skip_test("built without a .NET SDK");
-}
-
-void require_msbuild(void)
-{
-    require_dotnet();
-    g_setenv("DOTNET_TieredPGO", "0", TRUE);
-    g_setenv("DOTNET_TC_CallCountThreshold", "0xffff", TRUE);
 }

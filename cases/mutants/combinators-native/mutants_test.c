@@ -1,7 +1,5 @@
 #include "expected.h"
 
-#include <criterion/criterion.h>
-
 static const char mutants[] = AWC_SOURCE_DIR "/cases/mutants/combinators-native/mutants.c";
 
 Test(combinator_mutants, each_gives_its_one_finding)
@@ -24,7 +22,6 @@ Test(combinator_mutants, what_lies_past_an_older_table_is_not_read)
 
     cli_result run = CLI_JSON(plugin, "--checkers", "rules", "--type", "reverses_results");
 
-    cr_assert_eq(run.status, 0, "%s", run.err);
-    json_t *result = subject_result(report_subject(run, NULL), "combinator-follows-its-inputs");
-    cr_assert_str_eq(member_text(result, "verdict"), "skip");
+    assert_status(run, 0);
+    assert_verdict(run, NULL, "combinator-follows-its-inputs", "skip");
 }

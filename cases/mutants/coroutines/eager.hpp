@@ -3,7 +3,9 @@
 #ifndef AWC_MUTANTS_COROUTINES_EAGER_HPP
 #define AWC_MUTANTS_COROUTINES_EAGER_HPP
 
-#include "defects.hpp"
+#include "storage.hpp"
+
+#include <atomic>
 
 // A promise's state is one of these, or the address of the awaiting coroutine.
 enum : uintptr_t {

@@ -2,7 +2,11 @@
 #ifndef AWC_MUTANTS_COROUTINES_LAZY_HPP
 #define AWC_MUTANTS_COROUTINES_LAZY_HPP
 
-#include "defects.hpp"
+#include "storage.hpp"
+
+#include <atomic>
+#include <condition_variable>
+#include <mutex>
 
 template <class T> struct lazy {
     struct promise_type;

@@ -1,7 +1,5 @@
 #include "expected.h"
 
-#include <criterion/criterion.h>
-
 #define HERE AWC_SOURCE_DIR "/cases/mutants/coroutines/"
 #define STARTER AWC_BUILD_DIR "/share/awaitcheck/starter-cpp/"
 #define FLAT_STACK "synchronous-awaits-use-flat-stack"
@@ -47,9 +45,9 @@ Test(coroutine_types, results_that_do_not_compile_are_left_out)
 
     cli_result run = CLI_JSON(HERE "plain.cpp", "--checkers", "rules");
 
-    cr_assert_eq(run.status, 0, "%.3000s%s", run.out, run.err);
+    assert_status(run, 0);
     json_t *subject = report_subject(run, NULL);
-    cr_expect_str_eq(member_text(subject_result(subject, "any-script-behaves"), "verdict"), "pass");
+    cr_expect_str_eq(verdict_of(subject, "any-script-behaves"), "pass");
     cr_expect_str_eq(member_text(subject_result(subject, "late-subscriber-runs"), "reason"),
                      "it is declared single-threaded");
 }
@@ -70,7 +68,7 @@ Test(coroutine_types, a_mistake_in_the_traits_is_no_refusal)
     cli_result run = CLI("run", source);
 
     cr_expect_eq(run.status, 2, "%s", run.out);
-    cr_expect_not_null(strstr(run.err, "check.cpp:6:"), "%s", run.err);
+    expect_words(run.err, "check.cpp:6:");
 }
 
 Test(coroutine_types, a_build_without_tail_calls_is_a_gap_and_no_finding)

@@ -3,7 +3,9 @@
 #ifndef AWC_MUTANTS_COROUTINES_SHARED_HPP
 #define AWC_MUTANTS_COROUTINES_SHARED_HPP
 
-#include "defects.hpp"
+#include "storage.hpp"
+
+#include <atomic>
 
 struct waiter {
     std::coroutine_handle<> frame;

@@ -37,11 +37,8 @@ awc_add_assembly(DotnetMutants SOURCES ${sources} ${designs}
   # asks of a builder, and advice on speed.
   OPTIONS -debug:embedded -nowarn:CS0436,CS0649,CA1000,CA1822,CA1859)
 
-awc_add_test(mutants_dotnet SOURCES tests/mutants.c LIBRARIES awc_mutants LABELS dotnet)
+awc_add_test(mutants_dotnet SOURCES tests/mutants_test.c LIBRARIES awc_mutants LABELS dotnet)
 # Two tests that start at once would each prepare the assembly, before either finds it in the cache.
 set_tests_properties(mutants_dotnet PROPERTIES ENVIRONMENT CRITERION_JOBS=1)
-awc_write_runtime_config(${CMAKE_CURRENT_BINARY_DIR}/listings.runtimeconfig.json)
-target_compile_definitions(test_mutants_dotnet PRIVATE MUTANTS="${DotnetMutants_DLL}"
-  DOTNET="${AWC_DOTNET}" DOTNET_SDK="${AWC_DOTNET_SDK}" DOTNET_PACK="${AWC_DOTNET_PACK}"
-  RUNTIME_CONFIG="${CMAKE_CURRENT_BINARY_DIR}/listings.runtimeconfig.json")
+target_compile_definitions(test_mutants_dotnet PRIVATE MUTANTS="${DotnetMutants_DLL}")
 add_dependencies(test_mutants_dotnet DotnetMutants)

@@ -6,6 +6,7 @@ target_include_directories(mutants_native PRIVATE ${PROJECT_SOURCE_DIR}/kit/incl
 target_compile_options(mutants_native PRIVATE -Wno-override-init -Wno-unused-parameter
   -fvisibility=hidden)
 
-awc_add_test(mutants_native SOURCES tests/mutants.c tests/second_defect.c LIBRARIES awc_mutants)
+awc_add_test(mutants_native SOURCES tests/mutants_test.c tests/second_defect_test.c
+  LIBRARIES awc_mutants)
 target_compile_definitions(test_mutants_native PRIVATE MUTANTS="$<TARGET_FILE:mutants_native>")
 add_dependencies(test_mutants_native mutants_native)

@@ -70,20 +70,13 @@ static void ignore_late_exception(void *self, awc_error *error)
 }
 TASK_TYPE(loses_late_exception, .table.set_exception = ignore_late_exception)
 
-static void replace_exception(void *self, awc_error *error, bool cancelled)
-{
-    awc_error_release(error);
-    job_set_exception(self, own_error(cancelled));
-}
-
-static void wrap_exception(void *self, awc_error *error)
-{
-    replace_exception(self, error, error->cancelled);
-}
-
 static void renew_early_cancellation(void *self, awc_error *error)
 {
-    (error->cancelled && !has_suspended(self) ? wrap_exception : job_set_exception)(self, error);
+    if (error->cancelled && !has_suspended(self)) {
+        awc_error_release(error);
+        error = own_error(true);
+    }
+    job_set_exception(self, error);
 }
 TASK_TYPE(renews_early_cancellation, .table.set_exception = renew_early_cancellation)
 

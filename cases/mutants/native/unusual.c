@@ -1,11 +1,11 @@
 /* Correct builders that make other choices, and so show the other values of the traits. */
-#include "job.h"
+#include "blocking_read.h"
 
 #include <sched.h>
 
-TASK_TYPE(ordinary, .resume = job_resume)
+TASK_TYPE(ordinary, )
 TASK_TYPE(valueless, .table.valueless = true, .table.generic_twin = &ordinary.table)
-SOURCE_TYPE(completion_source, .resume = job_resume)
+SOURCE_TYPE(completion_source, )
 
 TASK_TYPE(bare_minimum, .table.unsafe_on_completed = NULL, .table.clone = NULL,
           .table.status = NULL, .table.local_get = NULL, .table.local_set = NULL,
@@ -200,23 +200,7 @@ static void drop_quietly(void *task)
 }
 TASK_TYPE(aborts_on_early_read, .table.get_result = read_or_abort, .table.drop = drop_quietly)
 
-static pthread_cond_t completion = PTHREAD_COND_INITIALIZER;
-
-static void notify_and_broadcast(job *self)
-{
-    job_notify(self);
-    pthread_cond_broadcast(&completion);
-}
-
-static awc_error *wait_and_read(void *task, awc_value *value)
-{
-    pthread_mutex_lock(&job_lock);
-    while (!job_is_completed(task))
-        pthread_cond_wait(&completion, &job_lock);
-    pthread_mutex_unlock(&job_lock);
-    return job_get_result(task, value);
-}
-TASK_TYPE(blocks_in_get_result, .notify = notify_and_broadcast, .table.get_result = wait_and_read)
+TASK_TYPE(blocks_in_get_result, .notify = notify_all, .table.get_result = wait_and_read)
 
 static void *make_yield(void *task)
 {

@@ -3,7 +3,14 @@
 internal sealed partial class State<T>
 {
 #if !(SLOT || THREAD_SLOT || FREE_LIST || STACK || QUEUE)
-    public static State<T> Rent() => new();
+    public static State<T> Rent()
+    {
+        OnRent();
+        return new();
+    }
+
+    // For the files of additions/.
+    static partial void OnRent();
 #else
     public static State<T> Rent() => Take() ?? new();
 

@@ -100,7 +100,7 @@ static void unclaimed_add(job *self, waiter next)
 }
 PROTOCOL(double_invocation, unclaimed_notify, job_is_completed, unclaimed_add)
 
-/* These three go wrong only when the job finishes between the first look and the lock. */
+/* These two go wrong only when the job finishes between the first look and the lock. */
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 
@@ -173,21 +173,7 @@ static void add_and_forget_unlock(job *self, waiter next)
 PROTOCOL(forgotten_unlock, spinning_notify, swap_is_completed, add_and_forget_unlock,
          .table.get_result = spinning_read)
 
-static void add_and_leak_if_beaten(job *self, waiter next)
-{
-    if (*state_of(self) == FINISHED) {
-        run_late(self, next);
-        return;
-    }
-    self->references++;
-    intptr_t expected = PENDING;
-    self->waiters[0] = next;
-    if (atomic_compare_exchange_strong(state_of(self), &expected, WAITING))
-        job_release(self);
-    else
-        run_late(self, next);
-}
-PROTOCOL(leak_when_beaten, swap_notify, swap_is_completed, add_and_leak_if_beaten)
+
 
 static void lock_both(pthread_mutex_t *first, pthread_mutex_t *second)
 {

@@ -143,7 +143,7 @@ static job *take_spare(void)
     spare = NULL;
     if (self && self->machine != &spare)
         abort();
-    return self ? cleaned_job(self) : fresh_job();
+    return self ? cleaned_job(self) : job_allocate();
 }
 
 static void keep_spare(job *self)
@@ -194,7 +194,7 @@ static job *versioned_pop(void)
         if (atomic_compare_exchange_weak(versioned_head, &head, next_head(head, below)))
             return cleaned_job(top_of(head));
     }
-    return fresh_job();
+    return job_allocate();
 }
 
 static void versioned_push(job *self)

@@ -25,7 +25,7 @@ static void put_on_top(job *self)
 static job *take(void)
 {
     pthread_mutex_lock(&job_lock);
-    job *self = count ? take_top() : fresh_job();
+    job *self = count ? take_top() : job_allocate();
     pthread_mutex_unlock(&job_lock);
     return self;
 }
@@ -47,7 +47,7 @@ static job *pop_under_lock(void)
     while (top && !atomic_compare_exchange_strong(&head, &top, top->next))
         continue;
     pthread_mutex_unlock(&job_lock);
-    return top ? cleaned_job(top) : fresh_job();
+    return top ? cleaned_job(top) : job_allocate();
 }
 
 #define POOL(id, allocate_, recycle_)                                                              \
@@ -79,7 +79,7 @@ POOL(retried_push_keeps_old_link, pop_under_lock, push_without_relinking)
 static job *look_then_take(void)
 {
     if (count == 0)
-        return fresh_job();
+        return job_allocate();
     pthread_mutex_lock(&job_lock);
     job *self = take_top();
     pthread_mutex_unlock(&job_lock);

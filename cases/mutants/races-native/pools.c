@@ -21,7 +21,7 @@ static job *pop_without_version(void)
     for (job *top = head; top;)
         if (atomic_compare_exchange_weak(&head, &top, below(top)))
             return cleaned_job(top);
-    return fresh_job();
+    return job_allocate();
 }
 SWAPPING(aba_in_pool, .allocate = pop_without_version, .recycle = push)
 
@@ -29,7 +29,7 @@ static job *pop_in_two_steps(void)
 {
     job *top = head;
     if (!top)
-        return fresh_job();
+        return job_allocate();
     head = below(top);
     return cleaned_job(top);
 }
@@ -41,7 +41,7 @@ static job *allocate_through_scratch(void)
     static atomic_int inside;
     if (inside++ == 2)
         abort();
-    job *self = fresh_job();
+    job *self = job_allocate();
     inside--;
     return self;
 }

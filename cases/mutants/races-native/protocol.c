@@ -30,11 +30,6 @@ void swap_add_waiter(job *self, waiter next)
         run_late(self, next);
 }
 
-job *fresh_job(void)
-{
-    return calloc(1, sizeof(job));
-}
-
 /* `next` is left alone: in a lock-free pool another thread may still be reading it. */
 job *cleaned_job(job *self)
 {

@@ -56,8 +56,7 @@ void swap_add_waiter(job *self, waiter next);
 /* One with the correct protocol. */
 #define SWAPPING(id, ...) PROTOCOL(id, swap_notify, swap_is_completed, swap_add_waiter, __VA_ARGS__)
 
-/* For a pool: a new block, and one that has come back. */
-job *fresh_job(void);
+/* For a block that has come back to a pool. */
 job *cleaned_job(job *self);
 
 #endif

@@ -1,22 +1,5 @@
 /* Races in blocking waits. With CORRECT, only the designs that no checker may accuse. */
-#include "protocol.h"
-
-static pthread_cond_t completion = PTHREAD_COND_INITIALIZER;
-
-static void notify_all(job *self)
-{
-    job_notify(self);
-    pthread_cond_broadcast(&completion);
-}
-
-static awc_error *wait_and_read(void *task, awc_value *value)
-{
-    pthread_mutex_lock(&job_lock);
-    while (!job_is_completed(task))
-        pthread_cond_wait(&completion, &job_lock);
-    pthread_mutex_unlock(&job_lock);
-    return job_get_result(task, value);
-}
+#include "../native/blocking_read.h"
 
 static void wait_and_deliver(void *task, awc_deliver_fn *deliver, void *observer)
 {

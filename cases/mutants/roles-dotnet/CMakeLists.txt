@@ -1,10 +1,1 @@
-if(NOT AWC_DOTNET_FOUND)
-  return()
-endif()
-
-file(GLOB sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/*.cs)
-awc_add_assembly(RoleMutants FOLDER ${CMAKE_CURRENT_BINARY_DIR}/bin SOURCES ${sources})
-
-awc_add_test(mutants_roles SOURCES mutants_test.c LIBRARIES awc_mutants LABELS dotnet)
-target_compile_definitions(test_mutants_roles PRIVATE MUTANTS="${RoleMutants_DLL}")
-add_dependencies(test_mutants_roles RoleMutants)
+add_csharp_mutants(mutants_roles RoleMutants)

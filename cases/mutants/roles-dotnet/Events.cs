@@ -20,8 +20,8 @@ public abstract class ManualEvent : Waiters<bool>
         lock (Gate)
         {
             IsSet = true;
-            released = [.. Line];
-            Line.Clear();
+            released = [.. Waiting];
+            Waiting.Clear();
         }
         foreach (TaskCompletionSource<bool> waiter in released)
         {
@@ -47,7 +47,7 @@ public sealed class ResetStrandsEvent : ManualEvent
         lock (Gate)
         {
             IsSet = false;
-            Line.Clear();
+            Waiting.Clear();
         }
     }
 }
@@ -76,11 +76,11 @@ public sealed class ClearsAfterWakingEvent : ManualEvent
         lock (Gate)
         {
             IsSet = true;
-            foreach (TaskCompletionSource<bool> waiter in Line.ToArray())
+            foreach (TaskCompletionSource<bool> waiter in Waiting.ToArray())
             {
                 waiter.TrySetResult(true);
             }
-            Line.Clear();
+            Waiting.Clear();
         }
     }
 }

@@ -94,7 +94,7 @@ public abstract class OneReader<T> : Mailbox<T>
     {
         lock (Gate)
         {
-            Line.Clear();
+            Waiting.Clear();
             return base.TakeAsync();
         }
     }

@@ -64,8 +64,8 @@ public sealed class LastComeSemaphore(int count) : PlainSemaphore(count)
 {
     protected override TaskCompletionSource<bool>? Next()
     {
-        TaskCompletionSource<bool>? last = Line.Count == 0 ? null : Line[^1];
-        Line.Remove(last!);
+        TaskCompletionSource<bool>? last = Waiting.Count == 0 ? null : Waiting[^1];
+        Waiting.Remove(last!);
         return last;
     }
 }
@@ -107,7 +107,7 @@ public sealed class CancelsAfterUnlockingLock : CancellableLock
     {
         lock (Gate)
         {
-            Line.Remove(waiter);
+            Waiting.Remove(waiter);
         }
         waiter.TrySetCanceled();
     }
@@ -132,12 +132,12 @@ public sealed class TimedOutWaiterStaysLock() : Permits(1)
 /// <summary>Its wait is a source's, which has no guard for the stack as a Task has.</summary>
 public sealed class InlineLock
 {
-    private readonly Queue<InlineSource> line = new();
+    private readonly Queue<InlineSource> waiting = new();
     private bool taken;
 
     public ValueTask LockAsync()
     {
-        lock (line)
+        lock (waiting)
         {
             if (!taken)
             {
@@ -145,7 +145,7 @@ public sealed class InlineLock
                 return default;
             }
             var waiter = new InlineSource();
-            line.Enqueue(waiter);
+            waiting.Enqueue(waiter);
             return new ValueTask(waiter, 0);
         }
     }
@@ -153,9 +153,9 @@ public sealed class InlineLock
     public void Release()
     {
         InlineSource? next;
-        lock (line)
+        lock (waiting)
         {
-            taken = line.TryDequeue(out next);
+            taken = waiting.TryDequeue(out next);
         }
         next?.Grant();
     }

@@ -11,7 +11,7 @@ public abstract class Waiters<T>
 {
     protected object Gate { get; } = new();
 
-    protected List<TaskCompletionSource<T>> Line { get; } = [];
+    protected List<TaskCompletionSource<T>> Waiting { get; } = [];
 
     protected virtual TaskCreationOptions Options => TaskCreationOptions.RunContinuationsAsynchronously;
 
@@ -19,15 +19,15 @@ public abstract class Waiters<T>
     protected TaskCompletionSource<T> Join()
     {
         var waiter = new TaskCompletionSource<T>(Options);
-        Line.Add(waiter);
+        Waiting.Add(waiter);
         return waiter;
     }
 
     /// <summary>Call it under the lock.</summary>
     protected virtual TaskCompletionSource<T>? Next()
     {
-        TaskCompletionSource<T>? first = Line.Count == 0 ? null : Line[0];
-        Line.Remove(first!);
+        TaskCompletionSource<T>? first = Waiting.Count == 0 ? null : Waiting[0];
+        Waiting.Remove(first!);
         return first;
     }
 
@@ -38,7 +38,7 @@ public abstract class Waiters<T>
     {
         lock (Gate)
         {
-            if (!Line.Remove(waiter))
+            if (!Waiting.Remove(waiter))
             {
                 return;
             }

@@ -1,7 +1,5 @@
 #include "expected.h"
 
-#include <criterion/criterion.h>
-
 static const char configuration[] = AWC_SOURCE_DIR "/cases/mutants/roles-dotnet/awaitcheck.yaml";
 
 Test(role_mutants, each_gives_its_one_finding, .init = require_dotnet)

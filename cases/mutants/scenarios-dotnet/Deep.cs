@@ -2,7 +2,7 @@
 namespace Defects;
 
 // A waiter that is woken does not look again, and a third thread has taken the item.
-internal sealed class Shelf(bool mended)
+internal sealed class Shelf(bool isFixed)
 {
     private int items;
 
@@ -19,7 +19,7 @@ internal sealed class Shelf(bool mended)
     {
         lock (this)
         {
-            while (items == 0 && Monitor.Wait(this) && mended)
+            while (items == 0 && Monitor.Wait(this) && isFixed)
             {
             }
             Check.That(items-- > 0, "took from an empty shelf");
@@ -29,13 +29,13 @@ internal sealed class Shelf(bool mended)
 
 public static class StolenItemScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var shelf = new Shelf(mended);
+        var shelf = new Shelf(isFixed);
         Task first = Task.Run(shelf.Take), second = Task.Run(shelf.Take);
         shelf.Put();
         shelf.Put();
@@ -44,7 +44,7 @@ public static class StolenItemScenarios
 }
 
 // The swap is tried twice only, so it takes two rivals, each at the right moment.
-internal sealed class Tally(bool mended)
+internal sealed class Tally(bool isFixed)
 {
     private int total;
 
@@ -52,7 +52,7 @@ internal sealed class Tally(bool mended)
 
     public void Add()
     {
-        for (int attempt = 0; mended || attempt < 2; attempt++)
+        for (int attempt = 0; isFixed || attempt < 2; attempt++)
         {
             int seen = Volatile.Read(ref total);
             if (Interlocked.CompareExchange(ref total, seen + 1, seen) == seen)
@@ -65,20 +65,20 @@ internal sealed class Tally(bool mended)
 
 public static class SingleRetryScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var tally = new Tally(mended);
+        var tally = new Tally(isFixed);
         await Task.WhenAll(Task.Run(tally.Add), Task.Run(tally.Add), Task.Run(tally.Add));
         Check.That(tally.Total == 3, "an update was dropped");
     }
 }
 
 // A slot leaves the free list and comes back between another thread's read and its swap.
-internal sealed class FreeList(bool mended)
+internal sealed class FreeList(bool isFixed)
 {
     private readonly int[] next = [1, 2, 3, 4];
     private int head; // a slot in the low byte, and a version above it
@@ -105,18 +105,18 @@ internal sealed class FreeList(bool mended)
         while (!Swap(seen, slot));
     }
 
-    private bool Swap(int seen, int slot) => Interlocked.CompareExchange(ref head, mended ? (seen & ~255) + 256 + slot : slot, seen) == seen;
+    private bool Swap(int seen, int slot) => Interlocked.CompareExchange(ref head, isFixed ? (seen & ~255) + 256 + slot : slot, seen) == seen;
 }
 
 public static class HeadComesBackScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var list = new FreeList(mended);
+        var list = new FreeList(isFixed);
         Task<int> one = Task.Run(list.Rent);
         int first = list.Rent(), second = list.Rent();
         await Task.Run(() => list.Return(first));
@@ -125,7 +125,7 @@ public static class HeadComesBackScenarios
 }
 
 // The reader takes only a finished move for a change, so both threads must be stopped midway.
-internal sealed class Range(bool mended)
+internal sealed class Range(bool isFixed)
 {
     private volatile int version, low, high;
 
@@ -145,19 +145,19 @@ internal sealed class Range(bool mended)
             return true;
         }
         bool isWhole = low == high;
-        return isWhole || (mended ? version != before : version >= before + 2);
+        return isWhole || (isFixed ? version != before : version >= before + 2);
     }
 }
 
 public static class TornSnapshotScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var range = new Range(mended);
+        var range = new Range(isFixed);
         Task moving = Task.Run(range.Move);
         Check.That(await Task.Run(range.LooksWhole), "half of a move was seen");
         await moving;
@@ -165,7 +165,7 @@ public static class TornSnapshotScenarios
 }
 
 // It takes three preemptions, among workers whose own orders are too many to cover.
-internal sealed class Session(bool mended)
+internal sealed class Session(bool isFixed)
 {
     private volatile int phase;
 
@@ -179,19 +179,19 @@ internal sealed class Session(bool mended)
     public bool IsOpeningAndOpen()
     {
         int first = phase;
-        return first == 1 && (mended ? first : phase) == 2;
+        return first == 1 && (isFixed ? first : phase) == 2;
     }
 }
 
 public static class BusyCrowdScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var session = new Session(mended);
+        var session = new Session(isFixed);
         using var slots = new SemaphoreSlim(1);
         async Task Work()
         {

@@ -2,13 +2,13 @@
 namespace Defects;
 
 // A wait that has timed out still takes the permit later.
-internal sealed class Throttle(bool mended)
+internal sealed class Throttle(bool isFixed)
 {
     public SemaphoreSlim Permits { get; } = new(0);
 
     public async Task<bool> TryEnterAsync()
     {
-        if (mended)
+        if (isFixed)
         {
             return await Permits.WaitAsync(TimeSpan.FromSeconds(5));
         }
@@ -19,13 +19,13 @@ internal sealed class Throttle(bool mended)
 
 public static class TimeoutLeaksPermitScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var throttle = new Throttle(mended);
+        var throttle = new Throttle(isFixed);
         Task<bool> entering = throttle.TryEnterAsync();
         await Task.Run(throttle.Permits.Release);
         Check.That(await entering.WaitAsync(TimeSpan.FromSeconds(30)) || throttle.Permits.CurrentCount == 1, "the permit is lost");
@@ -35,15 +35,15 @@ public static class TimeoutLeaksPermitScenarios
 // Disposing of a timer does not wait for a callback that is under way.
 internal sealed class Flusher
 {
-    private readonly bool mended;
+    private readonly bool isFixed;
     private readonly Timer timer;
     private volatile string? buffer = "lines";
 
-    public Flusher(bool mended) => (this.mended, timer) = (mended, new Timer(_ => Check.That(buffer != null, "flushed after the close"), null, 60_000, Timeout.Infinite));
+    public Flusher(bool isFixed) => (this.isFixed, timer) = (isFixed, new Timer(_ => Check.That(buffer != null, "flushed after the close"), null, 60_000, Timeout.Infinite));
 
     public async Task CloseAsync()
     {
-        if (mended)
+        if (isFixed)
         {
             await timer.DisposeAsync();
         }
@@ -54,35 +54,35 @@ internal sealed class Flusher
 
 public static class TickAfterDisposeScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        await new Flusher(mended).CloseAsync();
+        await new Flusher(isFixed).CloseAsync();
     }
 }
 
 // Two waits of an hour end together, and the updates after them race.
-internal sealed class Meter(bool mended)
+internal sealed class Meter(bool isFixed)
 {
     private int count;
 
     public int Count => count;
 
-    public void Add() => _ = mended ? Interlocked.Increment(ref count) : count++;
+    public void Add() => _ = isFixed ? Interlocked.Increment(ref count) : count++;
 }
 
 public static class EqualDelaysScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var meter = new Meter(mended);
+        var meter = new Meter(isFixed);
         async Task AddLater()
         {
             await Task.Delay(TimeSpan.FromHours(1));
@@ -94,14 +94,14 @@ public static class EqualDelaysScenarios
 }
 
 // The starter clears the flag too late, and the loop that polls it never ends.
-internal sealed class Job(bool mended)
+internal sealed class Job(bool isFixed)
 {
     private volatile bool isDone;
 
     public async Task RunAsync()
     {
         _ = Task.Run(() => isDone = true);
-        if (!mended)
+        if (!isFixed)
         {
             isDone = false;
         }
@@ -114,22 +114,22 @@ internal sealed class Job(bool mended)
 
 public static class PollForEverScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        await new Job(mended).RunAsync();
+        await new Job(isFixed).RunAsync();
     }
 }
 
 // A lost update leaves a count that never reaches zero.
-internal sealed class Countdown(bool mended)
+internal sealed class Countdown(bool isFixed)
 {
     private int left = 2;
 
-    public void Signal() => _ = mended ? Interlocked.Decrement(ref left) : left--;
+    public void Signal() => _ = isFixed ? Interlocked.Decrement(ref left) : left--;
 
     public void Wait()
     {
@@ -142,13 +142,13 @@ internal sealed class Countdown(bool mended)
 
 public static class SpinForEverScenarios
 {
-    public static void Broken() => Run(mended: false);
+    public static void Broken() => Run(isFixed: false);
 
-    public static void Mended() => Run(mended: true);
+    public static void Fixed() => Run(isFixed: true);
 
-    private static void Run(bool mended)
+    private static void Run(bool isFixed)
     {
-        var countdown = new Countdown(mended);
+        var countdown = new Countdown(isFixed);
         Task.Run(countdown.Signal);
         countdown.Signal();
         countdown.Wait();

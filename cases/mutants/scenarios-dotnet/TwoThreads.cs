@@ -2,31 +2,31 @@
 namespace Defects;
 
 // Each call to the dictionary is atomic, but the pair is not.
-internal sealed class Registry(bool mended)
+internal sealed class Registry(bool isFixed)
 {
     private readonly ConcurrentDictionary<int, object> entries = new();
 
     public object Get(int key) =>
-        mended ? entries.GetOrAdd(key, _ => new object())
+        isFixed ? entries.GetOrAdd(key, _ => new object())
         : entries.TryGetValue(key, out object? known) ? known : entries[key] = new object();
 }
 
 public static class CheckThenAddScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var registry = new Registry(mended);
+        var registry = new Registry(isFixed);
         Task<object> other = Task.Run(() => registry.Get(1));
         Check.That(registry.Get(1) == await other, "one key has two entries");
     }
 }
 
 // The signal can come between the look at the flag and the wait.
-internal sealed class Latch(bool mended)
+internal sealed class Latch(bool isFixed)
 {
     private TaskCompletionSource? waiter;
     private volatile bool isOpen;
@@ -39,7 +39,7 @@ internal sealed class Latch(bool mended)
         }
         var own = new TaskCompletionSource();
         Interlocked.Exchange(ref waiter, own);
-        return mended && isOpen ? Task.CompletedTask : own.Task;
+        return isFixed && isOpen ? Task.CompletedTask : own.Task;
     }
 
     public void Open()
@@ -51,20 +51,20 @@ internal sealed class Latch(bool mended)
 
 public static class LostWakeUpScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var latch = new Latch(mended);
+        var latch = new Latch(isFixed);
         _ = Task.Run(latch.Open);
         await latch.WaitAsync();
     }
 }
 
 // Two transfers take the same two locks in opposite orders.
-internal sealed class Account(int number, bool mended)
+internal sealed class Account(int number, bool isFixed)
 {
     public int Number => number;
 
@@ -72,7 +72,7 @@ internal sealed class Account(int number, bool mended)
 
     public void Pay(Account payee)
     {
-        bool swaps = mended && payee.Number < Number;
+        bool swaps = isFixed && payee.Number < Number;
         lock (swaps ? payee : this)
         {
             lock (swaps ? this : payee)
@@ -85,13 +85,13 @@ internal sealed class Account(int number, bool mended)
 
 public static class LockOrderScenarios
 {
-    public static void Broken() => Run(mended: false);
+    public static void Broken() => Run(isFixed: false);
 
-    public static void Mended() => Run(mended: true);
+    public static void Fixed() => Run(isFixed: true);
 
-    private static void Run(bool mended)
+    private static void Run(bool isFixed)
     {
-        Account first = new(1, mended), second = new(2, mended);
+        Account first = new(1, isFixed), second = new(2, isFixed);
         var other = new Thread(() => second.Pay(first));
         other.Start();
         first.Pay(second);
@@ -101,7 +101,7 @@ public static class LockOrderScenarios
 }
 
 // The token and the reply both complete the source, on threads that nobody awaits.
-internal sealed class Request(bool mended)
+internal sealed class Request(bool isFixed)
 {
     private readonly TaskCompletionSource<int> source = new();
 
@@ -111,7 +111,7 @@ internal sealed class Request(bool mended)
 
     public void Reply(int value)
     {
-        if (mended)
+        if (isFixed)
         {
             source.TrySetResult(value);
         }
@@ -124,13 +124,13 @@ internal sealed class Request(bool mended)
 
 public static class CancelRacesReplyScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var request = new Request(mended);
+        var request = new Request(isFixed);
         ThreadPool.QueueUserWorkItem(_ => request.Reply(1));
         ThreadPool.QueueUserWorkItem(_ => request.Cancel());
         await request.Ended;
@@ -138,7 +138,7 @@ public static class CancelRacesReplyScenarios
 }
 
 // The reader stops once it sees the flag, and leaves an item that came just before it.
-internal sealed class Mailbox(bool mended)
+internal sealed class Mailbox(bool isFixed)
 {
     private readonly Channel<int> items = Channel.CreateUnbounded<int>();
     private volatile bool isClosed;
@@ -159,7 +159,7 @@ internal sealed class Mailbox(bool mended)
             {
                 sum += item;
             }
-            if (mended ? wasClosed : isClosed)
+            if (isFixed ? wasClosed : isClosed)
             {
                 return sum;
             }
@@ -169,26 +169,26 @@ internal sealed class Mailbox(bool mended)
 
 public static class DrainOnCloseScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var mailbox = new Mailbox(mended);
+        var mailbox = new Mailbox(isFixed);
         _ = Task.Run(() => mailbox.PostLast(5));
         Check.That(await mailbox.SumAsync() == 5, "the last item was dropped");
     }
 }
 
 // Two threads add to a list that is not thread-safe.
-internal sealed class Journal(bool mended)
+internal sealed class Journal(bool isFixed)
 {
     private readonly List<int> lines = [];
 
     public void Write(int line)
     {
-        lock (mended ? lines : new object())
+        lock (isFixed ? lines : new object())
         {
             lines.Add(line);
         }
@@ -197,26 +197,26 @@ internal sealed class Journal(bool mended)
 
 public static class SharedListScenarios
 {
-    public static void Broken() => Run(mended: false);
+    public static void Broken() => Run(isFixed: false);
 
-    public static void Mended() => Run(mended: true);
+    public static void Fixed() => Run(isFixed: true);
 
-    private static void Run(bool mended)
+    private static void Run(bool isFixed)
     {
-        var journal = new Journal(mended);
+        var journal = new Journal(isFixed);
         Parallel.Invoke(() => journal.Write(1), () => journal.Write(2));
     }
 }
 
 // Each side stores its flag and loads the other's. Volatile does not order those two.
-internal sealed class Turnstile(bool mended)
+internal sealed class Turnstile(bool isFixed)
 {
     private readonly int[] wants = new int[2];
 
     public bool TryEnter(int side)
     {
         Volatile.Write(ref wants[side], 1);
-        if (mended)
+        if (isFixed)
         {
             Interlocked.MemoryBarrier();
         }
@@ -226,13 +226,13 @@ internal sealed class Turnstile(bool mended)
 
 public static class StaleFlagsScenarios
 {
-    public static Task Broken() => Run(mended: false);
+    public static Task Broken() => Run(isFixed: false);
 
-    public static Task Mended() => Run(mended: true);
+    public static Task Fixed() => Run(isFixed: true);
 
-    private static async Task Run(bool mended)
+    private static async Task Run(bool isFixed)
     {
-        var turnstile = new Turnstile(mended);
+        var turnstile = new Turnstile(isFixed);
         Task<bool> other = Task.Run(() => turnstile.TryEnter(1));
         Check.That(!(turnstile.TryEnter(0) & await other), "both got in");
     }

@@ -1,4 +1,5 @@
-/* Defines a scenario with a defect, and its twin NAME_mended, from one body that tests `mended`. */
+/* Defines a scenario with a defect, and its twin NAME_fixed, from one body that tests `is_fixed`.
+ */
 #ifndef AWC_MUTANTS_PAIRS_H
 #define AWC_MUTANTS_PAIRS_H
 
@@ -6,7 +7,7 @@
 
 #include <stdbool.h>
 
-static bool mended;
+static bool is_fixed;
 
 #define PAIR(name)                                                                                 \
     static void name(void);                                                                        \
@@ -14,9 +15,9 @@ static bool mended;
     {                                                                                              \
         name();                                                                                    \
     }                                                                                              \
-    AWC_SCENARIO(name##_mended)                                                                    \
+    AWC_SCENARIO(name##_fixed)                                                                     \
     {                                                                                              \
-        mended = true;                                                                             \
+        is_fixed = true;                                                                           \
         name();                                                                                    \
     }                                                                                              \
     static void name(void)

@@ -38,7 +38,7 @@ static int plain;
 
 static void *increment(void *unused)
 {
-    if (mended)
+    if (is_fixed)
         count++;
     else
         count = count + 1;
@@ -67,7 +67,7 @@ static void *lock_from_left(void *unused)
 
 static void *lock_from_right(void *unused)
 {
-    lock_both(mended ? &left : &right, mended ? &right : &left);
+    lock_both(is_fixed ? &left : &right, is_fixed ? &right : &left);
     return unused;
 }
 
@@ -79,7 +79,7 @@ PAIR(lock_order)
 static void *publish(void *unused)
 {
     plain = 1;
-    atomic_store_explicit(&count, 1, mended ? memory_order_release : memory_order_relaxed);
+    atomic_store_explicit(&count, 1, is_fixed ? memory_order_release : memory_order_relaxed);
     return unused;
 }
 
@@ -112,7 +112,7 @@ static void *renew_timer(void *unused)
 static void *cancel_first_timer(void *first)
 {
     pthread_mutex_lock(&left);
-    bool is_same = mended ? generation == 0 : timer == first;
+    bool is_same = is_fixed ? generation == 0 : timer == first;
     assert(!is_same || generation == 0);
     pthread_mutex_unlock(&left);
     return NULL;
@@ -146,7 +146,7 @@ PAIR(timeout_races_reply)
     limit.tv_nsec = (limit.tv_nsec + 50000000) % 1000000000;
     bool timed_out = sem_timedwait(&reply, &limit) != 0;
     pthread_join(server, NULL);
-    if (timed_out && mended)
+    if (timed_out && is_fixed)
         sem_wait(&reply);
     assert(sem_trywait(&reply) != 0);
 }
@@ -155,7 +155,7 @@ static int doorbell;
 
 static void *ring(void *unused)
 {
-    if (mended)
+    if (is_fixed)
         count = 1;
     eventfd_write(doorbell, 1);
     count = 1;
@@ -178,10 +178,10 @@ static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
 
 static void *announce(void *unused)
 {
-    if (mended)
+    if (is_fixed)
         pthread_mutex_lock(&left);
     count = 1;
-    if (mended)
+    if (is_fixed)
         pthread_mutex_unlock(&left);
     pthread_cond_signal(&changed);
     return unused;
@@ -210,7 +210,7 @@ PAIR(frees_before_joining)
     pthread_t writer;
     atomic_int *cell = malloc(sizeof *cell);
     pthread_create(&writer, NULL, write_late, cell);
-    if (mended)
+    if (is_fixed)
         pthread_join(writer, NULL);
     free(cell);
 }
@@ -228,10 +228,10 @@ static void *lengthen(void *unused)
     PAIR(function##_races_a_writer)                                                                \
     {                                                                                              \
         pthread_t writer = start(lengthen);                                                        \
-        if (mended)                                                                                \
+        if (is_fixed)                                                                              \
             pthread_join(writer, NULL);                                                            \
-        assert((holds) != mended);                                                                 \
-        if (!mended)                                                                               \
+        assert((holds) != is_fixed);                                                               \
+        if (!is_fixed)                                                                             \
             pthread_join(writer, NULL);                                                            \
     }
 READS_A_CHANGING_STRING(strlen, strlen(name) == 1)
@@ -251,10 +251,10 @@ static void *signal_last(void *unused)
 {
     pthread_mutex_lock(&left);
     count = 1;
-    if (mended)
+    if (is_fixed)
         pthread_cond_signal(&changed);
     pthread_mutex_unlock(&left);
-    if (!mended)
+    if (!is_fixed)
         pthread_cond_signal(&changed);
     return unused;
 }
@@ -274,7 +274,7 @@ PAIR(destroys_under_signaller)
 static void *install(void *unused)
 {
     int *made = malloc(sizeof *made);
-    if (!atomic_compare_exchange_strong(&timer, &(int *){NULL}, made) && mended)
+    if (!atomic_compare_exchange_strong(&timer, &(int *){NULL}, made) && is_fixed)
         free(made);
     return unused;
 }
@@ -291,7 +291,7 @@ static void *work_in_phases(void *unused)
     count++;
     pthread_barrier_wait(&phase);
     assert(count == 2);
-    if (mended)
+    if (is_fixed)
         pthread_barrier_wait(&phase);
     count--;
     return unused;

@@ -25,7 +25,7 @@ PAIR(notifies_before_storing)
     std::atomic<int> ready{0};
     race([&] { ready.wait(0); },
          [&] {
-             if (mended)
+             if (is_fixed)
                  ready = 1;
              ready.notify_one();
              ready = 1;
@@ -42,7 +42,7 @@ PAIR(waits_without_predicate)
             std::unique_lock lock(mutex);
             if (!ready)
                 changed.wait(lock);
-            if (mended)
+            if (is_fixed)
                 changed.wait(lock, [&] { return ready; });
             assert(ready);
         },
@@ -62,7 +62,7 @@ struct service {
 int service_number()
 {
     static std::atomic<service *> lazy;
-    if (mended) {
+    if (is_fixed) {
         static service made;
         return made.number;
     }
@@ -82,7 +82,7 @@ PAIR(completes_twice)
     std::promise<int> promise;
     std::atomic<bool> taken{false};
     auto complete = [&] {
-        if (mended ? !taken.exchange(true) : !taken) {
+        if (is_fixed ? !taken.exchange(true) : !taken) {
             taken = true;
             promise.set_value(1);
         }
@@ -95,7 +95,7 @@ PAIR(throws_in_some_orders)
 {
     std::atomic<bool> open{false};
     std::thread opener([&] { open = true; });
-    bool was_open = mended || open;
+    bool was_open = is_fixed || open;
     opener.join();
     if (!was_open)
         throw std::runtime_error("not open yet");

@@ -1,7 +1,5 @@
 #include "expected.h"
 
-#include <criterion/criterion.h>
-
 static const char adapters[] = AWC_SOURCE_DIR "/cases/mutants/sources-dotnet/awaitcheck.yaml";
 
 Test(source_mutants, each_gives_its_one_finding, .init = require_dotnet)

@@ -1,4 +1,4 @@
-#include "rival.h"
+#include "other_thread.h"
 
 /* An event that is not set, with room for one waiter. */
 static pthread_mutex_t gate = PTHREAD_MUTEX_INITIALIZER;
@@ -23,7 +23,7 @@ static awrt_task wait_async(awrt_token *token)
     lock_watched(&gate);
     say("the thread takes the lock, and registers its callback");
     bool registered = awrt_token_register(token, &registration, (awc_continuation){withdraw, NULL});
-    rival_may_run_here();
+    other_thread_may_run_here();
     bool cancelled = awrt_token_is_cancelled(token);
     listed = !cancelled;
 #if FIXED
@@ -50,7 +50,7 @@ static void give_up(void)
 int main(void)
 {
     patience = awrt_token_create();
-    rival.work = give_up;
+    other_thread.work = give_up;
     if (has_failed(wait_async(patience)))
         return right("The wait was cancelled.");
     return wrong("The cancellation was lost.");

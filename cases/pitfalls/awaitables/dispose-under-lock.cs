@@ -1,4 +1,4 @@
-// Uses Trace.cs and Rival.cs.
+// Uses Trace.cs and OtherThread.cs.
 using System;
 using System.Collections.Generic;
 using System.Threading;
@@ -17,7 +17,7 @@ internal sealed class Event
         {
             Console.WriteLine("the thread takes the lock, and registers its callback");
             registration = token.Register(() => Withdraw(waiter, token));
-            Rival.MayRunHere();
+            OtherThread.MayRunHere();
             if (!token.IsCancellationRequested)
             {
                 waiters.Add(waiter);
@@ -35,7 +35,7 @@ internal sealed class Event
 
     private void Withdraw(TaskCompletionSource waiter, CancellationToken token)
     {
-        lock (Rival.Watched(waiters))
+        lock (OtherThread.Watched(waiters))
         {
             if (waiters.Remove(waiter))
             {
@@ -57,7 +57,7 @@ internal static class Program
 
     public static int Main()
     {
-        Rival.Work = GiveUp;
+        OtherThread.Work = GiveUp;
         return new Event().WaitAsync(Patience.Token).IsCanceled
             ? Outcome.Right("The wait was cancelled.")
             : Outcome.Wrong("The cancellation was lost.");

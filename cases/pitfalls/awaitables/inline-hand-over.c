@@ -1,5 +1,5 @@
 #include "cell.h"
-#include "crew.h"
+#include "work_queue.h"
 
 enum {
     WAITERS = 3
@@ -26,7 +26,7 @@ static void release(void)
 #if BROKEN
         grant(&turns[granted++]);
 #else
-        crew_queue((awc_continuation){grant, &turns[granted++]});
+        queue_work((awc_continuation){grant, &turns[granted++]});
 #endif
     depth--;
 }
@@ -40,12 +40,12 @@ AWC_END_ASYNC
 
 int main(void)
 {
-    crew_add_thread(NULL);
+    add_thread(NULL);
     for (int i = 0; i < WAITERS; i++)
         awrt_task_drop(visit());
 
     release();
-    crew_settle();
+    wait_until_idle();
     if (deepest > 1)
         return wrong("Release was nested %d deep: the stack grows with the queue.", deepest);
     return right("Each holder started on an empty stack.");

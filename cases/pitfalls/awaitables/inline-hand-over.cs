@@ -48,7 +48,7 @@ internal static class Program
         }
 
         Release();
-        Worker.Settle();
+        Worker.WaitUntilIdle();
         return deepest > 1
             ? Outcome.Wrong($"Release was nested {deepest} deep: the stack grows with the queue.")
             : Outcome.Right("Each holder started on an empty stack.");

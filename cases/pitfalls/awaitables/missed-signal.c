@@ -1,4 +1,4 @@
-#include "rival.h"
+#include "other_thread.h"
 
 static struct {
     pthread_mutex_t lock;
@@ -35,7 +35,7 @@ static void next_frame_on_completed(void *awaiter, awc_continuation continuation
         return;
     }
 #endif
-    rival_may_run_here();
+    other_thread_may_run_here();
 #if FIXED
     pthread_mutex_lock(&frame.lock);
     if (frame.fired)
@@ -65,7 +65,7 @@ AWC_END_ASYNC
 
 int main(void)
 {
-    rival.work = fire;
+    other_thread.work = fire;
     awrt_task testing = test();
     if (frame.waiter.run)
         return wrong("The signal has fired, and the method will never be resumed.");

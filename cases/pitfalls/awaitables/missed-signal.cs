@@ -1,4 +1,4 @@
-// Uses Trace.cs and Rival.cs.
+// Uses Trace.cs and OtherThread.cs.
 using System;
 using System.Runtime.CompilerServices;
 using System.Threading.Tasks;
@@ -35,7 +35,7 @@ internal sealed class Signal : INotifyCompletion
             return;
         }
 #endif
-        Rival.MayRunHere();
+        OtherThread.MayRunHere();
 #if FIXED
         lock (gate)
         {
@@ -65,7 +65,7 @@ internal static class Program
 
     public static int Main()
     {
-        Rival.Work = NextFrame.Fire;
+        OtherThread.Work = NextFrame.Fire;
         Task testing = Test();
         if (NextFrame.HasWaiter)
         {

@@ -1,5 +1,5 @@
 #include "cell.h"
-#include "rival.h"
+#include "other_thread.h"
 
 enum {
     REPLY = 42,
@@ -31,13 +31,13 @@ static void on_timer(void)
     if (request.done)
         return;
 #endif
-    rival_may_run_here();
+    other_thread_may_run_here();
     finish(TIMED_OUT);
 }
 
 int main(void)
 {
-    rival.work = on_reply;
+    other_thread.work = on_reply;
     on_timer();
     if (request.value != REPLY)
         return wrong("The request was completed twice, and the time-out replaced its reply.");

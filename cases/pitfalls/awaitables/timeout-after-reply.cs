@@ -1,4 +1,4 @@
-// Uses Trace.cs and Rival.cs.
+// Uses Trace.cs and OtherThread.cs.
 using System;
 using System.Threading;
 using System.Threading.Tasks.Sources;
@@ -38,13 +38,13 @@ internal static class Program
             return;
         }
 #endif
-        Rival.MayRunHere();
+        OtherThread.MayRunHere();
         Finish(() => request.SetException(new TimeoutException()));
     }
 
     public static int Main()
     {
-        Rival.Work = OnReply;
+        OtherThread.Work = OnReply;
         try
         {
             OnTimer();

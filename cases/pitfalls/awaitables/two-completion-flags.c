@@ -1,4 +1,4 @@
-#include "rival.h"
+#include "other_thread.h"
 
 /* One operation, which is used again as soon as it has been read. */
 static struct {
@@ -19,7 +19,7 @@ static void complete(int value)
 #if BROKEN
     operation.finished = true;
 #endif
-    rival_may_run_here();
+    other_thread_may_run_here();
     awc_continuation *taken = atomic_exchange(&operation.next, &mark);
     if (taken)
         taken->run(taken->argument);
@@ -77,7 +77,7 @@ static void start_reader(void)
 
 int main(void)
 {
-    rival.work = start_reader;
+    other_thread.work = start_reader;
     complete(1);
     complete(2);
     if (first != 1 || second != 2)

@@ -1,4 +1,4 @@
-// Uses Trace.cs and Rival.cs.
+// Uses Trace.cs and OtherThread.cs.
 using System;
 using System.Runtime.CompilerServices;
 using System.Threading;
@@ -30,7 +30,7 @@ internal sealed class Operation : INotifyCompletion
 #if BROKEN
         finished = true;
 #endif
-        Rival.MayRunHere();
+        OtherThread.MayRunHere();
         Interlocked.Exchange(ref next, Mark)?.Invoke();
     }
 
@@ -68,7 +68,7 @@ internal static class Program
 
     public static int Main()
     {
-        Rival.Work = () => _ = Consume();
+        OtherThread.Work = () => _ = Consume();
         Reading.Complete(1);
         Reading.Complete(2);
         return (first, second) == (1, 2)

@@ -50,7 +50,7 @@ internal sealed class UiThread : SynchronizationContext
     }
 
     /// <summary>Waits until the thread is blocked or has nothing to do. Returns how much is still queued.</summary>
-    public int Settle()
+    public int WaitUntilIdle()
     {
         SpinWait.SpinUntil(() => Volatile.Read(ref unfinished) == 0 || Blocking.Threads == 1);
         lock (work)
@@ -94,7 +94,7 @@ internal sealed class SmallPool
     }
 
     /// <summary>Waits until each thread is blocked or has nothing to do. Returns how much is still queued.</summary>
-    public long Settle()
+    public long WaitUntilIdle()
     {
         SpinWait.SpinUntil(() =>
         {

@@ -1,17 +1,9 @@
 #include "checks.h"
 
-char *read_file(const char *name)
-{
-    g_autofree char *path = g_canonicalize_filename(name, test_folder());
-    char *content = NULL;
-    cr_assert(g_file_get_contents(path, &content, NULL, NULL), "cannot read %s", path);
-    return content;
-}
-
 json_t *list_pitfalls(void)
 {
     cli_result list = CLI("pitfall", "--format", "json");
-    cr_assert_eq(list.status, 0, "%s", list.err);
+    assert_status(list, 0);
     cr_assert_geq(json_array_size(list.json), 20);
     return list.json;
 }
@@ -45,7 +37,7 @@ void expect_each_fails_broken_and_passes_fixed(const char *language)
         cr_assert_geq(json_array_size(runs), 2, "%s", name);
         for (size_t at = 0; at < json_array_size(runs); at++) {
             json_t *one = json_array_get(runs, at);
-            bool fails = json_array_size(json_object_get(one, "fails_with")) > 0;
+            bool fails = member_count(one, "fails_with") > 0;
             cr_expect(json_is_true(json_object_get(one, "as_documented")), "%s, %s: %s", name,
                       member_text(one, "version"), member_text(one, "surprise"));
             if (at < 2)
@@ -58,8 +50,7 @@ void expect_each_fails_broken_and_passes_fixed(const char *language)
 static cli_result check_together(GPtrArray *files, const char *option, const char *value)
 {
     g_autoptr(GStrvBuilder) argv = g_strv_builder_new();
-    g_strv_builder_add_many(argv, AWC_BUILD_DIR "/bin/awaitcheck", "run", "--format", "json",
-                            option, value, NULL);
+    g_strv_builder_add_many(argv, AWAITCHECK, "run", "--format", "json", option, value, NULL);
     g_autoptr(GString) joined = g_string_new(NULL);
     for (guint i = 0; i < files->len; i++) {
         if (g_str_has_suffix(files->pdata[i], ".c"))
@@ -111,29 +102,28 @@ void expect_lost_boxing_is_caught(const char *extension)
     cr_expect(json_equal(json_object_get(finding, "machines"), json_pack("[s]", "struct")));
 
     const char *text = read_file("report.txt");
-    expect_text(text, "struct state machine only");
-    expect_text(text, "Fix: Create the task before the state machine is copied");
+    expect_words(text, "struct state machine only");
+    expect_words(text, "Fix: Create the task before the state machine is copied");
     cr_expect(g_regex_match_simple("copy on the stack +copy on the heap\n.*──copy─.*\n"
                                    "    Task  \\(the caller's task\\)\n.*\n {30,}SetResult",
                                    text, G_REGEX_DOTALL, 0),
               "%s", text);
 }
 
-void expect_lost_boxing_is_mended(const char *version, const char *extension)
+void expect_lost_boxing_is_fixed(const char *version, const char *extension)
 {
     g_autofree char *file = write_lost_boxing(version, extension);
     cli_result run = CLI_JSON(file);
     json_t *subject = report_subject(run, NULL);
     cr_expect_eq(subject_count_findings(subject, "fail"), 0, "%s", run.out);
-    cr_expect_str_eq(member_text(subject_result(subject, "task-exists-before-copy"), "verdict"),
-                     "pass");
+    cr_expect_str_eq(verdict_of(subject, "task-exists-before-copy"), "pass");
     cr_expect_eq(run.status, 0, "%s", json_dumps(json_object_get(subject, "gaps"), 0));
 }
 
 void expect_written_sources_run(const char *pitfall, const char *word)
 {
     cli_result written = CLI("pitfall", pitfall, "--write", "it's a földer");
-    cr_assert_eq(written.status, 0, "%s", written.err);
+    assert_status(written, 0);
     g_auto(GStrv) lines = g_strsplit(written.out, "\n", -1);
     char **line = lines + 1;
     while (*line && !strstr(*line, word))

@@ -4,12 +4,6 @@
 
 #include "expected.h"
 
-#include <criterion/criterion.h>
-
-#define expect_text(text, part) cr_expect(strstr(text, part), "no \"%s\" in:\n%s", part, text)
-
-/* Of a file in the test's folder, or of an absolute path. */
-char *read_file(const char *name);
 /* The gallery, as its JSON list. */
 json_t *list_pitfalls(void);
 
@@ -18,7 +12,7 @@ void expect_each_fails_broken_and_passes_fixed(const char *language);
 void expect_one_finding_each(const char *folder, const char *extension);
 /* With every checker, as a user would run the builder of lost-boxing. */
 void expect_lost_boxing_is_caught(const char *extension);
-void expect_lost_boxing_is_mended(const char *version, const char *extension);
+void expect_lost_boxing_is_fixed(const char *version, const char *extension);
 /* Runs the commands that --write prints and that have `word` in them, on both versions. */
 void expect_written_sources_run(const char *pitfall, const char *word);
 

@@ -4,14 +4,6 @@
 #define GALLERY "copy, with a space/share/awaitcheck/pitfalls/"
 #define LOST_BOXING "lost-boxing/broken.c", "--checkers", "rules"
 
-static void expect_refusal(cli_result run, const char *text)
-{
-    cr_expect_eq(run.status, 2, "%s%s", run.out, run.err);
-    cr_expect_str_empty(run.out);
-    expect_text(run.err, text);
-    cr_expect_str_eq(strchr(run.err, '\n'), "\n", "more than one line: %s", run.err);
-}
-
 /* What an installation has, less the .NET host, somewhere else. */
 static const char *copy_installation(void)
 {
@@ -21,7 +13,7 @@ static const char *copy_installation(void)
                 "cp -r bin include share \"$to\"; cp lib/libawrt.a \"$to/lib\";"
                 "cp libexec/awaitcheck/worker-native \"$to/libexec/awaitcheck\"",
                 AWC_BUILD_DIR, "copy, with a space");
-    cr_assert_eq(copied.status, 0, "%s", copied.err);
+    assert_status(copied, 0);
     return "copy, with a space/bin/awaitcheck";
 }
 
@@ -30,17 +22,15 @@ static cli_result run_altered(const char *name, const char *extension, const cha
 {
     const char *program = copy_installation();
     g_autofree char *file = g_strconcat(GALLERY, name, extension, NULL);
-    g_autoptr(GString) text = g_string_new(read_file(file));
-    cr_assert(g_string_replace(text, from, to, 0), "%s lacks %s", file, from);
-    test_file(file, text->str);
+    test_file(file, replaced(read_file(file), from, to));
     return PROGRAM(program, "pitfall", name, "--language", "c");
 }
 
 static void expect_surprise(cli_result run, const char *text)
 {
     cr_expect_eq(run.status, 1, "%s%s", run.out, run.err);
-    expect_text(run.out, "NOT AS DOCUMENTED");
-    expect_text(run.out, text);
+    expect_words(run.out, "NOT AS DOCUMENTED");
+    expect_words(run.out, text);
 }
 
 Test(pitfall_command, the_list_the_manual_and_explain_name_every_pitfall)
@@ -54,9 +44,9 @@ Test(pitfall_command, the_list_the_manual_and_explain_name_every_pitfall)
         g_autofree char *command = g_strdup_printf("awaitcheck pitfall %s\n", name);
         g_autofree char *row = g_strdup_printf(
             "/%s.md) | %s | `%s` |", name, member_text(entry, "title"), member_text(entry, "rule"));
-        expect_text(list, name);
-        expect_text(manual, row);
-        expect_text(CLI("explain", member_text(entry, "rule")).out, command);
+        expect_words(list, name);
+        expect_words(manual, row);
+        expect_words(CLI("explain", member_text(entry, "rule")).out, command);
     }
     cr_expect_not(g_regex_match_simple("^.{101}", list, G_REGEX_MULTILINE, 0), "%s", list);
 }
@@ -89,20 +79,22 @@ Test(pitfall_command, rules_name_exactly_the_builder_pitfalls_that_break_them)
 
 Test(pitfall_command, every_report_points_to_the_pitfall)
 {
-    static const char *const formats[] = {"text", "junit", "sarif", "html"};
-    CLI("pitfall", "lost-boxing", "--write", ".");
-    for (size_t i = 0; i < G_N_ELEMENTS(formats); i++)
-        expect_text(CLI("run", LOST_BOXING, "--format", formats[i]).out,
-                    "awaitcheck pitfall lost-boxing");
+    static const char *const reports[] = {"a.xml", "a.sarif", "a.html"};
+    assert_status(CLI("pitfall", "lost-boxing", "--write", "."), 0);
+    cli_result run = CLI("run", LOST_BOXING, "-o", reports[0], "-o", reports[1], "-o", reports[2],
+                         "-o", "a.json");
+    expect_words(run.out, "awaitcheck pitfall lost-boxing");
+    for (size_t i = 0; i < G_N_ELEMENTS(reports); i++)
+        expect_words(read_file(reports[i]), "awaitcheck pitfall lost-boxing");
 
-    json_t *subject = report_subject(CLI_JSON(LOST_BOXING), NULL);
+    run.json = json_loads(read_file("a.json"), 0, NULL);
+    json_t *subject = report_subject(run, NULL);
     json_t *finding = subject_finding(subject, "task-exists-before-copy");
     cr_expect(json_equal(json_object_get(finding, "pitfalls"), json_pack("[s]", "lost-boxing")));
 
-    cli_result in_ci =
-        PROGRAM("env", "GITHUB_ACTIONS=true", AWC_BUILD_DIR "/bin/awaitcheck", "run", LOST_BOXING);
+    cli_result in_ci = PROGRAM("env", "GITHUB_ACTIONS=true", AWAITCHECK, "run", LOST_BOXING);
     g_autofree char *both = g_strconcat(in_ci.out, in_ci.err, NULL);
-    expect_text(both, "%0AExample: awaitcheck pitfall lost-boxing");
+    expect_words(both, "%0AExample: awaitcheck pitfall lost-boxing");
 }
 
 Test(pitfall_command, a_moved_copy_without_dotnet_runs_c_and_says_what_it_skipped)
@@ -111,9 +103,9 @@ Test(pitfall_command, a_moved_copy_without_dotnet_runs_c_and_says_what_it_skippe
     test_file("awaitcheck.yaml", "this is not the gallery's: [");
     cli_result run = PROGRAM(program, "pitfall", "lost-boxing", "unawaited-call");
     cr_expect_eq(run.status, 0, "%s%s", run.out, run.err);
-    expect_text(run.out, "The C# half was skipped: ");
-    expect_text(run.out, "SetResult(1000)  [state -2]\n    · task.IsCompleted is true");
-    expect_text(run.out, "store: SetException  [state -2, copy on the heap]");
+    expect_words(run.out, "The C# half was skipped: ");
+    expect_words(run.out, "SetResult(1000)  [state -2]\n    · task.IsCompleted is true");
+    expect_words(run.out, "store: SetException  [state -2, copy on the heap]");
     cr_expect_null(strstr(run.out, "C# Release"));
 
     cr_expect_eq(PROGRAM(program, "pitfall", "lost-boxing", "--language", "csharp").status, 3);
@@ -131,8 +123,8 @@ Test(pitfall_command, without_a_cpp_compiler_all_says_what_it_skipped)
     cli_result run = PROGRAM(program, "pitfall", "--all");
 
     cr_expect_eq(run.status, 0, "%s%s", run.out, run.err);
-    expect_text(run.out, "wrapped-exception: ");
-    expect_text(run.err, "the C++ pitfalls were skipped");
+    expect_words(run.out, "wrapped-exception: ");
+    expect_words(run.err, "the C++ pitfalls were skipped");
     cr_expect_eq(PROGRAM(program, "pitfall", "copied-handle").status, 3);
 }
 
@@ -175,29 +167,29 @@ Test(pitfall_command, a_crash_is_no_documented_failure)
 
 Test(pitfall_command, a_damaged_page_is_refused)
 {
-    expect_refusal(run_altered("lost-boxing", ".md", "- Rule: task", "- Rule: tusk"),
+    assert_refused(run_altered("lost-boxing", ".md", "- Rule: task", "- Rule: tusk"),
                    "lost-boxing.md");
 }
 
 Test(pitfall_command, writing_overwrites_nothing)
 {
     test_file("play/lost-boxing/fixed.cs", "mine");
-    expect_refusal(CLI("pitfall", "lost-boxing", "starved-pool", "--write", "play"),
+    assert_refused(CLI("pitfall", "lost-boxing", "starved-pool", "--write", "play"),
                    "play/lost-boxing/fixed.cs is already there");
     cr_expect_str_eq(read_file("play/lost-boxing/fixed.cs"), "mine");
     cr_expect_str_eq(PROGRAM("find", "play", "-type", "f").out, "play/lost-boxing/fixed.cs\n");
-    expect_refusal(CLI("pitfall", "lost-boxing", "--write", "play/lost-boxing/fixed.cs"),
+    assert_refused(CLI("pitfall", "lost-boxing", "--write", "play/lost-boxing/fixed.cs"),
                    "cannot make");
 }
 
 Test(pitfall_command, bad_usage_gets_one_line)
 {
-    expect_refusal(CLI("pitfall", "lost-boxign"), "Did you mean \"lost-boxing\"?");
-    expect_refusal(CLI("pitfall", "../starter/plugin"), "unknown pitfall");
-    expect_refusal(CLI("pitfall", "--format", "xml"), "--format takes text or json");
-    expect_refusal(CLI("pitfall", "lost-boxing", "--language", "rust"), "c, cpp or csharp");
-    expect_refusal(CLI("pitfall", "lost-boxing", "--language", "cpp"), "no version in that");
-    expect_refusal(CLI("pitfall", "lost-boxing", "--all"), "either names or --all");
-    expect_refusal(CLI("pitfall", "--write", "play"), "name a pitfall");
-    expect_refusal(CLI("pitfall", "lost-boxing", "--write", ""), "--write takes a folder");
+    assert_refused(CLI("pitfall", "lost-boxign"), "Did you mean \"lost-boxing\"?");
+    assert_refused(CLI("pitfall", "../starter/plugin"), "unknown pitfall");
+    assert_refused(CLI("pitfall", "--format", "xml"), "--format takes text or json");
+    assert_refused(CLI("pitfall", "lost-boxing", "--language", "rust"), "c, cpp or csharp");
+    assert_refused(CLI("pitfall", "lost-boxing", "--language", "cpp"), "no version in that");
+    assert_refused(CLI("pitfall", "lost-boxing", "--all"), "either names or --all");
+    assert_refused(CLI("pitfall", "--write", "play"), "name a pitfall");
+    assert_refused(CLI("pitfall", "lost-boxing", "--write", ""), "--write takes a folder");
 }

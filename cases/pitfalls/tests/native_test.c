@@ -17,12 +17,12 @@ Test(c_pitfalls, lost_boxing_gives_one_must_finding_with_both_copies)
 
 Test(c_pitfalls, lost_boxing_passes_with_the_one_line_fix)
 {
-    expect_lost_boxing_is_mended("fixed", ".c");
+    expect_lost_boxing_is_fixed("fixed", ".c");
 }
 
 Test(c_pitfalls, lost_boxing_passes_as_a_class_builder)
 {
-    expect_lost_boxing_is_mended("class-builder", ".c");
+    expect_lost_boxing_is_fixed("class-builder", ".c");
 }
 
 Test(c_pitfalls, a_written_subject_runs)

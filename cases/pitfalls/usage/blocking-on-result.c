@@ -1,4 +1,4 @@
-#include "crew.h"
+#include "work_queue.h"
 
 static bool handled;
 
@@ -27,13 +27,13 @@ static void on_click(void *unused)
 
 int main(void)
 {
-    static awc_sync_context ui = {.post = crew_post};
-    crew_add_thread(&ui);
-    crew_queue((awc_continuation){on_click, NULL});
-    crew_settle();
+    static awc_sync_context ui = {.post = post_work};
+    add_thread(&ui);
+    queue_work((awc_continuation){on_click, NULL});
+    wait_until_idle();
 
     finish_io(NULL);
-    if (crew_settle())
+    if (wait_until_idle())
         return wrong("Deadlock: the rest of load is queued for the thread that is waiting for it.");
     return handled ? right("The click was handled.") : wrong("The click was lost.");
 }

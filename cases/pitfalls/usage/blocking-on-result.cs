@@ -24,10 +24,10 @@ internal static class Program
     {
         var ui = new UiThread();
         ui.Post(state => _ = Click(), null);
-        ui.Settle();
+        ui.WaitUntilIdle();
 
         Io.Finish();
-        if (ui.Settle() > 0)
+        if (ui.WaitUntilIdle() > 0)
         {
             return Outcome.Wrong("Deadlock: the rest of load is queued for the thread that is waiting for it.");
         }

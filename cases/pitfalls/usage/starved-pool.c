@@ -1,4 +1,4 @@
-#include "crew.h"
+#include "work_queue.h"
 
 enum {
     THREADS = 2
@@ -31,19 +31,19 @@ static void on_request(void *unused)
 
 int main(void)
 {
-    awrt_platform.queue = crew_queue;
+    awrt_platform.queue = queue_work;
     for (int i = 0; i < THREADS; i++)
-        crew_add_thread(NULL);
+        add_thread(NULL);
     for (int i = 0; i < THREADS; i++) {
         say("request %d arrives", i + 1);
-        crew_queue((awc_continuation){on_request, NULL});
-        crew_settle();
+        queue_work((awc_continuation){on_request, NULL});
+        wait_until_idle();
     }
 
     size_t stranded = 0;
     for (int i = 0; i < THREADS; i++) {
         finish_io(NULL);
-        stranded = crew_settle();
+        stranded = wait_until_idle();
     }
     if (stranded)
         return wrong("Starved: %zu continuations are queued, and every thread waits for one.",

@@ -31,14 +31,14 @@ internal static class Program
         {
             Console.WriteLine($"request {i + 1} arrives");
             ThreadPool.QueueUserWorkItem(state => _ = Serve());
-            pool.Settle();
+            pool.WaitUntilIdle();
         }
 
         long stranded = 0;
         for (int i = 0; i < Threads; i++)
         {
             Io.Finish();
-            stranded = pool.Settle();
+            stranded = pool.WaitUntilIdle();
         }
         if (stranded > 0)
         {

@@ -1,7 +1,6 @@
-#include "testing/cli.h"
+#include "testing/assertions.h"
 
 #include <awaitcheck/check.h>
-#include <criterion/criterion.h>
 
 #define SUBJECTS AWC_SOURCE_DIR "/tools/cli/tests/subjects.c"
 

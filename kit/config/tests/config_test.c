@@ -1,8 +1,7 @@
 #include "config/config.h"
 #include "config/config_names.h"
-#include "testing/cli.h"
+#include "testing/assertions.h"
 
-#include <criterion/criterion.h>
 #include <unistd.h>
 
 #define SAMPLE                                                                                     \
@@ -130,8 +129,7 @@ Test(config, only_the_default_file_may_be_absent)
 
 Test(config, the_manual_has_a_valid_example_and_every_claim)
 {
-    char *page = NULL;
-    cr_assert(g_file_get_contents(AWC_SOURCE_DIR "/docs/configuration.md", &page, NULL, NULL));
+    char *page = read_file(AWC_SOURCE_DIR "/docs/configuration.md");
     for (const char *const *claim = awc_config_claim_names(); *claim; claim++)
         cr_expect(strstr(page, g_strdup_printf("| `%s` |", *claim)), "%s is missing", *claim);
     char *example = g_strsplit(page, "```", -1)[1] + strlen("yaml");

@@ -1,7 +1,5 @@
 /* What would go wrong silently does not compile, with either compiler, as C or as C++. */
-#include "testing/cli.h"
-
-#include <criterion/criterion.h>
+#include "testing/assertions.h"
 
 static const char headers[] = AWC_SOURCE_DIR "/kit/include";
 static const char tests[] = AWC_SOURCE_DIR "/kit/include/tests";

@@ -27,8 +27,8 @@ Test(commands, init_writes_a_short_plugin_that_passes_every_checker)
 Test(commands, init_overwrites_nothing)
 {
     test_file("job/CMakeLists.txt", "mine");
-    expect_refusal(CLI("init", "other", "--language", "rust"), "takes c or cpp");
-    expect_refusal(CLI("init", "job"), "job/CMakeLists.txt is already there");
+    assert_refused(CLI("init", "other", "--language", "rust"), "takes c or cpp");
+    assert_refused(CLI("init", "job"), "job/CMakeLists.txt is already there");
     cr_expect_str_eq(SHELL("cat job/*").out, "mine");
 }
 
@@ -60,7 +60,7 @@ Test(commands, a_baseline_passes_today_and_notices_a_changed_trait)
 {
     test_file("awaitcheck.yaml", "# Ours.\nsubjects:\n  twin:\n    exclude: A copy.  # stays\n");
     cli_result first = CLI("baseline", SUBJECTS, "--checkers=rules");
-    cr_assert_eq(first.status, 0, "%s", first.err);
+    assert_status(first, 0);
     expect_words(SHELL("cat awaitcheck.yaml").out,
                  "A copy.  # stays\n  \"sound | lost | racy\":\n");
     cr_expect_eq(CLI("run", SUBJECTS, "--checkers=rules", "--strict").status, 0);

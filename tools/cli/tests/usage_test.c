@@ -2,31 +2,31 @@
 
 Test(usage, a_mistake_is_one_line_and_status_2)
 {
-    expect_refusal(PROGRAM(AWAITCHECK), "no command");
-    expect_refusal(CLI("rnu"), "Did you mean \"run\"?");
-    expect_refusal(CLI(SUBJECTS), "awaitcheck run ");
-    expect_refusal(CLI("run"), "needs a target");
-    expect_refusal(CLI("run", "reference", "--strikt"), "Did you mean \"--strict\"?");
-    expect_refusal(CLI("run", "reference", "--type"), "--type");
-    expect_refusal(CLI("run", "reference", "--format", "jsno"), "Did you mean \"json\"?");
-    expect_refusal(CLI("run", "reference", "--checkers", "rules,tsna"), "Did you mean \"tsan\"?");
-    expect_refusal(CLI("run", "reference", "--checkers="), "at least one");
-    expect_refusal(CLI("run", "reference", "-j0"), "from 1 to 1024");
-    expect_refusal(CLI("run", "reference", "--shard", "3/2"), "K/N");
-    expect_refusal(CLI("run", "reference", "--shard", "0/2"), "K/N");
-    expect_refusal(CLI("run", "reference", "--debugger", "gdb"), "--replay");
-    expect_refusal(CLI("run", "reference", "--config", "absent\n.yaml"), "No such file");
-    expect_refusal(CLI("explain", "local-survive"), "Did you mean \"locals-survive\"?");
-    expect_refusal(CLI("explain", "\xff"), "unknown rule");
-    expect_refusal(CLI("rules", "absent*"), "no rule matches");
+    assert_refused(PROGRAM(AWAITCHECK), "no command");
+    assert_refused(CLI("rnu"), "Did you mean \"run\"?");
+    assert_refused(CLI(SUBJECTS), "awaitcheck run ");
+    assert_refused(CLI("run"), "needs a target");
+    assert_refused(CLI("run", "reference", "--strikt"), "Did you mean \"--strict\"?");
+    assert_refused(CLI("run", "reference", "--type"), "--type");
+    assert_refused(CLI("run", "reference", "--format", "jsno"), "Did you mean \"json\"?");
+    assert_refused(CLI("run", "reference", "--checkers", "rules,tsna"), "Did you mean \"tsan\"?");
+    assert_refused(CLI("run", "reference", "--checkers="), "at least one");
+    assert_refused(CLI("run", "reference", "-j0"), "from 1 to 1024");
+    assert_refused(CLI("run", "reference", "--shard", "3/2"), "K/N");
+    assert_refused(CLI("run", "reference", "--shard", "0/2"), "K/N");
+    assert_refused(CLI("run", "reference", "--debugger", "gdb"), "--replay");
+    assert_refused(CLI("run", "reference", "--config", "absent\n.yaml"), "No such file");
+    assert_refused(CLI("explain", "local-survive"), "Did you mean \"locals-survive\"?");
+    assert_refused(CLI("explain", "\xff"), "unknown rule");
+    assert_refused(CLI("rules", "absent*"), "no rule matches");
     test_file("-x.c", "");
-    expect_refusal(CLI("run", "-x.c"), "write ./-x.c");
+    assert_refused(CLI("run", "-x.c"), "write ./-x.c");
 }
 
 Test(usage, a_bad_configuration_names_its_line)
 {
     test_file("awaitcheck.yaml", "subjects:\n  job:\n    claims: [eagre]\n");
-    expect_refusal(CLI("run", "reference"), "awaitcheck.yaml:3: unknown claim \"eagre\"");
+    assert_refused(CLI("run", "reference"), "awaitcheck.yaml:3: unknown claim \"eagre\"");
 }
 
 Test(usage, help_and_version_go_to_stdout)
@@ -40,8 +40,8 @@ Test(usage, help_and_version_go_to_stdout)
 
 Test(usage, the_manuals_have_every_option)
 {
-    char *manual = PROGRAM("cat", AWC_SOURCE_DIR "/docs/cli.md").out;
-    char *man_page = PROGRAM("cat", AWC_SOURCE_DIR "/tools/cli/awaitcheck.1").out;
+    char *manual = read_file(AWC_SOURCE_DIR "/docs/cli.md");
+    char *man_page = read_file(AWC_SOURCE_DIR "/tools/cli/awaitcheck.1");
     char **options =
         g_strsplit(SHELL("awaitcheck run --help | grep -oE -- '--[a-z]+'").out, "\n", -1);
     cr_assert_gt(g_strv_length(options), 12);

@@ -7,8 +7,7 @@
 static GStrv split_at_fences(const char *name)
 {
     g_autofree char *path = g_build_filename(AWC_SOURCE_DIR, name, NULL);
-    g_autofree char *page = NULL;
-    cr_assert(g_file_get_contents(path, &page, NULL, NULL));
+    g_autofree char *page = read_file(path);
     return g_strsplit(page, "```", -1);
 }
 
@@ -25,7 +24,7 @@ static const char *follow(const char *guide, const char *set_up)
     cli_result run = PROGRAM("env", "MSBUILDDISABLENODEREUSE=1", "UseSharedCompilation=false",
                              "DOTNET_CLI_TELEMETRY_OPTOUT=1", "bash", "-e", "-c", script->str,
                              guide, AWC_SOURCE_DIR, AWC_BUILD_DIR);
-    cr_assert_eq(run.status, 0, "%s", run.out);
+    assert_status(run, 0);
 
     g_auto(GStrv) outputs = g_strsplit(run.out, END_OF_BLOCK, -1);
     int block = -1;

@@ -1,5 +1,6 @@
 /* The .deb, the tarball, CMake, pkg-config and the Action. */
 #include "support.h"
+#include "testing/dotnet.h"
 
 static void copy_consumer(void)
 {
@@ -12,13 +13,8 @@ static void copy_consumer(void)
 static void check_an_assembly(const char *program)
 {
     require_dotnet();
-    prepare(
-        COPY_BROKEN_JOB
-        "echo 'global using System; global using System.Threading.Tasks;' >Usings.cs\n"
-        "setting() { sed -n \"s/^$1:INTERNAL=//p\" \"$build/CMakeCache.txt\"; }; build=$2\n"
-        "pack=$(setting AWC_DOTNET_PACK)\n"
-        "\"$(setting AWC_DOTNET)\" \"$(setting AWC_DOTNET_SDK)/Roslyn/bincore/csc.dll\" "
-        "-nostdlib -target:library -out:Acme.dll \"-r:$pack/System.Runtime.dll\" Job.cs Usings.cs");
+    prepare(COPY_BROKEN_JOB "sed -i '1i using System; using System.Threading.Tasks;' Job.cs");
+    build_library("Acme.dll", read_file("Job.cs"), NULL);
     g_autofree char *script =
         g_strconcat(program, " run Acme.dll --checkers rules --rule task-exists-before-copy", NULL);
     expect_words(as_stranger(1, script), "FAIL  Acme.Job<T>  task-exists-before-copy");
@@ -118,7 +114,7 @@ Test(packages, the_action_installs_its_package_checks_each_target_and_writes_the
                              "AWAITCHECK_ARGUMENTS=--checkers\nrules",
                              "AWAITCHECK_TARGETS=plugin.c\n  my broken.c\n",
                              AWC_SOURCE_DIR "/tools/packaging/action.sh");
-    cr_assert_eq(run.status, 1, "%s%s", run.out, run.err);
+    assert_status(run, 1);
     expect_words(run.out, "\n::error file=my broken.c,line=");
     expect_words(prepare("cat summary"), "in 1 of 2 subjects");
     expect_words(prepare("cat path"), "/runner/awaitcheck/bin\n");

@@ -16,8 +16,3 @@ char *as_stranger(int status, const char *script)
     cr_assert_eq(run.status, status, "%s\n%s%s", script, run.out, run.err);
     return g_strconcat(run.out, run.err, NULL);
 }
-
-void expect_words(const char *text, const char *words)
-{
-    cr_assert(strstr(text, words), "no \"%s\" in:\n%s", words, text);
-}

@@ -1,8 +1,6 @@
 /* .NET's memory model, as dotnet/runtime's docs/design/specs/Memory-model.md states it. */
 #include "support.h"
 
-#include <string.h>
-
 TestSuite(memory, .init = require_dotnet);
 
 static void expect_a_trace_with_the_stale_load_and_the_missed_store(cli_result mutants)
@@ -10,30 +8,29 @@ static void expect_a_trace_with_the_stale_load_and_the_missed_store(cli_result m
     json_t *finding = sole_finding(report_subject(mutants, "PlainFlagLoad.Job<T>"));
     char *trace = json_dumps(json_object_get(finding, "trace"), JSON_COMPACT);
 
-    json_t *replayed =
-        only_finding(CLI_JSON(MEMORY_MUTANTS, "--replay", member_text(finding, "replay")));
-
     cr_expect(g_regex_match_simple("stale load in State.Consume: reads State.result.*"
                                    "misses thread 1's store: State.Complete writes State.result"
                                    "[^}]*Flagged.cs.*Only ARM can show this",
                                    trace, 0, 0),
               "%s", trace);
-    cr_expect_str_eq(json_dumps(json_object_get(replayed, "trace"), JSON_COMPACT), trace);
+    expect_replay_alike(MEMORY_MUTANTS, finding);
 }
 
 static void expect_the_named_claim_to_accept_only_what_x64_cannot_show(cli_result mutants)
 {
     const char *summary =
         member_text(sole_finding(report_subject(mutants, "PlainFlagStore.Job<T>")), "summary");
-    cr_assert(strstr(summary, "only ARM can show, so the claim x86-only"), "%s", summary);
+    expect_words(summary, "only ARM can show, so the claim x86-only");
     test_file("awaitcheck.yaml", "subjects: {'*': {claims: [x86-only]}}");
 
     cli_result accepted = RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "PlainFlagStore.*");
     cli_result failed = RACE_SUBSCRIPTION(MEMORY_MUTANTS, "--type", "FencedOnOneSide.*");
 
     cr_expect_eq(accepted.status, 0, "%s", accepted.out);
-    cr_expect_str_eq(evidence_text(accepted, SUBSCRIPTION, "note"), "x64's memory order");
-    cr_expect(strstr(member_text(only_finding(failed), "summary"), "x64 can show too"));
+    cr_expect_str_eq(evidence_text(report_subject(accepted, NULL), SUBSCRIPTION, "note"),
+                     "x64's memory order");
+    cr_expect(strstr(member_text(sole_finding(report_subject(failed, NULL)), "summary"),
+                     "x64 can show too"));
 }
 
 Test(memory, each_mutant_is_caught_and_explained_on_one_processor_and_no_twin_is_accused)
@@ -70,19 +67,12 @@ static const struct litmus {
 
 static void expect_litmus_outcomes(bool on_arm)
 {
-    char *litmus =
-        PROGRAM("cat", AWC_SOURCE_DIR "/cases/mutants/races-dotnet/memory/Litmus.cs").out;
-    char **halves = g_strsplit(PROGRAM("cat", SOURCES "Exchange.cs").out,
-                               "SetResult(T value) => State.Complete(value, null);", 2);
-    cr_assert_not_null(halves[1]);
-    test_file("Job.cs",
-              g_strconcat(halves[0],
-                          "SetResult(T value) { Litmus.Run(); State.Complete(value, null); }",
-                          halves[1], litmus, NULL));
+    test_file("Job.cs", replaced(job_with("Litmus"), "=> State.Complete(value, null);",
+                                 "{ Litmus.Run(); State.Complete(value, null); }"));
 
     cli_result run = CLI_JSON("Job.cs", "--rule", "finish-races-call");
 
-    cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
+    assert_status(run, 0);
     char *outcomes = g_strconcat("\n", PROGRAM("sort", "-u", "outcomes").out, NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(litmus_tests); i++) {
         const struct litmus *test = &litmus_tests[i];

@@ -1,8 +1,6 @@
 /* Races in .NET assemblies, through the command line. */
 #include "support.h"
 
-#include <string.h>
-
 TestSuite(races, .init = require_dotnet);
 
 static char *text_of(json_t *json)
@@ -10,28 +8,14 @@ static char *text_of(json_t *json)
     return json_dumps(json, JSON_COMPACT);
 }
 
-static json_t *first_finding(json_t *subject)
-{
-    return json_array_get(json_object_get(subject, "findings"), 0);
-}
-
 static void expect_both_machines(cli_result mutants)
 {
-    json_t *subjects = json_object_get(mutants.json, "subjects");
+    json_t *subjects = report_subjects(mutants);
     for (size_t i = 0; i < json_array_size(subjects); i++) {
         json_t *subject = json_array_get(subjects, i);
-        cr_expect_eq(json_array_size(json_object_get(first_finding(subject), "machines")), 2, "%s",
-                     member_text(subject, "name"));
-    }
-}
-
-static void expect_two_preemptions_where_two_are_needed(cli_result mutants)
-{
-    static const char *const names[] = {"ReadsThenClears.Job<T>", "UnguardedSlot.Job<T>"};
-    for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
-        char *first = text_of(first_finding(report_subject(mutants, names[i])));
-
-        cr_expect_eq(g_strv_length(g_strsplit(first, "is preempted", -1)) - 1, 2, "%s", first);
+        cr_expect_eq(
+            member_count(json_array_get(json_object_get(subject, "findings"), 0), "machines"), 2,
+            "%s", member_text(subject, "name"));
     }
 }
 
@@ -40,15 +24,12 @@ static void expect_a_trace_with_methods_values_and_lines_that_replays(cli_result
     json_t *finding = sole_finding(report_subject(mutants, "FlagBeforeValue.Job<T>"));
     char *trace = text_of(json_object_get(finding, "trace"));
 
-    json_t *replayed =
-        only_finding(CLI_JSON(RACE_MUTANTS, "--replay", member_text(finding, "replay")));
-
     cr_expect(g_regex_match_simple("State.Complete: writes State.done = true[^}]*Atomic.cs\","
                                    "\"line\":[1-9]",
                                    trace, 0, 0),
               "%s", trace);
-    cr_expect(strstr(trace, "is preempted"), "%s", trace);
-    cr_expect_str_eq(text_of(json_object_get(replayed, "trace")), trace);
+    expect_words(trace, "is preempted");
+    expect_replay_alike(RACE_MUTANTS, finding);
 }
 
 static void expect_the_same_on_one_processor(cli_result mutants)
@@ -75,7 +56,8 @@ Test(races, each_mutant_is_caught_and_shown_alike_every_time_and_no_twin_is_accu
                            UNLESS_THOROUGH("finish-races-call"), UNLESS_THOROUGH(SUBSCRIPTION),
                            SAMPLE("1/5")));
     expect_both_machines(mutants);
-    expect_two_preemptions_where_two_are_needed(mutants);
+    expect_preemptions(mutants, "ReadsThenClears.Job<T>", 2);
+    expect_preemptions(mutants, "UnguardedSlot.Job<T>", 2);
     expect_a_trace_with_methods_values_and_lines_that_replays(mutants);
     expect_the_same_on_one_processor(mutants);
 }
@@ -90,6 +72,5 @@ Test(races, the_claim_that_the_finding_prints_lifts_the_rules)
     cli_result run = CLI_JSON(RACE_MUTANTS, "--type", "RunsTwice.*");
 
     cr_expect_eq(run.status, 0, "%s", run.out);
-    json_t *result = subject_result(report_subject(run, NULL), SUBSCRIPTION);
-    cr_expect_str_eq(member_text(result, "verdict"), "skip");
+    assert_verdict(run, NULL, SUBSCRIPTION, "skip");
 }

@@ -1,7 +1,5 @@
 /* What the way in which a file is built and linked must not hide. */
-#include "testing/cli.h"
-
-#include <criterion/criterion.h>
+#include "testing/assertions.h"
 
 #define PRELUDE                                                                                    \
     "#include <awaitcheck/scenario.h>\n#include <pthread.h>\n#include <stdatomic.h>\n#include "    \

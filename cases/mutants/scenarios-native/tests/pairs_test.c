@@ -1,8 +1,4 @@
-#include "testing/cli.h"
-
-#include <criterion/criterion.h>
-
-#define EXPLORE(...) CLI("explore", "--format", "json", __VA_ARGS__)
+#include "testing/assertions.h"
 
 typedef struct defect {
     const char *name, *rule, *text;
@@ -11,7 +7,6 @@ typedef struct defect {
 /* Every scenario that is not listed has to pass. */
 static void expect_only(cli_result run, const defect *defects)
 {
-    cr_assert_not_null(run.json, "%s", run.err);
     for (const defect *each = defects; each->name; each++) {
         json_t *subject = report_subject(run, each->name);
         char *report = json_dumps(each->rule ? subject_finding(subject, each->rule)
@@ -22,7 +17,7 @@ static void expect_only(cli_result run, const defect *defects)
     }
     size_t index = 0;
     json_t *subject = NULL;
-    json_array_foreach(json_object_get(run.json, "subjects"), index, subject)
+    json_array_foreach(report_subjects(run), index, subject)
     {
         const defect *listed = defects;
         while (listed->name && !g_str_equal(listed->name, member_text(subject, "name")))
@@ -36,7 +31,7 @@ static void expect_only(cli_result run, const defect *defects)
 
 Test(scenarios, in_c)
 {
-    expect_only(EXPLORE(POSIX, "--checkers", "explore,tsan"),
+    expect_only(EXPLORE_JSON(POSIX, "--checkers", "explore,tsan"),
                 (defect[]){{"lost_update", FAILS, "count == 2"},
                            {"lock_order", FAILS, "waits for a lock that thread 1 holds"},
                            {"relaxed_publication", "no-data-race", "posix.c:"},
@@ -57,15 +52,15 @@ Test(scenarios, in_c)
 
 Test(scenarios, under_valgrind)
 {
-    expect_only(EXPLORE(POSIX, "--test", "loser_leaks*"),
+    expect_only(EXPLORE_JSON(POSIX, "--test", "loser_leaks*"),
                 (defect[]){{"loser_leaks", "races-are-memory-safe", "was never freed"}, {NULL}});
 }
 
 Test(scenarios, a_token_replays_a_reused_address)
 {
-    json_t *found =
-        subject_finding(report_subject(EXPLORE(POSIX, "--test", "address_returns"), NULL), FAILS);
-    cli_result again = EXPLORE(POSIX, "--replay", member_text(found, "replay"));
+    json_t *found = subject_finding(
+        report_subject(EXPLORE_JSON(POSIX, "--test", "address_returns"), NULL), FAILS);
+    cli_result again = EXPLORE_JSON(POSIX, "--replay", member_text(found, "replay"));
     cr_expect(
         json_equal(json_object_get(found, "trace"),
                    json_object_get(subject_finding(report_subject(again, NULL), FAILS), "trace")));
@@ -75,7 +70,7 @@ static void expect_cxx_defects(const char *compiler, bool wait_has_no_timeout)
 {
     g_setenv("CXX", compiler, TRUE);
     expect_only(
-        EXPLORE(HERE "/standard_library.cpp", "--checkers", "explore,tsan"),
+        EXPLORE_JSON(HERE "/standard_library.cpp", "--checkers", "explore,tsan"),
         (defect[]){{"waits_without_predicate", FAILS, "for no reason"},
                    {"constructs_twice", FAILS, "constructions == 1"},
                    {"completes_twice", FAILS, "std::terminate"},

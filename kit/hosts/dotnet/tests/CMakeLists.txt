@@ -4,8 +4,6 @@ endif()
 
 add_library(awc_dotnet_testing STATIC support.c)
 target_include_directories(awc_dotnet_testing PUBLIC ${PROJECT_SOURCE_DIR}/kit)
-target_compile_definitions(awc_dotnet_testing PUBLIC AWC_DOTNET="${AWC_DOTNET}"
-  AWC_DOTNET_SDK="${AWC_DOTNET_SDK}" AWC_DOTNET_PACK="${AWC_DOTNET_PACK}")
 target_link_libraries(awc_dotnet_testing PUBLIC awc_testing)
 
 awc_add_test(dotnet_host SOURCES adapters_test.c declarations_test.c roles_test.c

@@ -7,9 +7,7 @@ Test(adapters, hooks_drive_a_type_that_needs_a_switch_a_runner_a_pump_and_result
     char *library =
         build_library("Acme.dll",
                       JOB("Acme", NO_AWAITER, STARTS("state.Deferred = copy.MoveNext;"),
-                          RESUMES("Loop.Work.Enqueue(next);"), "Job<T>(State<T> state)",
-                          "Job<T>(State<T> state) where T : IDisposable", "struct JobBuilder<T>",
-                          "struct JobBuilder<T> where T : IDisposable",
+                          RESUMES("Loop.Work.Enqueue(next);"), RESULT_IS("IDisposable"),
                           MORE("static class Loop { internal static "
                                "System.Collections.Concurrent.ConcurrentQueue<Action> Work; }")),
                       "-r:System.Collections.Concurrent.dll");
@@ -31,7 +29,7 @@ Test(adapters, hooks_drive_a_type_that_needs_a_switch_a_runner_a_pump_and_result
     assert_status(run, 0);
     assert_verdict(run, "Acme.Job<T>", "result-fidelity", "pass");
     assert_verdict(run, "Acme.Job<T>", "any-script-behaves", "pass");
-    cr_assert(g_file_test(g_build_filename(test_folder(), "stopped", NULL), G_FILE_TEST_EXISTS));
+    cr_assert(test_file_exists("stopped"));
 }
 
 Test(adapters, hooks_show_a_status_a_source_an_error_sink_and_a_consumer)
@@ -49,12 +47,14 @@ Test(adapters, hooks_show_a_status_a_source_an_error_sink_and_a_consumer)
           "  if (job.State.Source.Task.IsCompletedSuccessfully) "
           "succeed(job.State.Source.Task.Result); }");
 
-    assert_trait(CHECK(source, "--rule", "unobserved-*"), "Acme.Job<T>",
-                 "unobserved-failure-report", "reported");
-    assert_verdict(CHECK(source, "--rule", "cancellation-status"), "Acme.Job<T>",
-                   "cancellation-status", "fail");
-    assert_one_failure(CHECK(source, "--rule", "consumers-agree"), "Acme.Job<T>", "consumers-agree",
-                       "ConsumeByPolling");
+    cli_result run = CHECK(source, "--rule", "unobserved-*", "--rule", "cancellation-status",
+                           "--rule", "consumers-agree");
+    assert_trait(run, "Acme.Job<T>", "unobserved-failure-report", "reported");
+    assert_verdict(run, "Acme.Job<T>", "cancellation-status", "fail");
+    assert_verdict(run, "Acme.Job<T>", "consumers-agree", "fail");
+    expect_words(member_text(subject_finding(report_subject(run, "Acme.Job<T>"), "consumers-agree"),
+                             "summary"),
+                 "ConsumeByPolling");
 
     adapt("Acme.*", "public static (Job<T>, Action<T>, Action<Exception>) Source<T>() { var state "
                     "= new State<T>();"

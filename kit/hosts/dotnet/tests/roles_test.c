@@ -12,8 +12,7 @@ static void configure(const char *subject, const char *settings)
 static void assert_role(cli_result run, const char *subject, const char *role, const char *rule)
 {
     cr_assert_str_eq(member_text(report_subject(run, subject), "role"), role);
-    cr_assert_str_eq(member_text(report_subject(run, subject), "verdict"), "pass", "%.2000s",
-                     run.out);
+    assert_passes(run, subject);
     assert_verdict(run, subject, rule, "pass");
 }
 
@@ -181,19 +180,13 @@ Test(roles, a_failing_history_is_printed_as_a_test_that_fails)
     cli_result run = CLI_JSON(SOURCE_FILE("Lock.cs", leaky_lock), "--rule", "cancelled-wait-*");
     json_t *finding = assert_one_failure(run, "Lock", "cancelled-wait-takes-nothing", "is free");
 
-    char *program = build_library(
-        "History.dll",
+    cli_result pasted = run_csharp(
         g_strconcat("using System; using System.Threading; using System.Threading.Tasks;\n"
                     "await HistoryScenarios.Run();\n",
                     leaky_lock, member_text(finding, "listing"), NULL),
-        "-target:exe");
-    SOURCE_FILE("History.runtimeconfig.json",
-                "{\"runtimeOptions\": {\"rollForward\": \"LatestMajor\", \"framework\": "
-                "{\"name\": \"Microsoft.NETCore.App\", \"version\": \"10.0.0\"}}}");
-    cli_result pasted = PROGRAM(AWC_DOTNET, "exec", program);
+        NULL);
 
-    cr_assert_not_null(strstr(pasted.err, "is still waiting, although a permit is free"), "%s",
-                       pasted.err);
+    expect_words(pasted.err, "is still waiting, although a permit is free");
 }
 
 static const char racy_lock[] =

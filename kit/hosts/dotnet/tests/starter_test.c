@@ -50,9 +50,7 @@ Test(starter, leaves_a_gap_until_it_is_finished)
 
 Test(starter, repeats_the_constraints_of_a_task_type)
 {
-    char *source = SOURCE_FILE(
-        "Job.cs", JOB("Acme", "Job<T>(State<T> state)", "Job<T>(State<T> state) where T : class",
-                      "struct JobBuilder<T>", "struct JobBuilder<T> where T : class"));
+    char *source = SOURCE_FILE("Job.cs", JOB("Acme", RESULT_IS("class")));
 
     cr_assert_not_null(strstr(start_adapter(source, "Acme.Job<T>"), "method) where T : class"));
     assert_status(try_out(source, "Acme.Job<T>"), 0);

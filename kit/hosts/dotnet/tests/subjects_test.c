@@ -37,21 +37,6 @@ Test(subjects, the_frameworks_own_types_pass_strictly)
     assert_trait(run, builders[1], "unobserved-failure-report", "reported");
 }
 
-Test(subjects, a_task_made_after_the_copy_is_lost_with_a_struct_machine_only)
-{
-    cli_result run =
-        CHECK(SOURCE_FILE("Jobs.cs", JOB("Broken", LOSES_ITS_TASK),
-                          JOB("Class", LOSES_ITS_TASK, "struct JobBuilder", "class JobBuilder"),
-                          JOB("Mended", LOSES_ITS_TASK, "=> mover.Await", "{ _ = Task; mover.Await",
-                              "(ref awaiter, ref machine);", "(ref awaiter, ref machine); }")));
-
-    json_t *finding =
-        assert_one_failure(run, "Broken.Job<T>", "task-exists-before-copy", "never did");
-    cr_assert(json_equal(json_object_get(finding, "machines"), json_pack("[s]", "struct")));
-    cr_assert_str_eq(member_text(report_subject(run, "Class.Job<T>"), "verdict"), "pass");
-    cr_assert_str_eq(member_text(report_subject(run, "Mended.Job<T>"), "verdict"), "pass");
-}
-
 Test(subjects, unusual_declarations_pass)
 {
     cli_result run = CHECK(SOURCE_FILE(
@@ -75,17 +60,17 @@ Test(subjects, unusual_declarations_pass)
         JOB("Block", NO_AWAITER,
             MORE("public static class Awaiting { extension<T>(Job<T> job) { public JobAwaiter<T> "
                  "GetAwaiter() => new(job.State.Source.Task); } }")),
+        JOB("Class", LOSES_ITS_TASK, "struct JobBuilder", "class JobBuilder"),
         JOB("PerMethod", "[AsyncMethodBuilder(typeof(JobBuilder<>))]", ""),
-        JOB("Constrained", "Job<T>(State<T> state)",
-            "Job<T>(State<T> state) where T : class, new()", "struct JobBuilder<T>",
-            "struct JobBuilder<T> where T : class, new()"),
+        JOB("Constrained", RESULT_IS("class, new()")),
         JOB("Wrapped", "T GetResult() => task.GetAwaiter().GetResult()",
             "(T, Exception) GetResult() => task.IsFaulted ? (default, "
             "task.Exception.InnerException) : (task.Result, null)")));
 
     assert_status(run, 0);
     const char *names[] = {"Interface.IJob<T>",       "Extension.Job<T>",   "Block.Job<T>",
-                           "PerMethod.JobBuilder<T>", "Constrained.Job<T>", "Wrapped.Job<T>"};
+                           "PerMethod.JobBuilder<T>", "Constrained.Job<T>", "Class.Job<T>",
+                           "Wrapped.Job<T>"};
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++) {
         assert_verdict(run, names[i], "late-throw-is-captured", "pass");
         assert_verdict(run, names[i], "any-script-behaves", "pass");
@@ -134,6 +119,15 @@ Test(subjects, a_finalizer_that_complains_of_unread_tasks_fails_nothing)
 
     assert_status(run, 0);
     assert_verdict(run, "Acme.Job<T>", "continuation-keeps-method-alive", "pass");
+}
+
+Test(subjects, a_finalizer_that_throws_fails_no_case_and_reaches_no_later_one)
+{
+    SOURCE_FILE("Job.cs",
+        JOB("Acme", "=> state.Source.SetException(error);", "{ Finalizers.Provoke(error); state.Source.SetException(error); }"),
+        read_file(AWC_SOURCE_DIR "/kit/hosts/dotnet/tests/Finalizers.cs"));
+    assert_status(CHECK("Job.cs", "--rule", "late-throw-is-captured"), 0);
+    cr_assert(g_str_has_prefix(read_file("later cases"), "waited\n"));
 }
 
 Test(subjects, fire_and_forget_types_have_a_builder_and_no_awaiter)

@@ -5,13 +5,6 @@
 
 TestSuite(files, .init = require_msbuild);
 
-static char *binary_file(const char *name, const char *bytes, gsize length)
-{
-    char *path = test_file(name, "");
-    cr_assert(g_file_set_contents(path, bytes, (gssize)length, NULL));
-    return path;
-}
-
 Test(files, a_program_in_utf16_with_top_level_statements_is_compiled_and_not_run)
 {
     GString *source =
@@ -25,7 +18,7 @@ Test(files, a_program_in_utf16_with_top_level_statements_is_compiled_and_not_run
     binary_file("-a 'b' \"é\"/Job.CS", wide, length);
 
     assert_status(SMOKE("./-a 'b' \"é\"/Job.CS"), 0);
-    cr_assert_not(g_file_test(g_build_filename(test_folder(), "ran", NULL), G_FILE_TEST_EXISTS));
+    cr_assert_not(test_file_exists("ran"));
 }
 
 Test(files, implicit_usings_do_not_break_a_file_that_was_written_without_them)
@@ -40,9 +33,8 @@ Test(files, implicit_usings_do_not_break_a_file_that_was_written_without_them)
 Test(files, bad_files_are_refused_in_one_line)
 {
     char *library = build_library("Acme.dll", SOUND_JOB("Acme"), "-refout:Reference.dll");
-    char *bytes = NULL;
-    gsize length = 0;
-    cr_assert(g_file_get_contents(library, &bytes, &length, NULL));
+    size_t length = 0;
+    char *bytes = read_binary_file(library, &length);
 
     assert_refused(SMOKE(test_file("Typo.cs", "class A\n{\n    int x = y;\n}\n")),
                    "Typo.cs:3: error CS0103");
@@ -134,7 +126,7 @@ Test(files, a_preview_of_the_sdk_and_its_runtime_will_do)
         "ln -s \"$(ls -d \"$root\"/shared/Microsoft.NETCore.App/$major.* | tail -n 1)\" "
         "shared/Microsoft.NETCore.App/$major.0.0-rc.1.2",
         AWC_DOTNET, AWC_DOTNET_SDK);
-    cr_assert_eq(copy.status, 0, "%s", copy.err);
+    assert_status(copy, 0);
     g_setenv("PATH", test_folder(), TRUE);
     g_setenv("DOTNET_ROOT", g_build_filename(test_folder(), "preview", NULL), TRUE);
 

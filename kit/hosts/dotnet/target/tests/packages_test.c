@@ -91,7 +91,7 @@ Test(packages, each_framework_is_checked_or_a_gap_and_has_a_baseline_of_its_own)
         0);
     run = SMOKE(path);
     assert_status(run, 0);
-    cr_assert_eq(json_array_size(json_object_get(run.json, "warnings")), 0, "%s", run.out);
+    cr_assert_eq(member_count(run.json, "warnings"), 0, "%s", run.out);
     assert_status(SMOKE(bad, "--framework", "netstandard2.0"), 0);
     assert_status(SMOKE(bad, "--framework", "net8.0"), 1);
 }

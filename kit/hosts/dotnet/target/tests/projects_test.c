@@ -25,8 +25,7 @@ Test(projects, a_solution_in_the_working_folder_is_built_and_checked_for_each_fr
                       "<ProjectReference Include='../a %24(b)/Helper.csproj'/>"));
     test_file("Acme/Job.cs", JOB("Acme", NEEDS_HELPER, "=> new() { state = new() };",
                                  "=>\n#if NET\nnew() { state = new() };\n#else\nnew();\n#endif",
-                                 "Task => new(state)", "Task => new(state ?\?= new())",
-                                 "=> state.Source.Set", "=> (state ?\?= new()).Source.Set"));
+                                 MAKES_STATE_ON_DEMAND));
 
     test_file("Directory.Build.props",
               "<Project><ItemGroup><SourceRoot "
@@ -41,7 +40,7 @@ Test(projects, a_solution_in_the_working_folder_is_built_and_checked_for_each_fr
     cr_assert_not_null(strstr(run.out, g_strconcat(test_folder(), "/Acme/Job.cs", NULL)));
     cr_assert_null(strstr(run.out, "\"/_/"));
     cr_assert(is_listed_as_unchecked(run, "Acme (net99.0)"));
-    cr_assert_eq(json_array_size(json_object_get(run.json, "gaps")), 1, "Helper is no gap");
+    cr_assert_eq(member_count(run.json, "gaps"), 1, "Helper is no gap");
 }
 
 Test(projects, one_that_cannot_be_read_is_refused_with_the_first_error)

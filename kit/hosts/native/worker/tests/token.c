@@ -62,7 +62,7 @@ Test(token, malformed_is_refused_and_random_is_safe)
 Test(token, a_program_that_changes_between_runs_is_a_divergence)
 {
     awc_search *search = awc_search_new();
-    program changed = racy;
+    program changed = racy; /* a step's site is its address, so a copy differs in every step */
     awc_search_start(search, AWC_SEARCH_REDUCED, 0);
     g_free(run_program(&racy, search));
     cr_assert(awc_search_advance(search));

@@ -1,14 +1,13 @@
 /* The rewriter on real assemblies: what it writes has to compile, and to mean what it did. */
-#include "testing/cli.h"
+#include "testing/assertions.h"
 
-#include <criterion/criterion.h>
 #include <string.h>
 
 #define KIT AWC_BUILD_DIR "/libexec/awaitcheck/dotnet/"
 #define REWRITER "Awaitcheck.Rewriter.dll"
 #define HOOKS KIT "Awaitcheck.Hooks.dll"
 #define REWRITE_WITH(rewriter, folder, ...)                                                        \
-    PROGRAM(DOTNET, "exec", rewriter, folder, HOOKS, __VA_ARGS__)
+    PROGRAM(AWC_DOTNET, "exec", rewriter, folder, HOOKS, __VA_ARGS__)
 
 TestSuite(rewriter, .init = require_dotnet);
 
@@ -21,7 +20,7 @@ static const char *new_folder(const char *name)
 /* A part of the runtime, which is ReadyToRun and has a strong name. */
 static char *framework_assembly(const char *name)
 {
-    char *listing = PROGRAM(DOTNET, "--list-runtimes").out;
+    char *listing = PROGRAM(AWC_DOTNET, "--list-runtimes").out;
     char **found = g_regex_split_simple("Microsoft.NETCore.App (\\S+) \\[(.*)\\]",
                                         g_strrstr(listing, "Microsoft.NETCore.App "), 0, 0);
     return g_build_filename(found[2], found[1], name, NULL);
@@ -35,12 +34,12 @@ Test(rewriter, ready_to_run_and_strong_named_assemblies_still_compile)
 
     cli_result run = REWRITE_WITH(KIT REWRITER, folder, channels, concurrent);
 
-    cr_assert_eq(run.status, 0, "%s", run.err);
-    cr_assert(strstr(PROGRAM("cat", "out/sites.tsv").out, "Interlocked.CompareExchange("));
-    run = PROGRAM(DOTNET, "exec", COMPILE_ALL, HOOKS,
+    assert_status(run, 0);
+    cr_assert(strstr(read_file("out/sites.tsv"), "Interlocked.CompareExchange("));
+    run = PROGRAM(AWC_DOTNET, "exec", COMPILE_ALL, HOOKS,
                   g_build_filename(folder, "System.Threading.Channels.dll", NULL),
                   g_build_filename(folder, "System.Collections.Concurrent.dll", NULL));
-    cr_assert_eq(run.status, 0, "%s%s", run.out, run.err);
+    assert_status(run, 0);
 }
 
 Test(rewriter, a_rewritten_rewriter_does_what_the_original_does)
@@ -55,15 +54,13 @@ Test(rewriter, a_rewritten_rewriter_does_what_the_original_does)
 
     cli_result run = REWRITE_WITH("program/" REWRITER, second, ITSELF);
 
-    cr_assert_eq(run.status, 0, "%s", run.err);
+    assert_status(run, 0);
     run = PROGRAM("diff", "-r", "first", "second");
-    cr_assert_eq(run.status, 0, "%s", run.out);
+    assert_status(run, 0);
 }
 
 Test(rewriter, a_damaged_assembly_is_bad_input_in_one_line)
 {
-    cli_result run = REWRITE_WITH(KIT REWRITER, new_folder("out"), test_file("x.dll", "MZ"));
-
-    cr_assert_eq(run.status, 2);
-    cr_assert_eq(strchr(run.err, '\n'), run.err + strlen(run.err) - 1, "%s", run.err);
+    assert_error(REWRITE_WITH(KIT REWRITER, new_folder("out"), test_file("x.dll", "MZ")),
+                 "is invalid");
 }
