@@ -271,6 +271,30 @@ PAIR(destroys_under_signaller)
     pthread_join(signaller, NULL);
 }
 
+#define DESTROYS_A_LOCK_IN_USE(name, type, init, lock, unlock, destroy)                            \
+    static type name##_object;                                                                     \
+    static void *use_##name(void *unused)                                                          \
+    {                                                                                              \
+        lock(&name##_object);                                                                      \
+        unlock(&name##_object);                                                                    \
+        return unused;                                                                             \
+    }                                                                                              \
+    PAIR(destroys_a_##name)                                                                        \
+    {                                                                                              \
+        init(&name##_object, 0);                                                                   \
+        pthread_t user = start(use_##name);                                                        \
+        if (!is_fixed)                                                                             \
+            destroy(&name##_object);                                                               \
+        pthread_join(user, NULL);                                                                  \
+        if (is_fixed)                                                                              \
+            destroy(&name##_object);                                                               \
+    }
+DESTROYS_A_LOCK_IN_USE(c11_mutex, mtx_t, mtx_init, mtx_lock, mtx_unlock, mtx_destroy)
+DESTROYS_A_LOCK_IN_USE(spin_lock, pthread_spinlock_t, pthread_spin_init, pthread_spin_lock,
+                       pthread_spin_unlock, pthread_spin_destroy)
+DESTROYS_A_LOCK_IN_USE(read_write_lock, pthread_rwlock_t, pthread_rwlock_init,
+                       pthread_rwlock_rdlock, pthread_rwlock_unlock, pthread_rwlock_destroy)
+
 static void *install(void *unused)
 {
     int *made = malloc(sizeof *made);

@@ -62,6 +62,7 @@ Test(config, an_unknown_name_gets_its_line_and_the_nearest)
     expect_error(ENTRY "claims:\n    - eager\n    - flow-context",
                  "a.yaml:5: unknown claim \"flow-context\". Did you mean \"flows-context\"?");
     expect_error(ENTRY "waive: {local-survive: x}", "Did you mean \"locals-survive\"?");
+    expect_error(ENTRY "traits: {object-reuse: never}", "Expected one of: reused, fresh");
     expect_error(ENTRY "traits: {locals-survive: x}", "a.yaml:3: unknown trait");
     expect_error(ENTRY "traits: {second-read: x}", "a.yaml:3: unknown value \"x\"");
 }

@@ -72,6 +72,8 @@ Test(usage, bash_completes_commands_options_rules_and_targets)
     cr_expect_str_eq(complete("run --format j"), "json junit");
     cr_expect_str_eq(complete("explain locals-su"), "locals-survive");
     cr_expect_str_eq(complete("pitfall lost-b"), "lost-boxing");
+    cr_expect_str_eq(complete("pitfall --format j"), "json");
+    cr_expect_str_eq(complete("init --language c"), "c cpp");
     cr_expect_str_eq(complete("run Ac"), "Acme.dll");
 }
 

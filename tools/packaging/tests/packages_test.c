@@ -47,6 +47,12 @@ Test(packages, the_moved_tarball_serves_cmake_and_checks_an_assembly)
         prepare("ldd moved*/bin/awaitcheck | grep = | grep -Ev 'moved café|lib[cm].so' || true"));
     expect_words(prepare("cat moved*/share/doc/awaitcheck/licences/{README,LGPL-2.1}.txt"),
                  "libglib-2.0.so.0: ");
+    char *dead_links = prepare("cd moved*/share/doc/awaitcheck; test -f README.md\n"
+                               "grep -roP --include='*.md' '\\]\\(\\K(?!http)[^)#]+' . |\n"
+                               "while IFS=: read -r page link; do\n"
+                               "    test -e \"${page%/*}/$link\" || echo \"$page: $link\"\n"
+                               "done");
+    cr_assert_str_empty(dead_links, "%s", dead_links);
     char *log = as_stranger(0, "cmake -G Ninja -B out \"-DCMAKE_PREFIX_PATH=$PWD/moved café\"\n"
                                "cmake --build out\n"
                                "nm out/job.so | grep second_file_number\n"

@@ -45,6 +45,9 @@ Test(scenarios, in_c)
                            {"strchr_races_a_writer", FAILS, "strchr"},
                            {"memchr_races_a_writer", FAILS, "memchr"},
                            {"destroys_under_signaller", "no-data-race", "posix.c:"},
+                           {"destroys_a_c11_mutex", "no-data-race", "posix.c:"},
+                           {"destroys_a_spin_lock", "no-data-race", "posix.c:"},
+                           {"destroys_a_read_write_lock", "no-data-race", "posix.c:"},
                            {"one_barrier_short", FAILS, "count == 2"},
                            {"opens_a_file", NULL, "it calls fopen"},
                            {NULL}});
