@@ -5,6 +5,7 @@
 #if __has_include(<valgrind/memcheck.h>)
 #include <valgrind/memcheck.h>
 #define AWC_HAS_MEMCHECK 1
+#define awc_is_under_memcheck() (RUNNING_ON_VALGRIND != 0)
 #define awc_poison(address, size) ((void)VALGRIND_MAKE_MEM_NOACCESS(address, size))
 /* The bytes count as set, too. */
 #define awc_unpoison(address, size) ((void)VALGRIND_MAKE_MEM_DEFINED(address, size))
@@ -20,6 +21,7 @@
 #define awc_mute_memcheck() ((void)0)
 #define awc_unmute_memcheck() ((void)0)
 #define AWC_HAS_MEMCHECK 0
+#define awc_is_under_memcheck() 0
 #define awc_poison(address, size) ((void)(address), (void)(size))
 #define awc_unpoison(address, size) ((void)(address), (void)(size))
 #define awc_mark_unset(address, size) ((void)(address), (void)(size))

@@ -28,6 +28,7 @@ typedef struct exploration {
     uint64_t work_on_known_failures;
     unsigned pump_turns;
     clock_t pass_began;
+    time_t time_checked;
     uint64_t schedules, random_schedules, work_left;
     bool outran_search;
     const char *caveat;
@@ -84,6 +85,11 @@ static void check_time(exploration *e)
     static const char too_slow[] = "its schedules are slow, so a time limit cut the search short";
     if (!awc_is_scenario(e->test))
         return;
+    /* Reading the processor time is a system call, and a short schedule takes little longer. */
+    time_t now = time(NULL);
+    if (now == e->time_checked)
+        return;
+    e->time_checked = now;
     clock_t used = clock() - e->pass_began;
     if (used / CLOCKS_PER_SEC >=
         SECONDS_PER_PASS * (1 + (clock_t)e->test->briefing->extra_effort)) {

@@ -44,11 +44,11 @@ static awc_view *own_view(void)
     return &awc_model.threads[awc_sched_current()].now;
 }
 
-const awc_view *awc_begin_load(awc_atomic load)
+const awc_view *awc_begin_load(const awc_atomic *load)
 {
     static awc_view extended;
     const awc_view *view = own_view();
-    uintptr_t address = (uintptr_t)load.address;
+    uintptr_t address = (uintptr_t)load->address;
     latest = NULL;
     was_stale = false;
     for (const struct range *range = ranges; range < ranges + range_count; range++) {
@@ -70,16 +70,16 @@ static bool covers(const awc_clock *clock, const awc_clock *other)
     return !behind;
 }
 
-void awc_end_load(awc_atomic load, const awc_store *source, const awc_view *view)
+void awc_end_load(const awc_atomic *load, const awc_store *source, const awc_view *view)
 {
     awc_view *now = own_view();
     if (!covers(&now->in_order, &source->past.in_order)) {
         awc_clock_join(&now->in_order, &source->past.in_order);
         if (link_count < MAX_LINKS)
-            links[link_count++] =
-                (struct link){awc_sched_current(), source->site,
-                              awc_order_acquires(load.order) ? 0 : load.site, source->past.in_order,
-                              source->releases ? source->released.epochs : (awc_clock){{0}}};
+            links[link_count++] = (struct link){
+                awc_sched_current(), source->site, awc_order_acquires(load->order) ? 0 : load->site,
+                source->past.in_order,
+                source->releases ? source->released.epochs : (awc_clock){{0}}};
     }
     if (covers(&now->epochs, &source->past.epochs) && covers(&now->epochs, &view->epochs))
         return;

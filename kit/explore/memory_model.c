@@ -60,14 +60,14 @@ static awc_store *add_store(history *location, uint64_t value, int writer)
     added->first_ordered.place = 0;
     added->releases = false;
     if (!awc_model_is_c11())
-        added->past = (awc_view){0};
+        awc_view_clear(&added->past);
     return added;
 }
 
 static awc_view *view_to_extend(awc_store *published)
 {
     if (!published->releases)
-        published->released = (awc_view){0};
+        awc_view_clear(&published->released);
     published->releases = true;
     return &published->released;
 }
@@ -103,9 +103,9 @@ static unsigned add_location(uintptr_t begin, uintptr_t end, awc_word current)
     return added;
 }
 
-static bool is_tracked(awc_atomic atomic)
+static bool is_tracked(const awc_atomic *atomic)
 {
-    uintptr_t begin = (uintptr_t)atomic.address, end = begin + atomic.size;
+    uintptr_t begin = (uintptr_t)atomic->address, end = begin + atomic->size;
     for (unsigned i = 0; i < location_count; i++)
         if (extents[i].begin < end && begin < extents[i].end)
             return true;
@@ -122,14 +122,14 @@ static void note_unseen_write(history *location, uint64_t value)
         *view_to_extend(added) = previous.released;
 }
 
-static history *history_of(awc_atomic atomic, awc_word current)
+static history *history_of(const awc_atomic *atomic, awc_word current)
 {
-    uintptr_t begin = (uintptr_t)atomic.address, end = begin + atomic.size;
+    uintptr_t begin = (uintptr_t)atomic->address, end = begin + atomic->size;
     for (unsigned i = 0; i < location_count; i++) {
         if (extents[i].begin > begin || extents[i].end < end)
             continue;
         history *location = &histories[i];
-        location->mixed |= extents[i].end - extents[i].begin != atomic.size;
+        location->mixed |= extents[i].end - extents[i].begin != atomic->size;
         if (!location->mixed && newest_of(location)->value != (uint64_t)current)
             note_unseen_write(location, (uint64_t)current);
         return location;
@@ -222,7 +222,7 @@ static bool is_alone(void)
     return true;
 }
 
-awc_word awc_model_load(awc_atomic load, awc_word newest, bool may_be_stale)
+awc_word awc_model_load(const awc_atomic *load, awc_word newest, bool may_be_stale)
 {
     if (is_alone())
         return newest;
@@ -233,25 +233,25 @@ awc_word awc_model_load(awc_atomic load, awc_word newest, bool may_be_stale)
     history *location = history_of(load, newest);
     awc_store *source = newest_of(location);
     if (may_be_stale && !location->mixed &&
-        (awc_model_is_c11() || load.order != memory_order_seq_cst))
-        source = choose_store(location, thread, view, load.order);
-    read_store(source, thread, load.order);
+        (awc_model_is_c11() || load->order != memory_order_seq_cst))
+        source = choose_store(location, thread, view, load->order);
+    read_store(source, thread, load->order);
     if (!awc_model_is_c11())
         awc_end_load(load, source, view);
     return location->mixed ? newest : source->value;
 }
 
-static void publish(awc_store *published, int thread, awc_atomic atomic)
+static void publish(awc_store *published, int thread, const awc_atomic *atomic)
 {
     awc_thread_view *writer = &awc_model.threads[thread];
     mark_seen(published, thread);
-    awc_order_store(published, atomic.order);
-    if (awc_order_releases(atomic.order))
+    awc_order_store(published, atomic->order);
+    if (awc_order_releases(atomic->order))
         awc_view_release(thread, view_to_extend(published));
     else if (writer->has_fenced)
         awc_view_join(view_to_extend(published), &writer->at_release_fence);
     if (!awc_model_is_c11()) {
-        published->site = atomic.site;
+        published->site = atomic->site;
         awc_view_release(thread, &published->past);
     }
 }
@@ -262,13 +262,13 @@ static awc_store *add_to_release_sequence(history *location, uint64_t value, int
     awc_store *added = add_store(location, value, writer);
     added->releases = previous->releases;
     if (previous->releases)
-        added->released = previous->released;
+        awc_view_copy(&added->released, &previous->released);
     if (!awc_model_is_c11())
         added->past = previous->past;
     return added;
 }
 
-void awc_model_store(awc_atomic atomic, awc_word old, awc_word value)
+void awc_model_store(const awc_atomic *atomic, awc_word old, awc_word value)
 {
     if (is_alone())
         return;
@@ -279,14 +279,14 @@ void awc_model_store(awc_atomic atomic, awc_word old, awc_word value)
             thread, atomic);
 }
 
-void awc_model_update(awc_atomic update, awc_word old, awc_word value)
+void awc_model_update(const awc_atomic *update, awc_word old, awc_word value)
 {
     if (is_alone())
         return;
     int thread = awc_sched_current();
     history *location = history_of(update, old);
     awc_store *source = newest_of(location);
-    read_store(source, thread, update.order);
+    read_store(source, thread, update->order);
     /* The sequence stays that of the thread whose store began it. */
     int writer = source->releases ? source->writer : thread;
     publish(value == old ? source : add_to_release_sequence(location, (uint64_t)value, writer),

@@ -4,6 +4,7 @@
 #ifndef AWC_EXPLORE_MEMORY_MODEL_H
 #define AWC_EXPLORE_MEMORY_MODEL_H
 
+#include "explore/clock.h"
 #include "explore/scheduler.h"
 
 typedef unsigned __int128 awc_word; /* holds any atomic */
@@ -28,9 +29,6 @@ typedef struct awc_model_options {
     /* Optional, and not for C11's rules: false for a stale load that is to be left out of the
      * search. A token replays the same whatever this says. */
     bool (*is_searched)(const awc_stale_load *load);
-    /* Optional, for a race detector: `thread` ends its epoch, or comes to follow one of `from`. */
-    void (*release)(int thread, int epoch);
-    void (*acquire)(int thread, int from, int epoch);
 } awc_model_options;
 
 typedef struct awc_atomic {
@@ -45,9 +43,9 @@ void awc_model_reset(const awc_model_options *options);
 void awc_model_add_thread(int thread);
 
 /* Each is given what memory holds before the operation. A load returns what it reads. */
-awc_word awc_model_load(awc_atomic load, awc_word newest, bool may_be_stale);
-void awc_model_store(awc_atomic atomic, awc_word old, awc_word value);
-void awc_model_update(awc_atomic update, awc_word old, awc_word value);
+awc_word awc_model_load(const awc_atomic *load, awc_word newest, bool may_be_stale);
+void awc_model_store(const awc_atomic *atomic, awc_word old, awc_word value);
+void awc_model_update(const awc_atomic *update, awc_word old, awc_word value);
 void awc_model_fence(memory_order order, bool may_release);
 bool awc_model_has_release_fence(void);
 /* A plain write, after which the older values are gone. */
@@ -57,6 +55,9 @@ void awc_model_flush(void);
 
 void awc_model_release(const void *object);
 void awc_model_acquire(const void *object);
+/* For a race detector: the thread's own epoch, which each release ends, and the latest epoch of
+ * each other thread that happens before its next step. */
+const awc_clock *awc_model_epochs(int thread);
 
 /* The rest is for rules other than C11's. */
 

@@ -39,27 +39,22 @@ void awc_model_add_thread(int thread)
     awc_thread_view *model = &awc_model.threads[thread];
     bool is_new = thread >= (int)awc_model.thread_count;
     int16_t epoch = (int16_t)(is_new ? 1 : model->now.epochs.of[thread]);
-    model->now = model->for_acquire_fence = (awc_view){0};
+    awc_view_clear(&model->now);
+    awc_view_clear(&model->for_acquire_fence);
     model->now.epochs.of[thread] = model->now.in_order.of[thread] = epoch;
     model->has_fenced = false;
     awc_model.thread_count += is_new;
 }
 
-void awc_view_acquire(int thread, const awc_view *released)
+const awc_clock *awc_model_epochs(int thread)
 {
-    awc_view *now = &awc_model.threads[thread].now;
-    for (int from = 0; awc_model.options.acquire && from < (int)awc_model.thread_count; from++)
-        if (released->epochs.of[from] > now->epochs.of[from])
-            awc_model.options.acquire(thread, from, released->epochs.of[from]);
-    awc_view_join(now, released);
+    return &awc_model.threads[thread].now.epochs;
 }
 
 void awc_view_release(int thread, awc_view *into)
 {
     awc_view *now = &awc_model.threads[thread].now;
     awc_view_join(into, now);
-    if (awc_model.options.release)
-        awc_model.options.release(thread, now->epochs.of[thread]);
     if (now->epochs.of[thread] == INT16_MAX)
         awc_sched_give_up("one schedule takes too many steps");
     now->in_order.of[thread] = ++now->epochs.of[thread];
@@ -117,7 +112,7 @@ void awc_model_fence(memory_order order, bool may_release)
         order_fence(&model->now, may_release);
     if (awc_order_releases(order) && may_release) {
         model->has_fenced = true;
-        model->at_release_fence = (awc_view){0};
+        awc_view_clear(&model->at_release_fence);
         awc_view_release(thread, &model->at_release_fence);
     }
 }
@@ -186,7 +181,7 @@ void awc_model_release(const void *object)
         }
         objects[object_count] = object;
         released = &object_views[object_count++];
-        *released = (awc_view){0};
+        awc_view_clear(released);
     }
     awc_view_release(awc_sched_current(), released);
 }

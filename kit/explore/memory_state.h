@@ -67,6 +67,24 @@ static inline bool awc_order_releases(memory_order order)
     return order >= memory_order_release;
 }
 
+/* These three leave out what C11's rules do not use, which is most of a view. */
+
+static inline void awc_view_copy(awc_view *into, const awc_view *other)
+{
+    into->epochs = other->epochs;
+    into->fenced = other->fenced;
+    if (awc_model_is_c11())
+        return;
+    into->by_barriers = other->by_barriers;
+    into->in_order = other->in_order;
+}
+
+static inline void awc_view_clear(awc_view *view)
+{
+    static const awc_view empty;
+    awc_view_copy(view, &empty);
+}
+
 static inline void awc_view_join(awc_view *into, const awc_view *other)
 {
     awc_clock_join(&into->epochs, &other->epochs);
@@ -76,6 +94,11 @@ static inline void awc_view_join(awc_view *into, const awc_view *other)
         return;
     awc_clock_join(&into->by_barriers, &other->by_barriers);
     awc_clock_join(&into->in_order, &other->in_order);
+}
+
+static inline void awc_view_acquire(int thread, const awc_view *released)
+{
+    awc_view_join(&awc_model.threads[thread].now, released);
 }
 
 /* True if whoever knows these epochs cannot read anything older than the store. */
@@ -93,7 +116,6 @@ void awc_model_make_room(const char *reason);
 
 /* memory_order.c */
 void awc_order_reset(void);
-void awc_view_acquire(int thread, const awc_view *released);
 /* Also ends the thread's epoch. */
 void awc_view_release(int thread, awc_view *into);
 /* Notes that the running step, which has `order`, writes or reads the store. */
@@ -106,8 +128,8 @@ void awc_postpone_barrier_after(const awc_store *store);
 /* memory_dependencies.c */
 void awc_dependencies_reset(void);
 /* Starts a load by the running thread, and returns the view that holds for its address. */
-const awc_view *awc_begin_load(awc_atomic load);
-void awc_end_load(awc_atomic load, const awc_store *source, const awc_view *view);
+const awc_view *awc_begin_load(const awc_atomic *load);
+void awc_end_load(const awc_atomic *load, const awc_store *source, const awc_view *view);
 bool awc_may_be_missed(const awc_store *store);
 void awc_explain_stale_load(const awc_store *missed);
 

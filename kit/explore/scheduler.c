@@ -266,21 +266,12 @@ static int next_thread(void)
     return to;
 }
 
-static void take_turn(void)
+void awc_sched_take_turn(void)
 {
     int self = awc_sched.current;
     int next = next_thread();
     if (next != self)
         awc_sched.backend->transfer(self, next);
-}
-
-void awc_sched_step(awc_access access)
-{
-    awc_sched_end_step();
-    if (awc_sched.alone)
-        return;
-    awc_sched.pending[awc_sched.current] = access;
-    take_turn();
 }
 
 bool awc_sched_block(awc_access access, awc_thread_state state, const void *object,
@@ -294,7 +285,7 @@ bool awc_sched_block(awc_access access, awc_thread_state state, const void *obje
     self->gave_up = false;
     awc_sched.runnable &= ~AWC_THREAD_BIT(awc_sched.current);
     awc_sched.pending[awc_sched.current] = access;
-    take_turn();
+    awc_sched_take_turn();
     return !self->gave_up;
 }
 

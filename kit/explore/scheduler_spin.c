@@ -152,7 +152,7 @@ static bool poll_idly(awc_access access)
     return true;
 }
 
-static bool access_memory(awc_access access, uintptr_t key)
+static inline __attribute__((always_inline)) bool access_memory(awc_access access, uintptr_t key)
 {
     if (awc_sched.alone && ++awc_sched.report.extra_work < ACCESSES_WHILE_ALONE) {
         awc_sched_end_step();

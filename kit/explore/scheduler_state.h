@@ -118,8 +118,19 @@ static inline void awc_sched_acquire(const void *object)
 
 /* scheduler.c */
 void awc_sched_end_step(void);
+/* Returns when the running thread may take its pending step. */
+void awc_sched_take_turn(void);
+
 /* Ends the last step, and returns when the running thread may take this one. */
-void awc_sched_step(awc_access access);
+static inline void awc_sched_step(awc_access access)
+{
+    awc_sched_end_step();
+    if (awc_sched.alone)
+        return;
+    awc_sched.pending[awc_sched.current] = access;
+    awc_sched_take_turn();
+}
+
 /* The same, but the thread is not runnable until it is unblocked. False if it gave up. */
 bool awc_sched_block(awc_access access, awc_thread_state state, const void *object,
                      awc_patience patience);

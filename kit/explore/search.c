@@ -294,10 +294,10 @@ void awc_search_record(awc_search *search, const awc_access *pending)
     if (search->step >= search->branch) {
         step->previous = search->latest[thread];
         step->clock = awc_search_reverse_races(search, thread, &step->access);
-        step->clock.of[thread] = (int16_t)(search->step + 1);
     }
     search->latest[thread] = (int16_t)search->step;
     search->clocks[thread] = step->clock;
+    search->clocks[thread].of[thread] = step->clock.of[thread] = (int16_t)(search->step + 1);
     if (search->mode == AWC_SEARCH_REDUCED && search->position >= search->length)
         pass_on_sleepers(search, step, pending);
 }

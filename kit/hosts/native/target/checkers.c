@@ -107,11 +107,13 @@ static bool use_tsan(awc_launch *launch, GError **error)
                     "apt install clang libclang-rt-dev");
         return false;
     }
-    /* A race has to be reported again in each schedule that shows it. */
+    /* A race has to be reported again in each schedule that shows it, and TSan keeps quiet about
+     * one whose first access has left its history. */
     launch->environment = g_strsplit(
         "TSAN_OPTIONS=symbolize=0 suppress_equal_stacks=0 suppress_equal_addresses=0 exitcode=0 "
         "atexit_sleep_ms=0 report_thread_leaks=0 report_signal_unsafe=0 detect_deadlocks=0 "
-        "allocator_may_return_null=1 handle_segv=0 handle_sigbus=0 handle_sigfpe=0",
+        "allocator_may_return_null=1 handle_segv=0 handle_sigbus=0 handle_sigfpe=0 "
+        "history_size=7",
         "\n", 1);
     launch->patience = TSAN_PATIENCE;
     launch->fixed_addresses = true;

@@ -34,9 +34,11 @@ target_link_libraries(awc_fibers PUBLIC awc_explore ${CMAKE_DL_LIBS} rt)
 target_link_options(awc_fibers INTERFACE LINKER:--export-dynamic-symbol=__gmon_start__)
 
 add_library(awc_native_checkers STATIC
-  checkers/memcheck.c checkers/races.c checkers/set_up.c checkers/suite.c checkers/tsan.c)
+  checkers/access_log.c checkers/memcheck.c checkers/races.c checkers/set_up.c checkers/suite.c
+  checkers/tsan.c)
 awc_source(awc_native_checkers)
 target_link_libraries(awc_native_checkers PUBLIC awc_fibers awc_native_host awc_worker)
 
 awc_add_test(explore SOURCES tests/program.c tests/reduction.c tests/memory_model.c tests/token.c
-  LIBRARIES awc_fibers PkgConfig::AWC_GLIB)
+  tests/access_log.c checkers/access_log.c tests/data_races.c
+  LIBRARIES awc_fibers awc_testing PkgConfig::AWC_GLIB)

@@ -69,7 +69,7 @@ static int64_t load(awc_point at)
     bool may_be_stale =
         is_step && !polls && !awc_sched_is_in_order() && !has(at, AWC_ACCESS_INDIRECT);
     uint64_t newest = peek(atomic);
-    older = (uint64_t)awc_model_load(atomic, newest, may_be_stale);
+    older = (uint64_t)awc_model_load(&atomic, newest, may_be_stale);
     if (older == newest) {
         awc_trace_access(at, atomic.size, (int64_t)newest);
         return follow(at);
@@ -103,7 +103,7 @@ static int64_t begin_store(awc_point at)
         awc_model_overwrite(at.address, atomic.size);
     if (!updates)
         return 0;
-    awc_model_load(atomic, unfinished.before, false);
+    awc_model_load(&atomic, unfinished.before, false);
     return follow(at);
 }
 
@@ -114,14 +114,14 @@ static void finish_store(void)
     if (unfinished.is_plain_data)
         awc_note_store(unfinished.atomic.site, value);
     if (unfinished.kind == AWC_POINT_WRITE) {
-        awc_model_store(unfinished.atomic, unfinished.before, value);
+        awc_model_store(&unfinished.atomic, unfinished.before, value);
         return;
     }
     if (value == unfinished.before)
         awc_sched_unchanged();
     if (value != unfinished.before || unfinished.is_step) {
         awc_model_fence(memory_order_acquire, false);
-        awc_model_update(unfinished.atomic, unfinished.before, value);
+        awc_model_update(&unfinished.atomic, unfinished.before, value);
         awc_model_barrier();
     }
 }

@@ -1,14 +1,14 @@
 /* The tsan checker.
  *
- * The kit's own code runs with ThreadSanitizer told to ignore it. For each access of the plugin's,
- * and each edge that the memory model finds, the real thread becomes a TSan fiber for a moment.
+ * The kit's own code runs with ThreadSanitizer told to ignore it. After each schedule, the real
+ * thread goes through the plugin's accesses as TSan fibers, in the order of the memory model.
  * Atomics are passed on as relaxed ones, so TSan sees C11's happens-before and no other order:
  * fences, which it does not support itself, included. */
 #include "core/internal.h"
+#include "hosts/native/worker/checkers/access_log.h"
 #include "hosts/native/worker/checkers/runners.h"
 #include "hosts/native/worker/fibers/hooks.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -54,11 +54,12 @@ typedef struct racing_access {
 
 typedef struct race {
     racing_access later, earlier;
+    unsigned number; /* of the later one in its schedule, or 0 */
 } race;
 
 static void *tsan_fibers[AWC_MAX_THREADS];
-static uint64_t epoch_ends[AWC_MAX_THREADS][MAX_EPOCHS], barrier;
-static race reported;
+static uint64_t barrier;
+static race reported, judged;
 static atomic_bool has_report;
 
 static int thread_named(void *report, int thread_count, int id)
@@ -103,7 +104,7 @@ void __tsan_on_report(void *report)
                            &threads, &unused, trace, 1);
     /* TSan stops checking reads of an address that it has reported, until it is mapped again. */
     awc_renew_arena();
-    race found;
+    race found = {0};
     if (accesses == 2 && !has_report && read_access(report, 0, threads, &found.later) &&
         read_access(report, 1, threads, &found.earlier)) {
         reported = found;
@@ -111,78 +112,95 @@ void __tsan_on_report(void *report)
     }
 }
 
-/* The runtime may set errno, and any access of the plugin's can come between a call and its test.
- */
-static int plugins_errno;
+/* What TSan has been told of a thread in this schedule. */
+typedef struct told_thread {
+    unsigned epoch_count;
+    unsigned followed[AWC_MAX_THREADS]; /* how many of each other thread's epochs */
+    int64_t epochs[MAX_EPOCHS];         /* those with accesses; each is also TSan's sync object */
+} told_thread;
 
-static void *become(int thread)
+static told_thread told[AWC_MAX_THREADS];
+static awc_threads told_threads;
+static told_thread *acting; /* whose fiber this is, or NULL */
+
+static void act_as(int thread, int epoch)
 {
-    plugins_errno = errno;
-    void *self = __tsan_get_current_fiber();
+    told_thread *self = &told[thread];
+    if (acting == self && self->epochs[self->epoch_count - 1] == epoch)
+        return;
+    if (acting)
+        __tsan_release(&acting->epochs[acting->epoch_count - 1]);
     __tsan_switch_to_fiber(tsan_fibers[thread], SWITCH_WITHOUT_ORDER);
-    return self;
+    acting = self;
+    if (!(told_threads & AWC_THREAD_BIT(thread))) {
+        told_threads |= AWC_THREAD_BIT(thread);
+        self->epoch_count = 0;
+        AWC_EACH_THREAD (other, told_threads)
+            self->followed[other] = told[other].followed[thread] = 0;
+        __tsan_acquire(&barrier);
+    }
+    if (!self->epoch_count || self->epochs[self->epoch_count - 1] != epoch)
+        self->epochs[self->epoch_count++] = epoch;
 }
 
-static void stop_being(void *self)
+static void follow(const told_thread *other, unsigned *followed, int latest_epoch)
 {
-    __tsan_switch_to_fiber(self, SWITCH_WITHOUT_ORDER);
-    errno = plugins_errno;
+    unsigned before = *followed;
+    while (*followed < other->epoch_count && other->epochs[*followed] <= latest_epoch)
+        ++*followed;
+    if (*followed > before)
+        __tsan_acquire(&other->epochs[*followed - 1]);
 }
 
-static awc_threads busy; /* those that have acted since the barrier */
-
-static void synchronise(int thread, void (*operation)(const void *), const void *object)
-{
-    void *self = become(thread);
-    operation(object);
-    stop_being(self);
-    busy |= AWC_THREAD_BIT(thread);
-}
-
-static void close_barrier(void)
-{
-    AWC_EACH_THREAD (thread, busy)
-        synchronise(thread, __tsan_release, &barrier);
-    busy = 0;
-}
-
-static void begin_schedule(void)
-{
-    close_barrier();
-    synchronise(0, __tsan_acquire, &barrier);
-}
-
-static void end_epoch(int thread, int epoch)
-{
-    synchronise(thread, __tsan_release, &epoch_ends[thread][epoch]);
-}
-
-static void follow_epoch(int thread, int from, int epoch)
-{
-    synchronise(thread, __tsan_acquire, &epoch_ends[from][epoch]);
-}
-
-static void access_memory(int thread, const volatile void *address, size_t size, bool write,
-                          bool atomic, uintptr_t site)
+static void tell_access(const awc_logged_access *access)
 {
     if (has_report)
         return;
-    uintptr_t pc = awc_plugin_image.base + site + 1;
-    void *self = become(thread);
-    if (!atomic) {
-        (write ? __tsan_write_range_pc : __tsan_read_range_pc)(address, size, pc);
+    act_as(access->thread, access->epochs.of[access->thread]);
+    AWC_EACH_THREAD (other, told_threads & ~AWC_THREAD_BIT(access->thread))
+        follow(&told[other], &acting->followed[other], access->epochs.of[other]);
+
+    uintptr_t pc = awc_plugin_image.base + access->site + 1;
+    if (!access->atomic) {
+        (access->write ? __tsan_write_range_pc : __tsan_read_range_pc)(access->address,
+                                                                       access->size, pc);
     } else {
         __tsan_func_entry(pc);
-        if (write)
-            __tsan_atomic8_fetch_add(address, 0, memory_order_relaxed);
+        if (access->write)
+            __tsan_atomic8_fetch_add(access->address, 0, memory_order_relaxed);
         else
-            __tsan_atomic8_load(address, memory_order_relaxed);
+            __tsan_atomic8_load(access->address, memory_order_relaxed);
         __tsan_func_exit();
     }
-    stop_being(self);
-    awc_event *event = has_report ? awc_sched_trace_failure(site, "DATA RACE with thread %d",
-                                                            reported.earlier.thread)
-                                  : NULL;
+    if (has_report)
+        reported.number = access->number;
+}
+
+static void end_schedule(void)
+{
+    void *self = __tsan_get_current_fiber();
+    awc_access_log_drain(tell_access);
+    if (!told_threads)
+        return;
+    AWC_EACH_THREAD (thread, told_threads) {
+        __tsan_switch_to_fiber(tsan_fibers[thread], SWITCH_WITHOUT_ORDER);
+        __tsan_release(&barrier);
+    }
+    __tsan_switch_to_fiber(self, SWITCH_WITHOUT_ORDER);
+    told_threads = 0;
+    acting = NULL;
+}
+
+static void log_access(int thread, const volatile void *address, size_t size, bool write,
+                       bool atomic, uintptr_t site)
+{
+    unsigned number =
+        awc_access_log_add(thread, address, size, write, atomic, site, awc_model_epochs(thread));
+    /* A traced schedule has just run without the trace, so its race is known. */
+    awc_event *event =
+        number && number == judged.number
+            ? awc_sched_trace_failure(site, "DATA RACE with thread %d", judged.earlier.thread)
+            : NULL;
     if (event)
         event->is_data_race = true;
 }
@@ -216,7 +234,6 @@ static void around_exploration(bool entering)
         __tsan_ignore_thread_begin();
     } else {
         forget_racy_schedules();
-        close_barrier();
         __tsan_ignore_thread_end();
         __tsan_acquire(&barrier);
     }
@@ -238,7 +255,7 @@ static bool is_racy(const char *token)
     racy_schedule *known = racy_schedules;
     while (known && strcmp(known->token, token) != 0)
         known = known->earlier;
-    if (known && !has_report)
+    if (known)
         reported = known->race;
     racy_schedule *added =
         has_report && !known && token[0] ? malloc(sizeof *added + strlen(token) + 1) : NULL;
@@ -252,8 +269,10 @@ static bool is_racy(const char *token)
 
 static void judge(awc_test *t)
 {
+    judged.number = 0;
     if (!is_racy(t->observation->schedule))
         return;
+    judged = reported;
     char earlier[96], later[96], summary[320];
     describe_access(&reported.earlier, earlier, sizeof earlier);
     describe_access(&reported.later, later, sizeof later);
@@ -268,9 +287,8 @@ static void judge(awc_test *t)
 
 awc_catalog awc_load_for_tsan(int argc, char **argv)
 {
-    static const awc_watcher watcher = {
-        begin_schedule,    access_memory, end_epoch, follow_epoch, __tsan_ignore_thread_begin,
-        around_exploration};
+    static const awc_watcher watcher = {log_access, end_schedule, __tsan_ignore_thread_begin,
+                                        around_exploration};
     awc_fibers_watch(&watcher);
     return awc_load_for_checkers(argc, argv);
 }

@@ -27,7 +27,7 @@ void awc_touch(const volatile void *address, size_t size, bool write, bool atomi
               : !is_on_any_stack(address) && !awc_is_case_memory((const void *)address);
     if (write && outlives_schedule)
         awc_undo_save(address, size);
-    if (awc_sched_is_alone())
+    if (!awc_sched_may_race())
         return;
     if (write && !atomic)
         awc_model_overwrite(address, size);

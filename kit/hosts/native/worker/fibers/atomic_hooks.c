@@ -11,6 +11,9 @@ static awc_atomic atomic_at(volatile void *address, size_t size, int order)
     return (awc_atomic){address, size, (memory_order)(order & order_mask)};
 }
 
+/* A hook's own stays in registers, and its size a constant, if its address is never taken. */
+#define COPY_OF(atomic) (&(const awc_atomic){(atomic).address, (atomic).size, (atomic).order})
+
 static const char *order_name(memory_order order)
 {
     static const char *const names[] = {"relaxed", "consume", "acquire", "release",
@@ -28,6 +31,8 @@ static inline awc_word peek(awc_atomic atomic)
 /* Memcheck must not blame the model for looking at a value that the plugin only overwrites. */
 static inline awc_word peek_as_set(awc_atomic atomic)
 {
+    if (!awc_fibers.under_memcheck)
+        return peek(atomic);
     awc_word value = peek(atomic);
     awc_unpoison(&value, sizeof value);
     return value;
@@ -53,16 +58,16 @@ static awc_event *with_order(awc_event *event, int order)
     return event;
 }
 
-static awc_event *trace(awc_atomic atomic, uintptr_t site, const char *operation,
+static awc_event *trace(const awc_atomic *atomic, uintptr_t site, const char *operation,
                         const char *before, const char *after)
 {
     return with_order(awc_sched_trace(site, "%s %s%s%s (%s)", operation,
-                                      awc_describe_place(atomic.address).text, before, after,
-                                      order_name(atomic.order)),
-                      atomic.order);
+                                      awc_describe_place(atomic->address).text, before, after,
+                                      order_name(atomic->order)),
+                      atomic->order);
 }
 
-static void trace_load(awc_atomic atomic, uintptr_t site, awc_word value, bool is_stale)
+static void trace_load(const awc_atomic *atomic, uintptr_t site, awc_word value, bool is_stale)
 {
     awc_event *event = trace(atomic, site, is_stale ? "stale load" : "load", " = ",
                              awc_describe_value(value).text);
@@ -70,14 +75,14 @@ static void trace_load(awc_atomic atomic, uintptr_t site, awc_word value, bool i
         event->is_of_stale_load = is_stale;
 }
 
-static void trace_change(awc_atomic atomic, uintptr_t site, const char *operation, awc_word old,
-                         awc_word value)
+static void trace_change(const awc_atomic *atomic, uintptr_t site, const char *operation,
+                         awc_word old, awc_word value)
 {
     with_order(awc_sched_trace(site, "%s %s: %s -> %s (%s)", operation,
-                               awc_describe_place(atomic.address).text,
+                               awc_describe_place(atomic->address).text,
                                awc_describe_value(old).text, awc_describe_value(value).text,
-                               order_name(atomic.order)),
-               atomic.order);
+                               order_name(atomic->order)),
+               atomic->order);
 }
 
 #define SPECIALISED static inline __attribute__((always_inline))
@@ -87,9 +92,10 @@ SPECIALISED awc_word load(awc_atomic atomic, uintptr_t site)
     bool is_step = awc_sched_access(AWC_EFFECT_READ, atomic.address, atomic.size, site);
     awc_touch(atomic.address, atomic.size, false, true, site);
     awc_word newest = peek_as_set(atomic);
-    awc_word value = awc_model_load(atomic, newest, is_step && awc_fibers.options.weak_behaviours);
+    awc_word value =
+        awc_model_load(COPY_OF(atomic), newest, is_step && awc_fibers.options.weak_behaviours);
     if (awc_sched_traces_access())
-        trace_load(atomic, site, value, value != newest);
+        trace_load(COPY_OF(atomic), site, value, value != newest);
     return value == newest ? peek(atomic) : value;
 }
 
@@ -97,10 +103,10 @@ SPECIALISED void store(awc_atomic atomic, awc_word value, uintptr_t site)
 {
     awc_sched_access(AWC_EFFECT_ATOMIC_WRITE, atomic.address, atomic.size, site);
     awc_touch(atomic.address, atomic.size, true, true, site);
-    awc_model_store(atomic, peek_as_set(atomic), value);
+    awc_model_store(COPY_OF(atomic), peek_as_set(atomic), value);
     poke(atomic, value);
     if (awc_sched_traces_access())
-        trace(atomic, site, "store", " = ", awc_describe_value(value).text);
+        trace(COPY_OF(atomic), site, "store", " = ", awc_describe_value(value).text);
 }
 
 void awc_atomic_store(awc_atomic atomic, awc_word value, uintptr_t site)
@@ -114,12 +120,12 @@ SPECIALISED void finish_update(awc_atomic atomic, bool is_step, awc_word old, aw
     if (value == old)
         awc_sched_unchanged();
     if (value == old && !is_step)
-        awc_model_load(atomic, old, false);
+        awc_model_load(COPY_OF(atomic), old, false);
     else
-        awc_model_update(atomic, old, value);
+        awc_model_update(COPY_OF(atomic), old, value);
     poke(atomic, value);
     if (awc_sched_traces_access())
-        trace_change(atomic, site, name, old, value);
+        trace_change(COPY_OF(atomic), site, name, old, value);
 }
 
 /* Each thread's compare-and-swap that <awaitcheck/instrument.h> has announced. */
@@ -156,7 +162,7 @@ static void fail_spuriously(awc_atomic atomic, awc_word old, awc_word desired, u
 {
     if (desired == old)
         awc_sched_unchanged();
-    awc_model_load(atomic, old, false);
+    awc_model_load(COPY_OF(atomic), old, false);
     awc_sched_trace(site, "weak compare-and-swap %s fails for no reason",
                     awc_describe_place(atomic.address).text);
 }
@@ -184,9 +190,10 @@ SPECIALISED swap_result compare_exchange(awc_atomic atomic, awc_word expected, a
     }
     atomic = atomic_at(atomic.address, atomic.size, failure_order);
     awc_sched_unchanged();
-    awc_model_load(atomic, old, false);
+    awc_model_load(COPY_OF(atomic), old, false);
     if (awc_sched_traces_access())
-        trace(atomic, site, "compare-and-swap", " fails: it is ", awc_describe_value(old).text);
+        trace(COPY_OF(atomic), site, "compare-and-swap", " fails: it is ",
+              awc_describe_value(old).text);
     return (swap_result){old, false};
 }
 

@@ -171,17 +171,15 @@ static void run(awc_continuation body)
     roll_back();
     if (awc_module_count && !awc_needs_snapshot())
         save_whole(awc_modules[0].data, awc_modules[0].data_size);
-    const awc_watcher *watcher = awc_fibers.watcher;
-    awc_model_reset(&(awc_model_options){AWC_MEMORY_C11, NULL, watcher ? watcher->release : NULL,
-                                         watcher ? watcher->acquire : NULL});
-    if (watcher)
-        watcher->begin_schedule();
+    awc_model_reset(&(awc_model_options){AWC_MEMORY_C11});
     first_body = body;
     schedule_number++;
     start(0);
     awc_fibers.last_site = AWC_UNKNOWN_SITE;
     awc_fibers.active = true;
     resume(&outside, 0);
+    if (awc_fibers.watcher)
+        awc_fibers.watcher->end_schedule();
     awc_fibers.active = false;
     if (awc_fibers.unfinished_event)
         awc_finish_event();
@@ -211,6 +209,7 @@ static bool set_up(void)
     if (stacks == MAP_FAILED)
         return false;
     awc_fibers.stacks = stacks;
+    awc_fibers.under_memcheck = awc_is_under_memcheck();
     for (int thread = 0; thread < AWC_MAX_THREADS; thread++) {
         mprotect(stack_of(thread), GUARD_SIZE, PROT_NONE);
         awc_declare_stack(stack_of(thread) + GUARD_SIZE, AWC_FIBER_STACK_SIZE - GUARD_SIZE);

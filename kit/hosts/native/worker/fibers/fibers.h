@@ -7,13 +7,11 @@
 
 /* What a race detector is told. Only accesses that can race are passed on. */
 typedef struct awc_watcher {
-    /* Everything so far happens before everything from now on. */
-    void (*begin_schedule)(void);
+    /* awc_model_epochs says what happens before it. */
     void (*access)(int thread, const volatile void *address, size_t size, bool write, bool atomic,
                    uintptr_t site);
-    /* `thread` ends its epoch, or comes to follow an epoch of `from`. */
-    void (*release)(int thread, int epoch);
-    void (*acquire)(int thread, int from, int epoch);
+    /* Everything so far happens before everything from now on. */
+    void (*end_schedule)(void);
     /* Called once on each real thread whose storage a fiber borrows. */
     void (*adopt_thread)(void);
     void (*around_exploration)(bool entering);

@@ -18,6 +18,7 @@ typedef struct awc_fiber_state {
     awc_fiber_options options;
     const awc_watcher *watcher; /* or NULL */
     bool active;                /* a schedule is running */
+    bool under_memcheck;
     char *stacks;
     uintptr_t own_stack; /* the bottom of the running fiber's */
     /* These three are the running fiber's too. */

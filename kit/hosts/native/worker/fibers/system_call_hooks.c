@@ -17,7 +17,7 @@ static long futex_wait(uint32_t *word, uint32_t expected, int64_t deadline, uint
 {
     awc_sched_access(AWC_EFFECT_WRITE, word, sizeof *word, site);
     awc_touch(word, sizeof *word, false, true, site);
-    awc_model_load((awc_atomic){word, sizeof *word, memory_order_relaxed}, *word, false);
+    awc_model_load(&(awc_atomic){word, sizeof *word, memory_order_relaxed}, *word, false);
     if (awc_sched_traces_access())
         awc_sched_trace(site, "futex wait on %s%s", awc_describe_place(word).text,
                         *word == expected ? "" : ", which has changed");
