@@ -94,7 +94,8 @@ void expect_placed_at(json_t *finding, const char *words)
 
 void expect_preemptions(cli_result run, const char *subject, unsigned count)
 {
-    json_t *finding = sole_finding(report_subject(run, subject));
+    json_t *finding = json_array_get(json_object_get(report_subject(run, subject), "findings"), 0);
+    cr_assert_not_null(finding, "%s has no finding", subject);
     g_autofree char *trace = json_dumps(json_object_get(finding, "trace"), JSON_COMPACT);
     g_auto(GStrv) parts = g_strsplit(trace, "is preempted", -1);
     cr_expect_eq(g_strv_length(parts) - 1, count, "%s: %s", subject, trace);

@@ -26,7 +26,7 @@ json_t *assert_one_failure(cli_result run, const char *subject, const char *rule
 
 /* The line of source that the finding is located at contains `words`. */
 void expect_placed_at(json_t *finding, const char *words);
-/* The trace of the subject's only finding has so many. */
+/* The trace of the subject's first finding has so many. */
 void expect_preemptions(cli_result run, const char *subject, unsigned count);
 /* Replaying the finding's token gives the same summary and trace. */
 void expect_replay_alike(const char *target, json_t *finding);
