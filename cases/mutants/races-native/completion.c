@@ -173,8 +173,6 @@ static void add_and_forget_unlock(job *self, waiter next)
 PROTOCOL(forgotten_unlock, spinning_notify, swap_is_completed, add_and_forget_unlock,
          .table.get_result = spinning_read)
 
-
-
 static void lock_both(pthread_mutex_t *first, pthread_mutex_t *second)
 {
     pthread_mutex_lock(first);

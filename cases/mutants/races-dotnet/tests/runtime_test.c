@@ -80,8 +80,10 @@ Test(runtime, an_event_loop_that_watches_the_clock_is_explored)
     cli_result run = CLI_JSON("Job.cs", "--rule", "finish-races-call");
 
     assert_status(run, 0);
-    cr_assert_str_neq(evidence_text(report_subject(run, NULL), "finish-races-call", "coverage"),
-                      "sampled");
+    const char *coverage =
+        evidence_text(report_subject(run, NULL), "finish-races-call", "coverage");
+    cr_assert(g_str_equal(coverage, "exhausted") || g_str_equal(coverage, "bounded"), "%s",
+              run.out);
 }
 
 Test(runtime, timers_and_threads_that_never_end_are_no_fault)

@@ -120,8 +120,8 @@ Test(evidence, a_sampled_race_and_a_skipped_tsan_are_gaps_until_they_are_accepte
 
 Test(checkers, valgrind_names_lines_in_dwarf_5)
 {
-    BUILD("clang", "-gdwarf-5", "-shared", "-fPIC", "-o", "plugin.so", HERE "/memcheck/memory_errors.c",
-          HERE "/protocol.c", BASE);
+    BUILD("clang", "-gdwarf-5", "-shared", "-fPIC", "-o", "plugin.so",
+          HERE "/memcheck/memory_errors.c", HERE "/protocol.c", BASE);
     cli_result run =
         CLI("run", "plugin.so", "--type", "use_after_completion", "--rule", "no-invalid-access");
     expect_words(run.out, "at finish_then_count (memory_errors.c:");

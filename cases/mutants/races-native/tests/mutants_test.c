@@ -1,6 +1,5 @@
 #include "expected.h"
 
-
 static void expect_same_findings(cli_result first, cli_result again)
 {
     json_t *subjects = report_subjects(first);
@@ -29,7 +28,8 @@ static void expect_the_fewest_preemptions(cli_result mutants)
 }
 
 /* Returns the report. */
-static cli_result expect_caught_every_time(const char *folder, const char *plugin, const char *checkers)
+static cli_result expect_caught_every_time(const char *folder, const char *plugin,
+                                           const char *checkers)
 {
     keep_to_one_processor();
     cli_result first = RUN_LISTED(folder, plugin, "--checkers", checkers);

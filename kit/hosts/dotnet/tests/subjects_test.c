@@ -124,8 +124,9 @@ Test(subjects, a_finalizer_that_complains_of_unread_tasks_fails_nothing)
 Test(subjects, a_finalizer_that_throws_fails_no_case_and_reaches_no_later_one)
 {
     SOURCE_FILE("Job.cs",
-        JOB("Acme", "=> state.Source.SetException(error);", "{ Finalizers.Provoke(error); state.Source.SetException(error); }"),
-        read_file(AWC_SOURCE_DIR "/kit/hosts/dotnet/tests/Finalizers.cs"));
+                JOB("Acme", "=> state.Source.SetException(error);",
+                    "{ Finalizers.Provoke(error); state.Source.SetException(error); }"),
+                read_file(AWC_SOURCE_DIR "/kit/hosts/dotnet/tests/Finalizers.cs"));
     assert_status(CHECK("Job.cs", "--rule", "late-throw-is-captured"), 0);
     cr_assert(g_str_has_prefix(read_file("later cases"), "waited\n"));
 }
