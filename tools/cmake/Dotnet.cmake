@@ -6,6 +6,7 @@
 # AWC_DOTNET_PACK    the folder of its reference assemblies
 # AWC_DOTNET_MAJOR   its major version
 include_guard(GLOBAL)
+include(${CMAKE_CURRENT_LIST_DIR}/DotnetPackages.cmake)
 
 option(AWAITCHECK_DOTNET "Build the .NET host if there is a .NET SDK" ON)
 
@@ -49,9 +50,9 @@ add_custom_target(lint-csharp)
 # awc_add_assembly(NAME SOURCES ... [REFERENCES ...] [OPTIONS ...] [PROGRAM | HOSTED] [FOLDER folder])
 #
 # Adds the target NAME, which builds NAME.dll, and sets NAME_DLL to its path. Without a FOLDER it
-# is shipped in libexec/awaitcheck/dotnet. A reference is the path of an assembly or the NAME of an
-# earlier call. A PROGRAM runs with `dotnet exec NAME.dll`, and a HOSTED library can start a runtime
-# through hostfxr. OPTIONS go to the compiler.
+# is precompiled, and shipped in libexec/awaitcheck/dotnet. A reference is the path of an assembly or
+# the NAME of an earlier call. A PROGRAM runs with `dotnet exec NAME.dll`, and a HOSTED library can
+# start a runtime through hostfxr. OPTIONS go to the compiler.
 function(awc_add_assembly name)
   cmake_parse_arguments(PARSE_ARGV 1 assembly "PROGRAM;HOSTED" "FOLDER" "SOURCES;REFERENCES;OPTIONS")
   set(folder "${assembly_FOLDER}")
@@ -78,6 +79,7 @@ function(awc_add_assembly name)
   file(GLOB framework "${AWC_DOTNET_PACK}/*.dll")
   set(inputs)
   set(earlier)
+  set(references)
   foreach(reference IN LISTS framework assembly_REFERENCES)
     if(TARGET "${reference}")
       list(APPEND earlier ${reference})
@@ -85,6 +87,9 @@ function(awc_add_assembly name)
       list(APPEND inputs "${reference}")
     endif()
     list(APPEND arguments "-reference:\"${reference}\"")
+    if(NOT reference IN_LIST framework)
+      list(APPEND references "${reference}")
+    endif()
   endforeach()
   foreach(source IN LISTS assembly_SOURCES)
     get_filename_component(source "${source}" ABSOLUTE)
@@ -96,11 +101,22 @@ function(awc_add_assembly name)
   file(GENERATE OUTPUT "${response}" CONTENT "${lines}\n")
 
   set(csc "${AWC_DOTNET}" exec "${AWC_DOTNET_SDK}/Roslyn/bincore/csc.dll" -noconfig "@${response}")
+  set(compiled "${dll}")
+  set(precompile)
+  if(NOT assembly_FOLDER)
+    set(compiled "${CMAKE_CURRENT_BINARY_DIR}/il/${name}.dll")
+    file(MAKE_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/il")
+    awc_precompile_command(precompile "${compiled}" "${dll}" ${references})
+  endif()
   add_custom_command(OUTPUT "${dll}"
-    COMMAND ${csc} "-out:${dll}" $<$<BOOL:${AWAITCHECK_WERROR}>:-warnaserror>
+    COMMAND ${csc} "-out:${compiled}" $<$<BOOL:${AWAITCHECK_WERROR}>:-warnaserror>
+    COMMAND ${precompile}
     DEPENDS ${inputs} "${response}"
     COMMENT "Building C# assembly ${name}.dll" COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(${name} ALL DEPENDS "${dll}")
+  if(NOT assembly_FOLDER)
+    add_dependencies(${name} crossgen)
+  endif()
   if(AWAITCHECK_INSTALL AND NOT assembly_FOLDER)
     install(FILES ${shipped} DESTINATION ${AWC_LIBEXEC}/dotnet)
   endif()

@@ -1,3 +1,5 @@
+awc_add_crossgen()
+
 file(GLOB driver CONFIGURE_DEPENDS driver/*.cs)
 awc_add_assembly(Awaitcheck.Driver HOSTED SOURCES ${driver})
 

@@ -1,11 +1,14 @@
 #include "hosts/dotnet/target/rewrite.h"
 
 #include "hosts/dotnet/target/files.h"
+#include "system/system.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
 
 #define REWRITER "Awaitcheck.Rewriter.dll"
 #define HOOKS "Awaitcheck.Hooks.dll"
+#define CROSSGEN "libexec/awaitcheck/crossgen/crossgen2"
 #define MANIFEST "subjects"
 
 typedef struct rewriting {
@@ -33,11 +36,39 @@ static bool fill(const char *folder, void *data, GError **error)
            g_file_set_contents_full(copy, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
+/* Rewriting has dropped the core library's native code, and the JIT would compile it again in every
+ * worker. Crossgen's code is for its own major version of .NET only. */
+static bool precompile_core_library(const char *root, GError **error)
+{
+    g_autofree char *crossgen = awc_installed_path(CROSSGEN);
+    g_autofree char *versions = g_build_filename(root, "shared/Microsoft.NETCore.App", NULL);
+    g_autoptr(GDir) listing = g_dir_open(versions, 0, error);
+    const char *version = listing ? g_dir_read_name(listing) : NULL;
+    if (!version || g_ascii_strtoll(version, NULL, 10) != AWC_DOTNET_MAJOR ||
+        !g_file_test(crossgen, G_FILE_TEST_EXISTS))
+        return listing != NULL;
+
+    g_autofree char *library =
+        g_build_filename(versions, version, "System.Private.CoreLib.dll", NULL);
+    g_autofree char *compiled = g_build_filename(root, "compiled.dll", NULL);
+    g_autofree char *output = NULL;
+    int status =
+        awc_run_tool((const char *[]){crossgen, library, "--optimize", "--out", compiled, NULL},
+                     NULL, &output, error);
+    if (status == 0 && g_rename(compiled, library) == 0)
+        return true;
+    if (status >= 0)
+        g_set_error(error, AWC_ERROR, AWC_ERROR_MISSING_TOOL, "precompiling the runtime failed: %s",
+                    g_strstrip(output));
+    return false;
+}
+
 static bool fill_runtime(const char *folder, void *data, GError **error)
 {
     const rewriting *job = data;
     return awc_dotnet_exec(job->sdk, REWRITER,
-                           (const char *[]){folder, job->hooks, "--runtime", NULL}, error);
+                           (const char *[]){folder, job->hooks, "--runtime", NULL}, error) &&
+           precompile_core_library(folder, error);
 }
 
 static awc_cache_key *new_key(const char *kind, const rewriting *job)

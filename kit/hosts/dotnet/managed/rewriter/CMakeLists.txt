@@ -1,26 +1,17 @@
-set(AWAITCHECK_CECIL_DIR "" CACHE PATH
-  "A folder with the assemblies of Mono.Cecil 0.11, to build without fetching them from NuGet")
-
 set(cecil_names Mono.Cecil.dll Mono.Cecil.Pdb.dll Mono.Cecil.Rocks.dll)
-set(folder ${PROJECT_BINARY_DIR}/${AWC_LIBEXEC}/dotnet)
-list(TRANSFORM cecil_names PREPEND ${folder}/ OUTPUT_VARIABLE cecil)
-
-set(origin ${AWAITCHECK_CECIL_DIR})
-set(fetch)
-if(NOT origin)
-  set(version 0.11.6)
-  set(origin ${CMAKE_CURRENT_BINARY_DIR}/packages/mono.cecil/${version}/lib/netstandard2.0)
-  configure_file(cecil.csproj cecil.csproj COPYONLY)
-  set(fetch COMMAND ${CMAKE_COMMAND} -E env DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
-    DOTNET_GENERATE_ASPNET_CERTIFICATE=false
-    ${AWC_DOTNET} restore cecil.csproj --packages packages --disable-build-servers
-    --verbosity quiet -p:CecilVersion=${version})
+set(fetched ${AWAITCHECK_CECIL_DIR})
+if(NOT fetched)
+  awc_fetch_package(Mono.Cecil 0.11.6 lib/netstandard2.0 ${cecil_names})
 endif()
-list(TRANSFORM cecil_names PREPEND ${origin}/ OUTPUT_VARIABLE originals)
-add_custom_command(OUTPUT ${cecil} ${fetch}
-  COMMAND ${CMAKE_COMMAND} -E copy ${originals} ${folder}
-  COMMENT "Fetching Mono.Cecil" VERBATIM)
+set(cecil)
+foreach(name IN LISTS cecil_names)
+  set(shipped ${PROJECT_BINARY_DIR}/${AWC_LIBEXEC}/dotnet/${name})
+  awc_precompile_command(precompile ${fetched}/${name} ${shipped} ${fetched}/Mono.Cecil.dll)
+  add_custom_command(OUTPUT ${shipped} DEPENDS ${fetched}/${name} COMMAND ${precompile} VERBATIM)
+  list(APPEND cecil ${shipped})
+endforeach()
 add_custom_target(cecil DEPENDS ${cecil})
+add_dependencies(cecil crossgen)
 if(AWAITCHECK_INSTALL)
   install(FILES ${cecil} DESTINATION ${AWC_LIBEXEC}/dotnet)
 endif()

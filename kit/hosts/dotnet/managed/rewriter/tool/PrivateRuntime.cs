@@ -30,6 +30,8 @@ internal static class PrivateRuntime
                 rewriter.Rewrite(type);
             core?.CheckInternals();
             core?.Intercept();
+            if (core != null)
+                Precompilation.LeaveRestToJit(module);
         }
         assemblies.Write(folder);
 
