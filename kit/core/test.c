@@ -4,7 +4,8 @@
 #include <string.h>
 
 enum {
-    MAX_SLOW_STEPS = 500
+    MAX_SLOW_STEPS = 500,
+    ROUNDS_ON_REAL_THREADS = 1000,
 };
 
 const char *awc_case_skip_reason(const awc_case *definition, const awc_subject *subject)
@@ -138,8 +139,17 @@ static void clean_up(awc_test *t, awc_mark mark, bool settle)
     }
 }
 
+/* The scheduler runs a case again if it has used threads, so real ones need only a sample of it. */
+static bool has_sampled_real_threads(const awc_test *t, unsigned rounds)
+{
+    return rounds >= ROUNDS_ON_REAL_THREADS && t->briefing->has_scheduler &&
+           !t->env->is_scheduled && t->observation->used_threads && !t->observation->measures;
+}
+
 bool awc_keep_going(awc_test *t, unsigned rounds)
 {
+    if (has_sampled_real_threads(t, rounds))
+        awc_cannot_check(t, "it is left to the scheduler");
     if (awc_concluded(t) || t->slow_steps <= MAX_SLOW_STEPS)
         return !awc_concluded(t);
     if (t->observation->evidence.coverage == AWC_COVERAGE_NONE) {

@@ -65,3 +65,15 @@ bool awc_brief_past(awc_briefing *briefing, const awc_fact *failure)
     briefing->known_symptoms |= 1U << failure->symptom;
     return rule->checker == AWC_CHECKER_EXPLORE && briefing->known_symptoms != known;
 }
+
+bool awc_briefings_are_equal(const awc_briefing *first, const awc_briefing *second)
+{
+    return first->starts_cold == second->starts_cold &&
+           first->blocking_ways == second->blocking_ways &&
+           first->narrowing_claims == second->narrowing_claims &&
+           first->known_symptoms == second->known_symptoms &&
+           memcmp(first->broken, second->broken, sizeof first->broken) == 0 &&
+           memcmp(first->inapplicable, second->inapplicable, sizeof first->inapplicable) == 0 &&
+           memcmp(first->failed_variants, second->failed_variants, sizeof first->failed_variants) ==
+               0;
+}

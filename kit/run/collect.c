@@ -1,7 +1,6 @@
 #include "run/collect.h"
 
 #include "run/briefing.h"
-#include "run/trial.h"
 
 enum {
     MAX_ATTEMPTS = 16
@@ -11,6 +10,9 @@ typedef struct collector {
     awc_trials trials;
     const awc_policy *policy;
     bool is_undrivable;
+    bool wanted[AWC_RULE_COUNT];
+    awc_lookahead *lookahead; /* NULL once it is of no use */
+    bool offered[AWC_RULE_COUNT];
 } collector;
 
 /* Returns its conclusion. */
@@ -19,6 +21,28 @@ static awc_conclusion keep(collector *self, awc_fact fact)
     self->is_undrivable |= awc_fact_obstacle(&fact) != NULL;
     g_array_append_val(self->trials.subject->facts, fact);
     return fact.conclusion;
+}
+
+static void stop_looking_ahead(collector *self)
+{
+    if (self->lookahead)
+        awc_lookahead_withdraw(g_steal_pointer(&self->lookahead), &self->trials);
+}
+
+static awc_fact run_trial(collector *self, awc_request request)
+{
+    const awc_rule *rule = &awc_rules[request.rule];
+    awc_fact fact;
+    awc_evidence evidence;
+    if (!self->lookahead ||
+        !awc_lookahead_take(self->lookahead, &self->trials, request, &fact, &evidence))
+        fact = awc_trial_run(&self->trials, request, &evidence);
+    awc_evidence_add(&self->trials.subject->evidence[request.rule], &evidence);
+    if (rule->checker == AWC_CHECKER_RULES
+            ? awc_fact_obstacle(&fact) || (rule->level == AWC_MUST && awc_fact_is_failure(&fact))
+            : !awc_trial_is_uneventful(&fact, &evidence))
+        stop_looking_ahead(self);
+    return fact;
 }
 
 /* A search stops at its first failure, and is then run again to look for others. */
@@ -32,12 +56,12 @@ static awc_conclusion run_variant(collector *self, awc_request request)
         return keep(self, (awc_fact){request.rule, request.form, request.variant,
                                      .conclusion = AWC_AVOIDED});
 
-    awc_fact fact = awc_trial_run(&self->trials, request);
+    awc_fact fact = run_trial(self, request);
     awc_conclusion first = keep(self, fact);
     for (unsigned attempt = 1;
          attempt < MAX_ATTEMPTS && !self->policy->replay && awc_brief_past(briefing, &fact);
          attempt++) {
-        fact = awc_trial_run(&self->trials, request);
+        fact = run_trial(self, request);
         if (!awc_fact_is_failure(&fact)) {
             awc_fact_clear(&fact);
             break;
@@ -127,15 +151,65 @@ bool awc_may_need_checker(const awc_subject_facts *subject, const awc_policy *po
     return false;
 }
 
-static void run_rules(collector *self)
+/* A rule's prerequisites go before it, so those of two checkers may alternate. */
+static int last_place_of(awc_checker checker)
+{
+    int place = AWC_RULE_COUNT - 1;
+    while (awc_rules[awc_rule_order()[place]].checker != checker)
+        place--;
+    return place;
+}
+
+static void offer_rule(collector *self, int rule)
+{
+    const awc_subject_facts *subject = self->trials.subject;
+    g_autofree char *skip_reason = awc_policy_skip_reason(self->policy, subject, rule);
+    self->offered[rule] = !skip_reason;
+    awc_briefing briefing = self->trials.briefing;
+    for (awc_request request = {.rule = rule}; request.form < AWC_FORM_COUNT && !skip_reason;
+         request.form++) {
+        awc_brief(&briefing, subject, self->policy, rule, request.form);
+        for (request.variant = 0;
+             request.variant < subject->about.plans[rule].variants[request.form]; request.variant++)
+            awc_lookahead_offer(self->lookahead, &self->trials, request, &briefing);
+    }
+}
+
+/* A checker that watches other rules' cases has to know which of those apply, so it waits for them.
+ */
+static void offer_rules_from(collector *self, int place)
 {
     const int *order = awc_rule_order();
-    for (int i = 0; i < AWC_RULE_COUNT; i++) {
-        awc_checker checker = awc_rules[order[i]].checker;
-        if (is_wanted(self->trials.subject, self->policy, order[i]))
-            run_rule(self, order[i], NULL);
-        if (i + 1 == AWC_RULE_COUNT || awc_rules[order[i + 1]].checker != checker)
-            awc_trials_end_worker(&self->trials, checker);
+    bool rules_have_run = place > last_place_of(AWC_CHECKER_RULES);
+    for (; place < AWC_RULE_COUNT; place++) {
+        int rule = order[place];
+        awc_checker checker = awc_rules[rule].checker;
+        if (self->wanted[rule] && !self->offered[rule] && checker != AWC_CHECKER_RULES &&
+            (checker == AWC_CHECKER_EXPLORE || rules_have_run))
+            offer_rule(self, rule);
+    }
+}
+
+static void run_rules(collector *self)
+{
+    for (int rule = 0; rule < AWC_RULE_COUNT; rule++)
+        self->wanted[rule] = is_wanted(self->trials.subject, self->policy, rule);
+    const awc_briefing *briefing = &self->trials.briefing;
+    for (int place = 0; place < AWC_RULE_COUNT; place++) {
+        int rule = awc_rule_order()[place];
+        if (self->lookahead && awc_lookahead_has_threads(self->lookahead))
+            offer_rules_from(self, place);
+
+        awc_briefing before = *briefing;
+        if (self->wanted[rule])
+            run_rule(self, rule, NULL);
+        if (self->lookahead && (briefing->starts_cold != before.starts_cold ||
+                                briefing->blocking_ways != before.blocking_ways)) {
+            awc_lookahead_withdraw(self->lookahead, &self->trials);
+            memset(self->offered, 0, sizeof self->offered);
+        }
+        if (place == last_place_of(awc_rules[rule].checker))
+            awc_trials_end_worker(&self->trials, awc_rules[rule].checker);
     }
 }
 
@@ -160,9 +234,12 @@ static void replay(collector *self, const awc_request *request)
 }
 
 void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
-                       const awc_policy *policy)
+                       const awc_policy *policy, awc_lookahead *lookahead)
 {
     collector self = {{target, subject}, policy, subject->about.standing == AWC_UNDRIVABLE};
+    /* A user's test may use a file or a port, and so must not run beside itself. */
+    if (policy->kind == AWC_TYPES && !policy->replay && !self.is_undrivable)
+        self.lookahead = lookahead;
     self.trials.has_scheduler =
         target->target->host->schedules_rules && policy->checkers & 1U << AWC_CHECKER_EXPLORE;
     self.trials.explains_crashes =
@@ -171,5 +248,6 @@ void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
         replay(&self, &policy->replay->request);
     else
         run_rules(&self);
-    awc_trials_end_worker(&self.trials, AWC_CHECKER_EXPLORE);
+    stop_looking_ahead(&self);
+    awc_trials_end_workers(&self.trials);
 }

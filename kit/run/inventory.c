@@ -20,32 +20,16 @@ awc_worker *awc_inventory_worker(awc_open_target *open, awc_checker checker, GEr
     const awc_launch *launch = awc_inventory_launch(open, checker, error);
     if (!launch)
         return NULL;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker =
-        g_mutex_locker_new(&open->checkers[checker].lock);
-    awc_worker *spare = g_steal_pointer(&open->checkers[checker].spare_worker);
-    open->checkers[checker].is_in_use = true;
+    awc_worker *spare =
+        checker == AWC_CHECKER_RULES ? atomic_exchange(&open->spare_worker, NULL) : NULL;
     return spare ? spare : awc_worker_new(launch);
-}
-
-void awc_inventory_start_ahead(awc_open_target *open, awc_checker checker)
-{
-    const awc_launch *launch = awc_inventory_launch(open, checker, NULL);
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker =
-        g_mutex_locker_new(&open->checkers[checker].lock);
-    if (!launch || open->checkers[checker].is_in_use || open->checkers[checker].spare_worker)
-        return;
-    awc_worker *worker = awc_worker_new(launch);
-    /* Whoever needs one that does not load finds that out for itself. */
-    if (awc_worker_describe(worker, 0)->error[0])
-        awc_worker_free(worker);
-    else
-        open->checkers[checker].spare_worker = worker;
 }
 
 static void list_subjects(awc_open_target *open, const awc_launch *launch, awc_subject_kind kind)
 {
     /* It runs no case, so the first subject can have it. */
-    awc_worker *worker = open->checkers[AWC_CHECKER_RULES].spare_worker = awc_worker_new(launch);
+    awc_worker *worker = awc_worker_new(launch);
+    open->spare_worker = worker;
     awc_target_facts *facts = open->facts;
     for (uint32_t index = 0;; index++) {
         const awc_description *about = awc_worker_describe(worker, index);
@@ -132,7 +116,7 @@ void awc_inventory_open(const char *name, const awc_target_options *options, GPt
         awc_open_target *open = open_one(targets->pdata[i], name, options);
         /* One is kept for the subject that goes first; more would only take up memory. */
         if (opened->len || open->facts->error)
-            g_clear_pointer(&open->checkers[AWC_CHECKER_RULES].spare_worker, awc_worker_free);
+            awc_worker_free(atomic_exchange(&open->spare_worker, NULL));
         g_ptr_array_add(opened, open);
     }
 }
@@ -162,8 +146,8 @@ void awc_inventory_find_sources(const awc_open_target *open, awc_subject_facts *
 
 void awc_inventory_close(awc_open_target *open)
 {
+    awc_worker_free(open->spare_worker);
     for (int checker = 0; checker < AWC_CHECKER_COUNT; checker++) {
-        awc_worker_free(open->checkers[checker].spare_worker);
         awc_launch_free(open->checkers[checker].launch);
         g_clear_error(&open->checkers[checker].error);
     }

@@ -12,9 +12,9 @@ typedef struct awc_open_target {
         GMutex lock;
         awc_launch *launch;
         GError *error;
-        awc_worker *spare_worker; /* it has loaded the target, and run no case */
-        bool is_in_use;
     } checkers[AWC_CHECKER_COUNT];
+    awc_worker
+        *_Atomic spare_worker; /* for the rules: it has listed the subjects, and run no case */
 } awc_open_target;
 
 /* Builds each target that the name stands for, asks a worker for its subjects, and adds it to
@@ -29,7 +29,5 @@ void awc_inventory_find_sources(const awc_open_target *open, awc_subject_facts *
 const awc_launch *awc_inventory_launch(awc_open_target *open, awc_checker checker, GError **error);
 /* A worker that has run no case, for the caller to free. */
 awc_worker *awc_inventory_worker(awc_open_target *open, awc_checker checker, GError **error);
-/* Gets the checker's first worker ready, unless it has been asked for already. */
-void awc_inventory_start_ahead(awc_open_target *open, awc_checker checker);
 
 #endif

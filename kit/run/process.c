@@ -204,7 +204,8 @@ static unsigned set_up_seconds(void)
     return (unsigned)seconds;
 }
 
-char *awc_process_exchange(awc_process *process, bool allows_set_up)
+char *awc_process_exchange(awc_process *process, bool allows_set_up,
+                           const atomic_bool *is_cancelled)
 {
     g_string_truncate(process->output, 0);
     unsigned effort = 1 + process->page->briefing.extra_effort;
@@ -228,7 +229,8 @@ char *awc_process_exchange(awc_process *process, bool allows_set_up)
             ends[0].fd = -1;
         if (has_exited(process))
             return describe_death(end_process(process));
-        char *problem = find_passed_limit(process, &watch);
+        char *problem = is_cancelled && *is_cancelled ? g_strdup("was cancelled")
+                                                      : find_passed_limit(process, &watch);
         if (problem) {
             process->timed_out = true;
             end_process(process);

@@ -21,8 +21,9 @@ char **awc_launch_command(const awc_launch *launch, const char *const *first_arg
 bool awc_process_start(awc_process *process, const awc_launch *launch, GError **error);
 /* Has the worker serve the request in the page. Returns NULL, or what became of it instead, such
  * as "crashed with SIGSEGV"; it has then been ended. With `allows_set_up` a pause may be as long as
- * a library's one-time set-up. */
-char *awc_process_exchange(awc_process *process, bool allows_set_up);
+ * a library's one-time set-up. `is_cancelled` may be NULL. */
+char *awc_process_exchange(awc_process *process, bool allows_set_up,
+                           const atomic_bool *is_cancelled);
 /* `politely` gives the subject a moment to shut down. */
 void awc_process_stop(awc_process *process, bool politely);
 void awc_process_clear(awc_process *process);

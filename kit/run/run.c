@@ -22,6 +22,7 @@ typedef struct run {
     GPtrArray *facts;   /* of each target */
     GArray *jobs;
     atomic_uint next_job;
+    awc_lookahead *lookahead;
     GMutex progress_lock;
     GSList *running;
     unsigned done;
@@ -29,6 +30,7 @@ typedef struct run {
 
 static void clear_run(run *self)
 {
+    g_clear_pointer(&self->lookahead, awc_lookahead_free);
     g_clear_pointer(&self->jobs, g_array_unref);
     g_clear_pointer(&self->facts, g_ptr_array_unref);
     g_clear_pointer(&self->targets, g_ptr_array_unref);
@@ -49,6 +51,8 @@ static void note_subject(run *self, char *name, bool begins)
     self->running =
         begins ? g_slist_append(self->running, name) : g_slist_remove(self->running, name);
     self->done += !begins;
+    if (self->done == self->jobs->len)
+        awc_lookahead_end(self->lookahead);
     report_progress(self, self->running ? self->running->data : name);
 }
 
@@ -116,34 +120,50 @@ static bool prepare(run *self, const awc_run_options *options, GError **error)
     return true;
 }
 
-static void *do_jobs(void *data)
-{
-    run *self = data;
-    for (unsigned index; (index = self->next_job++) < self->jobs->len;) {
-        job next = g_array_index(self->jobs, job, index);
-        note_subject(self, next.subject->about.name, true);
-        const awc_policy own = awc_policy_for(&self->policy, next.subject->framework);
-        awc_collect_facts(next.target, next.subject, &own);
-        awc_inventory_find_sources(next.target, next.subject);
-        note_subject(self, next.subject->about.name, false);
-    }
-    return NULL;
-}
-
-/* Builds the first subject's later checkers and starts their workers, on a processor to spare. */
-static void start_checkers_ahead(run *self)
+static void build_checkers_ahead(run *self)
 {
     job first = g_array_index(self->jobs, job, 0);
     const awc_policy own = awc_policy_for(&self->policy, first.subject->framework);
     for (int checker = AWC_CHECKER_RULES + 1; checker < AWC_CHECKER_COUNT; checker++)
         if (awc_may_need_checker(first.subject, &own, checker))
-            awc_inventory_start_ahead(first.target, checker);
+            awc_inventory_launch(first.target, checker, NULL);
+}
+
+static void *do_jobs(void *data)
+{
+    run *self = data;
+    unsigned index = self->next_job++;
+    if (index == self->jobs->len)
+        build_checkers_ahead(self);
+    for (; index < self->jobs->len; index = self->next_job++) {
+        job next = g_array_index(self->jobs, job, index);
+        note_subject(self, next.subject->about.name, true);
+        const awc_policy own = awc_policy_for(&self->policy, next.subject->framework);
+        awc_collect_facts(next.target, next.subject, &own, self->lookahead);
+        awc_inventory_find_sources(next.target, next.subject);
+        note_subject(self, next.subject->about.name, false);
+    }
+    awc_lookahead_serve(self->lookahead);
+    return NULL;
 }
 
 static unsigned usable_processors(void)
 {
     cpu_set_t allowed;
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
+}
+
+/* A worker dies with the thread that started it, so this one, which listed the subjects, ends last.
+ */
+static void collect_all(run *self, unsigned at_once)
+{
+    self->lookahead = awc_lookahead_new();
+    g_autoptr(GPtrArray) threads = g_ptr_array_new();
+    while (threads->len + 1 < MIN(at_once, self->jobs->len * (1 + AWC_MOST_THREADS_AHEAD)))
+        g_ptr_array_add(threads, g_thread_new("collect", do_jobs, self));
+    do_jobs(self);
+    for (guint i = 0; i < threads->len; i++)
+        g_thread_join(threads->pdata[i]);
 }
 
 static void append_word(GString *words, const char *word)
@@ -174,17 +194,8 @@ awc_results *awc_run(const awc_run_options *options, GError **error)
     g_auto(run) self = {0};
     if (!prepare(&self, options, error))
         return NULL;
-    g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    unsigned at_once = options->jobs ? options->jobs : usable_processors();
-    while (threads->len < MIN(at_once - 1, self.jobs->len))
-        g_ptr_array_add(threads, g_thread_new("collect", do_jobs, &self));
-    /* A worker dies with the thread that started it, so this one has to be the last to end. */
-    if (self.jobs->len >= at_once)
-        do_jobs(&self);
-    else if (self.jobs->len)
-        start_checkers_ahead(&self);
-    for (guint i = 0; i < threads->len; i++)
-        g_thread_join(threads->pdata[i]);
+    if (self.jobs->len)
+        collect_all(&self, options->jobs ? options->jobs : usable_processors());
 
     awc_results *results = awc_judge(self.facts, &self.policy);
     g_free(results->replay_suffix);

@@ -11,6 +11,12 @@ void awc_trials_end_worker(awc_trials *trials, awc_checker checker)
     g_clear_pointer(&trials->workers[checker], awc_worker_free);
 }
 
+void awc_trials_end_workers(awc_trials *trials)
+{
+    for (awc_checker checker = 0; checker < AWC_CHECKER_COUNT; checker++)
+        awc_trials_end_worker(trials, checker);
+}
+
 static awc_worker *worker_for(awc_trials *trials, awc_checker checker, GError **error)
 {
     awc_worker **worker = &trials->workers[checker];
@@ -23,7 +29,8 @@ static awc_observation *observe_with(awc_trials *trials, const awc_request *requ
                                      awc_checker checker)
 {
     awc_worker *worker = trials->workers[checker];
-    awc_observation *observation = awc_worker_run(worker, request, &trials->briefing);
+    awc_observation *observation =
+        awc_worker_run(worker, request, &trials->briefing, trials->is_cancelled);
     if (awc_rules[request->rule].checker == AWC_CHECKER_RULES) {
         trials->briefing.starts_cold |= observation->starts_cold;
         trials->briefing.blocking_ways |= observation->blocking_ways;
@@ -80,11 +87,13 @@ static awc_observation *observe(awc_trials *trials, const awc_request *request)
     if (!trials->has_scheduler || request->command != AWC_RUN)
         return observe_on_real_threads(trials, request, false);
 
-    if (!trials->waits_for_timers &&
-        !trials->subject->about.plans[request->rule].prefers_scheduler) {
+    const awc_plan *plan = &trials->subject->about.plans[request->rule];
+    if (!trials->waits_for_timers && !plan->prefers_scheduler) {
         awc_observation *real = observe_on_real_threads(trials, request, true);
-        trials->waits_for_timers = real->conclusion == AWC_CANNOT_CHECK;
-        if (!trials->waits_for_timers) {
+        bool was_left = real->conclusion == AWC_CANNOT_CHECK;
+        /* A long loop is also left for changing threads, which costs a short case little. */
+        trials->waits_for_timers = was_left && !plan->is_heavy;
+        if (!was_left) {
             awc_observation *scheduled =
                 real->used_threads && !real->measures ? observe_scheduled(trials, request) : NULL;
             return !scheduled || (stands_by_itself(real) && scheduled->conclusion != AWC_BROKEN)
@@ -217,9 +226,10 @@ static void check_health(awc_trials *trials, awc_form form)
     awc_worker_retire(worker);
 }
 
-awc_fact awc_trial_run(awc_trials *trials, awc_request request)
+awc_fact awc_trial_run(awc_trials *trials, awc_request request, awc_evidence *evidence)
 {
     awc_checker checker = awc_rules[request.rule].checker;
+    *evidence = (awc_evidence){0};
     request.command = AWC_RUN;
     request.subject = trials->subject->index;
     g_autoptr(GError) error = NULL;
@@ -232,7 +242,7 @@ awc_fact awc_trial_run(awc_trials *trials, awc_request request)
     bool was_fresh = awc_worker_is_fresh(worker);
     bool was_damaged = trials->is_damaged = trials->is_damaged && !was_fresh;
     const awc_observation *observation = observe(trials, &request);
-    awc_evidence_add(&trials->subject->evidence[request.rule], &observation->evidence);
+    *evidence = observation->evidence;
     awc_fact fact = awc_fact_new(&request, observation);
     if (checker != AWC_CHECKER_RULES)
         return fact;

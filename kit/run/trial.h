@@ -15,11 +15,13 @@ typedef struct awc_trials {
     bool has_scheduler;    /* for sequential cases */
     bool waits_for_timers; /* so those go to the scheduler first */
     unsigned scheduler_refusals;
-    bool explains_crashes; /* of sequential cases, by running them under the explorer */
+    bool explains_crashes;           /* of sequential cases, by running them under the explorer */
+    const atomic_bool *is_cancelled; /* may be NULL; once set, the running trial fails */
 } awc_trials;
 
-/* The caller owns the fact. Its evidence is added to the subject's. */
-awc_fact awc_trial_run(awc_trials *trials, awc_request request);
+/* The caller owns the fact. */
+awc_fact awc_trial_run(awc_trials *trials, awc_request request, awc_evidence *evidence);
 void awc_trials_end_worker(awc_trials *trials, awc_checker checker);
+void awc_trials_end_workers(awc_trials *trials);
 
 #endif

@@ -126,7 +126,7 @@ const awc_description *awc_worker_describe(awc_worker *worker, uint32_t subject)
     }
     process->page->request = (awc_request){AWC_DESCRIBE, subject};
     worker->has_run_a_case = false;
-    g_autofree char *fate = awc_process_exchange(process, true);
+    g_autofree char *fate = awc_process_exchange(process, true, NULL);
     *description = process->page->description;
     if (fate) {
         g_autofree char *words = last_words(worker, 1);
@@ -155,7 +155,7 @@ static void note_fate(awc_worker *worker, const char *culprit, const char *fate)
 }
 
 awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request,
-                                const awc_briefing *briefing)
+                                const awc_briefing *briefing, const atomic_bool *is_cancelled)
 {
     awc_observation *observation = &worker->observation;
     awc_process *process = &worker->process;
@@ -174,7 +174,7 @@ awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request,
     process->page->request = *request;
     process->page->briefing = *briefing;
     worker->has_run_a_case = true;
-    g_autofree char *fate = awc_process_exchange(process, !worker->has_timed_out);
+    g_autofree char *fate = awc_process_exchange(process, !worker->has_timed_out, is_cancelled);
     worker->has_timed_out |= process->timed_out;
     if (shared->retire_worker || shared->conclusion == AWC_CANNOT_DRIVE)
         awc_process_stop(process, false);

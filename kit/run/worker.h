@@ -18,7 +18,7 @@ void awc_worker_keep_traces(awc_worker *worker);
  */
 const awc_description *awc_worker_describe(awc_worker *worker, uint32_t subject);
 awc_observation *awc_worker_run(awc_worker *worker, const awc_request *request,
-                                const awc_briefing *briefing);
+                                const awc_briefing *briefing, const atomic_bool *is_cancelled);
 /* True if the next request is the first case that its process runs. */
 bool awc_worker_is_fresh(const awc_worker *worker);
 /* Ends the process, so that the next request gets a new one. */

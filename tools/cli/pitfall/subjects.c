@@ -126,7 +126,7 @@ static void trace_again(attempt *one, awc_open_target *open, const awc_subject_f
         g_strlcpy(request.schedule, "0", sizeof request.schedule);
     awc_worker *worker = awc_worker_new(launch);
     awc_worker_keep_traces(worker);
-    awc_observation *observation = awc_worker_run(worker, &request, &(awc_briefing){0});
+    awc_observation *observation = awc_worker_run(worker, &request, &(awc_briefing){0}, NULL);
     if (one->in == LANGUAGE_CPP)
         awc_reword_for_cpp(observation);
     keep_trace(one, observation->events, observation->event_count);
@@ -150,7 +150,7 @@ static void judge(attempt *one, awc_open_target *open, awc_subject_facts *subjec
     const awc_rule *rule = one->entry->rule;
     awc_policy policy = {config, .checkers = 1U << AWC_CHECKER_RULES | 1U << rule->checker};
     policy.selected[rule - awc_rules] = true;
-    awc_collect_facts(open, subject, &policy);
+    awc_collect_facts(open, subject, &policy, NULL);
     g_autoptr(awc_results) results = awc_results_new();
     awc_judge_subject(results, subject, &policy);
     const awc_subject_result *report = results->subjects->pdata[0];
