@@ -151,11 +151,8 @@ static void keep_failure(exploration *e)
     e->failure_cost = awc_search_cost(e->search);
 }
 
-static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
+static pass_end continue_pass(exploration *e)
 {
-    awc_observation_reset(e->test->observation);
-    awc_search_start(e->search, mode, bound);
-    e->pass_began = clock();
     do {
         if (e->work_left == 0 || e->work_on_known_failures >= MAX_WORK_ON_KNOWN_FAILURES)
             return PASS_OUT_OF_WORK;
@@ -170,6 +167,14 @@ static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
         return PASS_FINISHED;
     e->obstacle = diverges;
     return PASS_GIVEN_UP;
+}
+
+static pass_end run_pass(exploration *e, awc_search_mode mode, unsigned bound)
+{
+    awc_observation_reset(e->test->observation);
+    awc_search_start(e->search, mode, bound);
+    e->pass_began = clock();
+    return continue_pass(e);
 }
 
 static uint64_t share_of(const exploration *e, uint64_t work)
@@ -283,10 +288,22 @@ static void state_evidence(exploration *e, bool exhausted)
              e->explorer->memory_model, e->caveat ? "; " : "", e->caveat ? e->caveat : "");
 }
 
-static pass_end find_failure(exploration *e, bool *exhausted)
+/* Finishing a search that is well on its way proves more than the bounded passes, and costs less. */
+static pass_end run_reduced_pass(exploration *e)
 {
+    const double well_on_its_way = 0.6;
     e->work_left = share_of(e, e->explorer->reduced_work);
     pass_end end = run_pass(e, AWC_SEARCH_REDUCED, 0);
+    if (end != PASS_OUT_OF_WORK || e->outran_search || e->caveat ||
+        awc_search_progress(e->search) < well_on_its_way)
+        return end;
+    e->work_left = share_of(e, e->explorer->bounded_work);
+    return continue_pass(e);
+}
+
+static pass_end find_failure(exploration *e, bool *exhausted)
+{
+    pass_end end = run_reduced_pass(e);
     *exhausted = end == PASS_FINISHED && !e->outran_search;
     /* A bound that holds for the first stretch alone would say little. */
     if (e->outran_search && (end == PASS_FINISHED || end == PASS_OUT_OF_WORK))

@@ -325,6 +325,19 @@ uint64_t awc_search_work(const awc_search *search)
     return search->work;
 }
 
+double awc_search_progress(const awc_search *search)
+{
+    double done = 0, share = 1;
+    for (int i = 0; i < search->length; i++) {
+        const awc_decision *decision = &search->decisions[i];
+        awc_threads branches = decision->tried | (decision->wanted & ~decision->asleep) |
+                               AWC_THREAD_BIT(decision->taken);
+        share /= __builtin_popcount(branches);
+        done += share * __builtin_popcount(decision->tried);
+    }
+    return done;
+}
+
 unsigned awc_search_cost(const awc_search *search)
 {
     return search->cost;
