@@ -12,7 +12,8 @@
 #include <unistd.h>
 
 #define MAX_BYTES (G_GINT64_CONSTANT(1) << 30)
-#define SEAL_FILE ".seal" /* the size and the digest of the rest */
+#define SEAL_FILE ".seal"             /* the size and the digest of the rest */
+#define FILL_LOCKS_FILE ".fill-locks" /* empty; each key has one of its bytes */
 #define UNFINISHED_PREFIX "unfinished-"
 
 enum {
@@ -187,7 +188,7 @@ static void evict(const char *root)
     for (const char *name; dir && (name = g_dir_read_name(dir));) {
         g_autofree char *folder = g_build_filename(root, name, NULL);
         struct stat info;
-        if (lstat(folder, &info) != 0)
+        if (lstat(folder, &info) != 0 || !S_ISDIR(info.st_mode))
             continue;
         if (!g_str_has_prefix(name, UNFINISHED_PREFIX))
             g_array_append_vals(entries, &(entry){g_steal_pointer(&folder), info.st_mtime}, 1);
@@ -216,6 +217,32 @@ static bool write_seal(const char *folder, GError **error)
     return false;
 }
 
+/* Runs that start together would each make the same entry. Closing the result ends the turn. */
+static int await_turn_to_fill(const char *root, const char *name)
+{
+    g_autofree char *path = g_build_filename(root, FILL_LOCKS_FILE, NULL);
+    int fd = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+    fcntl(fd, F_OFD_SETLKW, &(struct flock){F_WRLCK, SEEK_SET, g_str_hash(name), 1});
+    return fd;
+}
+
+static char *fill_entry(const char *root, const char *folder, awc_cache_fill *fill, void *data,
+                        GError **error)
+{
+    g_autofree char *unfinished = awc_scratch_folder_in(root, UNFINISHED_PREFIX, error);
+    if (!unfinished)
+        return NULL;
+    /* The lock follows the folder through the rename. */
+    lock_folder(unfinished, LOCK_SH);
+    if (!fill(unfinished, data, error) || !write_seal(unfinished, error))
+        return NULL;
+    /* A damaged entry that is still in use keeps its name. */
+    if (rename(unfinished, folder) != 0)
+        return g_steal_pointer(&unfinished);
+    evict(root);
+    return g_strdup(folder);
+}
+
 char *awc_cache_entry(awc_cache_key *key, awc_cache_fill *fill, void *data, GError **error)
 {
     g_autofree char *name = g_strndup(g_checksum_get_string(key->checksum), KEY_LENGTH);
@@ -227,16 +254,9 @@ char *awc_cache_entry(awc_cache_key *key, awc_cache_fill *fill, void *data, GErr
     if (hold_entry(folder))
         return g_steal_pointer(&folder);
 
-    g_autofree char *unfinished = awc_scratch_folder_in(root, UNFINISHED_PREFIX, error);
-    if (!unfinished)
-        return NULL;
-    /* The lock follows the folder through the rename. */
-    lock_folder(unfinished, LOCK_SH);
-    if (!fill(unfinished, data, error) || !write_seal(unfinished, error))
-        return NULL;
-    /* If another process got there first, this one keeps to its own copy. */
-    if (rename(unfinished, folder) != 0)
-        return g_steal_pointer(&unfinished);
-    evict(root);
-    return g_steal_pointer(&folder);
+    int turn = await_turn_to_fill(root, name);
+    char *made =
+        hold_entry(folder) ? g_strdup(folder) : fill_entry(root, folder, fill, data, error);
+    close(turn);
+    return made;
 }

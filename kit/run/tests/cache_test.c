@@ -54,8 +54,9 @@ static char *product_of(const char *input)
 static int count_entries(void)
 {
     int count = 0;
-    for (GDir *dir = g_dir_open(entries, 0, NULL); g_dir_read_name(dir);)
-        count++;
+    GDir *dir = g_dir_open(entries, 0, NULL);
+    for (const char *name; (name = g_dir_read_name(dir));)
+        count += name[0] != '.';
     return count;
 }
 
@@ -90,12 +91,24 @@ Test(cache, so_is_one_that_is_damaged_at_the_same_size)
     cr_assert_str_eq(product_of("whole"), "whole");
 }
 
-Test(cache, parallel_runs_each_get_a_whole_entry)
+static bool write_slowly(const char *folder, void *text, GError **error)
 {
-    for (int i = 0; i < 8; i++)
-        IN_ANOTHER_PROCESS(_exit(g_strcmp0(product_of("shared"), "shared") != 0))
+    g_usleep(G_USEC_PER_SEC / 20);
+    return write_product(folder, text, error);
+}
+
+Test(cache, parallel_runs_each_get_a_whole_entry_that_one_of_them_fills)
+{
+    for (int i = 0; i < 8; i++) {
+        IN_ANOTHER_PROCESS({
+            entry_for("shared", write_slowly);
+            _exit(g_strcmp0(product_of("shared"), "shared") == 0 ? fills : 100);
+        })
+    }
+    int all_fills = 0;
     for (int status = 0; wait(&status) > 0;)
-        cr_assert_eq(status, 0);
+        all_fills += WIFEXITED(status) ? WEXITSTATUS(status) : 100;
+    cr_assert_eq(all_fills, 1);
 }
 
 static bool write_sparse_giant(const char *folder, void *text, GError **error)

@@ -88,14 +88,6 @@ static char *rewritten_folder(rewriting *job, GError **error)
     return awc_cache_entry(key, fill, job, error);
 }
 
-/* The targets of one run share it, so only the first makes it. */
-static char *private_runtime(rewriting *job, GError **error)
-{
-    static GMutex lock;
-    G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-    return awc_cache_entry(new_key("runtime", job), fill_runtime, job, error);
-}
-
 bool awc_dotnet_rewrite(const awc_dotnet_sdk *sdk, awc_launch *launch, GError **error)
 {
     char **plain = launch->arguments;
@@ -104,7 +96,8 @@ bool awc_dotnet_rewrite(const awc_dotnet_sdk *sdk, awc_launch *launch, GError **
     rewriting job = {sdk, plain[0], hooks, assemblies};
 
     g_autoptr(GError) problem = NULL;
-    g_autofree char *runtime = private_runtime(&job, &problem);
+    g_autofree char *runtime =
+        awc_cache_entry(new_key("runtime", &job), fill_runtime, &job, &problem);
     g_autofree char *folder = runtime ? rewritten_folder(&job, &problem) : NULL;
     if (!folder && !g_error_matches(problem, AWC_ERROR, AWC_ERROR_INPUT)) {
         g_propagate_error(error, g_steal_pointer(&problem));
