@@ -17,12 +17,19 @@ enter_installation() {
     cd "$work" || exit
 }
 
-# Puts the SDK that the kit was built with on PATH.
-require_dotnet() {
+# Puts the SDK that the kit was built with on PATH, and has the framework rewritten, which happens
+# once on a machine.
+prepare_dotnet() {
     (cd "$source_tree" && built_with_dotnet) ||
         { echo "This benchmark needs a .NET SDK 10 or later, on PATH or in DOTNET_ROOT." >&2 && exit 2; }
     DOTNET_ROOT=$(dirname "$(readlink -f "$(sed -n 's/^AWC_DOTNET:INTERNAL=//p' "$source_tree/build/CMakeCache.txt")")")
     export DOTNET_ROOT PATH=$PATH:$DOTNET_ROOT DOTNET_NOLOGO=1 DOTNET_CLI_TELEMETRY_OPTOUT=1
+    explore_nothing First
+}
+
+explore_nothing() {
+    echo "public static class $1Scenarios { public static void Run() { } }" >"$1.cs"
+    awaitcheck explore "$1.cs" >/dev/null
 }
 
 # measure CASE SUBJECTS COMMAND...: findings and gaps are expected, and any other failure is not.
