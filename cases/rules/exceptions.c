@@ -111,7 +111,7 @@ AWC_CASE(cancellation_status, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_STATUS
     awc_status status = awc_status_of(call);
 
     awc_expect(t, status == expected, "The operation ended in %s, but its task's status is %s.",
-               awc_ending_text(t, ending), status_name(status));
+               awc_ending_text(t, ending), awc_status_name(status));
     read_and_judge(t, call);
 }
 

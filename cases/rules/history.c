@@ -144,14 +144,18 @@ static void run_in_continuation(awc_call *call, void *data)
         run_thread(self, 1, op);
 }
 
+int64_t argument_of(const history *self, const operation *op)
+{
+    return self->test->subject->role == AWC_ROLE_QUEUE ? op->item : 2;
+}
+
 static void run_operation(history *self, operation *op, operation *resumed)
 {
     awc_test *t = self->test;
-    awc_invocation invocation = {
-        overload_for(t->subject, op->letter), self->instance,
-        .token = op->target ? op->target->token : op->token,
-        .argument = awc_returning(t->subject->role == AWC_ROLE_QUEUE ? op->item : 2),
-        .number = (unsigned)(op - self->operations) + 1};
+    awc_invocation invocation = {overload_for(t->subject, op->letter), self->instance,
+                                 .token = op->target ? op->target->token : op->token,
+                                 .argument = awc_returning(argument_of(self, op)),
+                                 .number = (unsigned)(op - self->operations) + 1};
     if (is_release(self, op)) {
         if (!op->target)
             op->target = resumed && is_holder(resumed) ? resumed : find_own_permit(self, op);
@@ -170,6 +174,7 @@ static void run_operation(history *self, operation *op, operation *resumed)
         invocation.then = run_in_continuation;
         invocation.data = self;
     }
+    op->overload = awc_concluded(t) ? NULL : invocation.overload;
     op->call = awc_invoke(t, invocation);
 }
 
@@ -204,7 +209,7 @@ static void end_stage(history *self)
                 op->target->cancelling_stage = NEVER;
         }
     }
-    self->stages++;
+    self->events_after[self->stages++] = (uint16_t)self->test->observation->event_count;
 }
 
 void history_extend(history *self, const char *letters)

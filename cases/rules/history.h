@@ -57,7 +57,8 @@ typedef struct operation {
     int64_t item;
     int permits; /* that it waits for or releases */
     awc_call *token;
-    awc_call *call; /* NULL if it was not run */
+    const awc_overload *overload; /* NULL if it was not run */
+    awc_call *call;               /* NULL until it has returned */
 } operation;
 
 typedef struct history {
@@ -66,7 +67,8 @@ typedef struct history {
     awc_call *instance;
     operation operations[MAX_OPERATIONS];
     int count, stages;
-    int concurrent_stage; /* or NEVER */
+    int concurrent_stage;                      /* or NEVER */
+    uint16_t events_after[MAX_OPERATIONS + 1]; /* the trace's length at the end of each stage */
     atomic_bool awaits_continuation;
 } history;
 
@@ -83,6 +85,8 @@ static inline bool is_wait(const operation *op)
            op->call->invocation->overload->member <= AWC_TRY_WAIT;
 }
 
+/* What it passes for a parameter that takes a number. */
+int64_t argument_of(const history *self, const operation *op);
 /* It ended in anything but an exception or a "no". */
 bool has_succeeded(const operation *op);
 /* It has a permit that no release has been given yet. */

@@ -9,7 +9,7 @@ typedef struct writer {
 #define EACH_LISTED(op, self)                                                                      \
     for (const operation *op = (self)->history->operations;                                        \
          op < (self)->history->operations + (self)->history->count; op++)                          \
-        if (op->call && op->stage <= (self)->last_stage)
+        if (op->overload && op->stage <= (self)->last_stage)
 
 #define put(self, ...) add_to_listing((self)->history->test, __VA_ARGS__)
 
@@ -19,13 +19,14 @@ static int number_of(const writer *self, const operation *op)
 }
 
 /* `op` is NULL for the constructor. */
-static void put_code(const writer *self, const awc_call *call, const operation *op)
+static void put_code(const writer *self, const operation *op)
 {
-    for (const char *code = call->invocation->overload->code; *code; code++) {
+    const awc_invocation *creation = self->history->instance->invocation;
+    for (const char *code = (op ? op->overload : creation->overload)->code; *code; code++) {
         if (*code != '$' || !code[1])
             put(self, "%c", *code);
         else if (*++code == 'n')
-            put(self, "%" PRId64, call->invocation->argument.number);
+            put(self, "%" PRId64, op ? argument_of(self->history, op) : creation->argument.number);
         else if (*code == 'x' || !op)
             put(self, "subject");
         else if (*code == 's')
@@ -38,7 +39,7 @@ static void put_code(const writer *self, const awc_call *call, const operation *
 static void put_operation(const writer *self, const operation *op, int indent)
 {
     put(self, "%*sop%d = Call(async () => ", indent, "", number_of(self, op));
-    put_code(self, op->call, op);
+    put_code(self, op);
     put(self, ");\n");
 }
 
@@ -113,8 +114,7 @@ static void put_assertion(const writer *self, violation found)
 {
     const char *separator = "        if (";
     EACH_LISTED (op, self) {
-        if (is_wait(op) || op == found.culprit ||
-            op->call->invocation->overload->member == AWC_PUT) {
+        if (is_wait(op) || op == found.culprit || op->overload->member == AWC_PUT) {
             put(self, "%s", separator);
             put_observed(self, op);
             separator = "\n            && ";
@@ -128,7 +128,7 @@ static void put_assertion(const writer *self, violation found)
 static void put_declarations(const writer *self)
 {
     put(self, "        var subject = ");
-    put_code(self, self->history->instance, NULL);
+    put_code(self, NULL);
     put(self, ";\n");
     const char *separator = "        Task<object> ";
     EACH_LISTED (op, self) {
@@ -145,9 +145,17 @@ static void put_declarations(const writer *self)
     }
 }
 
+static int last_begun_stage(const history *self)
+{
+    int stage = -1;
+    for (const operation *op = self->operations; op < self->operations + self->count; op++)
+        stage = op->overload ? op->stage : stage;
+    return stage;
+}
+
 void history_list_as_csharp(const history *self, violation found)
 {
-    const writer out = {self, found.culprit ? found.stage : self->stages - 1};
+    const writer out = {self, found.culprit ? found.stage : last_begun_stage(self)};
     self->test->observation->listing[0] = '\0';
     put(&out, "public static class HistoryScenarios\n{\n");
     put(&out, "    public static async Task Run()\n    {\n");

@@ -60,6 +60,8 @@ void history_judge(awc_test *t, const history_plan *plan)
     if (!awc_concluded(t))
         found = history_check(self);
     if (found.culprit) {
+        /* What came later only inspected a state that was already wrong. */
+        t->observation->event_count = self->events_after[found.stage];
         awc_fail_with(t, AWC_BREACH_EXPECTATION,
                       found.is_stuck ? AWC_SYMPTOM_HANG : AWC_SYMPTOM_WRONG,
                       "In the history below, %s.", violation_text(self, found));

@@ -151,27 +151,34 @@ static void use_once(awc_test *t, const struct usage *usage, unsigned probe_kind
     awc_rewind(t, mark);
 }
 
+enum {
+    BATCH_CALLS = 16,
+    MAX_BATCHES = 512
+};
+
+static void run_batch(awc_test *t)
+{
+    for (unsigned i = 0; i < BATCH_CALLS; i++)
+        use_once(t, &usages[t->variant], i % PROBE_KINDS);
+    awc_settle(t);
+}
+
 /* A pool or a deferred free may grow for a while, so only growth in every batch is a leak. */
 AWC_CASE(memory_does_not_grow, .needs = AWC_COUNTED | AWC_ALLOCATIONS, .variants = COUNT_OF(usages),
          .heavy = true)
 {
-    enum {
-        CALLS = 16,
-        MAX_BATCHES = 512
-    };
-    const struct usage *usage = &usages[t->variant];
     int64_t growth = 1;
     t->in_long_loop = true;
     for (int batch = 0; batch < MAX_BATCHES && growth > 0 && !awc_concluded(t); batch++) {
         int64_t before = t->subject->ops->live_bytes();
-        for (unsigned i = 0; i < CALLS; i++)
-            use_once(t, usage, i % PROBE_KINDS);
-        awc_settle(t);
+        run_batch(t);
         growth = t->subject->ops->live_bytes() - before;
     }
+    if (growth > 0 && !awc_concluded(t))
+        t->subject->ops->locate_leak(t, run_batch);
 
     awc_expect(t, growth <= 0, "Each call that %s leaves memory behind, still after %d calls.",
-               usage->phrase, CALLS * MAX_BATCHES);
+               usages[t->variant].phrase, BATCH_CALLS * MAX_BATCHES);
 }
 
 AWC_CASE(finished_method_is_released, .needs = COLLECTED | AWC_AWAITER)

@@ -63,7 +63,7 @@ AWC_CASE(finish_races_status, .needs = AWC_AWAITER | AWC_CONTROLLED | AWC_STATUS
         awc_status settled = status_without_race(t, t->variant);
         awc_expect(t, asked->status == settled,
                    "The task said that it had finished, but its status was %s, and not %s.",
-                   status_name(asked->status), status_name(settled));
+                   awc_status_name(asked->status), awc_status_name(settled));
     }
 }
 

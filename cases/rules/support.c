@@ -28,12 +28,6 @@ const char *path_phrase(completion_path path)
     return path == SYNCHRONOUS ? "without suspending" : "after suspending";
 }
 
-const char *status_name(awc_status status)
-{
-    static const char *const names[] = {"pending", "succeeded", "faulted", "cancelled"};
-    return (unsigned)status < COUNT_OF(names) ? names[status] : "no known one";
-}
-
 const char *whose_value(int64_t value)
 {
     switch (value) {

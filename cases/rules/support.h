@@ -52,7 +52,6 @@ awc_probe *probe_of_kind(awc_test *t, awc_probe_mode mode, unsigned probe_kind);
 awc_probe *probe_for_path(awc_test *t, completion_path path);
 const char *subscription_name(const awc_test *t, awc_subscription how);
 const char *path_phrase(completion_path path);
-const char *status_name(awc_status status);
 /* Says whose async-local value this is. */
 const char *whose_value(int64_t value);
 

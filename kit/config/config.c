@@ -1,5 +1,14 @@
 #include "config/config.h"
 
+bool awc_config_has_entry(const awc_config *config, const char *pattern)
+{
+    for (guint i = 0; i < config->entries->len; i++) {
+        if (g_str_equal(((const awc_config_entry *)config->entries->pdata[i])->pattern, pattern))
+            return true;
+    }
+    return false;
+}
+
 bool awc_config_entry_matches(const awc_config_entry *entry, const char *subject)
 {
     bool matches = g_pattern_match_simple(entry->pattern, subject);

@@ -49,6 +49,8 @@ char *awc_in_framework(const char *name, const char *framework);
  * `config`, which it is if `framework` is NULL. May be called on any thread. */
 const awc_config *awc_config_for(const awc_config *config, const char *framework);
 
+/* True if an entry has this very pattern. */
+bool awc_config_has_entry(const awc_config *config, const char *pattern);
 bool awc_config_entry_matches(const awc_config_entry *entry, const char *subject);
 
 /* Over all entries that match the subject; a later entry wins. NULL where none says anything. */

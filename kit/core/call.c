@@ -154,9 +154,9 @@ void awc_call_start_nested(awc_call *call)
     begin(call);
     call->machine->stack_end = (uintptr_t)__builtin_frame_address(0);
     call->machine->stack_begin = call->machine->stack_end - STUB_STACK_BYTES;
-    AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, copy, -1, "Create, Start");
+    AWC_TRACE_MACHINE(call, "Start", AWC_EVENT_STEP, copy, -1, "Create, Start");
     call->subject->ops->call(call);
-    AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, copy, AWC_NO_STATE, "Task  (the caller's task)");
+    AWC_TRACE_MACHINE(call, "", AWC_EVENT_STEP, copy, AWC_NO_STATE, "Task  (the caller's task)");
     call->use->returned = true;
 }
 
@@ -173,7 +173,7 @@ awc_call *awc_call_method(awc_test *t, awc_script script)
     return call;
 }
 
-static bool begin_operation(awc_call *call, const char *step)
+static bool begin_operation(awc_call *call, const char *member, const char *step)
 {
     awc_test *t = call->test;
     if (!awc_has(t, AWC_OVERLAP) && t->sole_operation)
@@ -183,13 +183,13 @@ static bool begin_operation(awc_call *call, const char *step)
     if (!awc_has(t, AWC_OVERLAP))
         t->sole_operation = call;
     begin(call);
-    AWC_TRACE_CALL(call, "%s", step);
+    AWC_TRACE_MEMBER(call, member, "%s", step);
     return true;
 }
 
 void awc_source_start(awc_call *call)
 {
-    if (!begin_operation(call, "the source makes an operation"))
+    if (!begin_operation(call, "Source.Create", "the source makes an operation"))
         return;
     call->subject->ops->make_source(call);
     call->use->returned = true;
@@ -201,7 +201,9 @@ void awc_source_finish(awc_call *call)
         return;
     call->use->source_finished = true;
     awc_take_ending_path(call);
-    AWC_TRACE_CALL(call, "the source is given %s", awc_ending_text(call->test, call->ending));
+    AWC_TRACE_MEMBER(call,
+                     call->ending.kind == AWC_RETURNED ? "Source.SetResult" : "Source.SetException",
+                     "the source is given %s", awc_ending_text(call->test, call->ending));
     call->subject->ops->finish_source(call, call->ending);
 }
 
@@ -212,7 +214,9 @@ bool awc_source_try_finish(awc_call *call, awc_ending ending)
         return false;
     call->use->source_finished = true;
     take_ending_path(t, ending);
-    AWC_TRACE_CALL(call, "the source is offered %s", awc_ending_text(t, ending));
+    AWC_TRACE_MEMBER(call,
+                     ending.kind == AWC_RETURNED ? "Source.TrySetResult" : "Source.TrySetException",
+                     "the source is offered %s", awc_ending_text(t, ending));
     bool accepted = call->subject->ops->try_finish_source(call, ending);
     AWC_TRACE_CALL(call, "the source answers %s", accepted ? "true" : "false");
     return accepted;
@@ -222,7 +226,7 @@ awc_call *awc_source_reset(awc_call *earlier, awc_ending ending)
 {
     awc_call *call = awc_call_new_bare(earlier->test);
     call->ending = ending;
-    if (!begin_operation(call, "the source is reset, and makes its next operation"))
+    if (!begin_operation(call, "Source.Reset", "the source is reset, and makes its next operation"))
         return call;
     call->use->returned = call->subject->ops->reset_source(call, earlier);
     if (!call->use->returned) {

@@ -73,6 +73,7 @@ bool awc_is_completed(awc_call *call);
 awc_outcome awc_read(awc_call *call);
 void awc_drop(awc_call *call);
 awc_status awc_status_of(awc_call *call);
+const char *awc_status_name(awc_status status);
 /* A second handle to the same task. */
 awc_call *awc_clone(awc_call *call);
 

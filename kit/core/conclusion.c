@@ -3,6 +3,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 #define FORMAT_INTO(buffer, format)                                                                \
     do {                                                                                           \
@@ -150,8 +151,8 @@ void awc_trace(awc_test *t, const char *format, ...)
         FORMAT_INTO(event->text, format);
 }
 
-void awc_add_call_event(awc_call *call, awc_event_kind kind, awc_copy copy, int state,
-                        const char *format, ...)
+void awc_add_call_event(awc_call *call, const char *member, awc_event_kind kind, awc_copy copy,
+                        int state, const char *format, ...)
 {
     awc_event *event = add_event(call->test);
     if (!event)
@@ -160,5 +161,6 @@ void awc_add_call_event(awc_call *call, awc_event_kind kind, awc_copy copy, int 
     event->copy = (uint8_t)copy;
     event->state = (int8_t)(state > INT8_MAX ? INT8_MAX : state);
     event->call = call->links->number;
+    memccpy(event->member, member, '\0', sizeof event->member - 1);
     FORMAT_INTO(event->text, format);
 }

@@ -20,7 +20,7 @@ awc_call *awc_clone(awc_call *call)
     copy->ending = call->ending;
     if (is_usable(call)) {
         copy->use->started = copy->use->returned = true;
-        AWC_TRACE_CALL(call, "the task is copied");
+        AWC_TRACE_MEMBER(call, "Copy", "the task is copied");
         call->subject->ops->clone(call, copy);
     }
     return copy;
@@ -32,7 +32,7 @@ static bool poll_task(awc_call *call)
     awc_awaiter_member = "IsCompleted";
     bool completed = call->subject->ops->is_completed(call);
     awc_awaiter_member = NULL;
-    AWC_TRACE_CALL(call, "task.IsCompleted is %s", completed ? "true" : "false");
+    AWC_TRACE_MEMBER(call, "IsCompleted", "task.IsCompleted is %s", completed ? "true" : "false");
     return completed;
 }
 
@@ -54,7 +54,8 @@ static awc_outcome read_task(awc_call *call)
     note_consumed(call);
     awc_take_path(call->test, AWC_PATH_READ);
     call->subject->ops->read(call, &outcome);
-    AWC_TRACE_CALL(call, "task.GetResult gives %s", awc_outcome_text(call->test, outcome));
+    AWC_TRACE_MEMBER(call, "GetResult", "task.GetResult gives %s",
+                     awc_outcome_text(call->test, outcome));
     return outcome;
 }
 
@@ -70,8 +71,14 @@ void awc_drop(awc_call *call)
     call->use->dropped = true;
     if (!call->use->consumed)
         awc_take_path(call->test, AWC_PATH_DROP);
-    AWC_TRACE_CALL(call, "the task is dropped");
+    AWC_TRACE_MEMBER(call, "Drop", "the task is dropped");
     call->subject->ops->drop(call);
+}
+
+const char *awc_status_name(awc_status status)
+{
+    static const char *const names[] = {"pending", "succeeded", "faulted", "cancelled"};
+    return status <= AWC_STATUS_CANCELLED ? names[status] : "no known status";
 }
 
 awc_status awc_status_of(awc_call *call)
@@ -79,8 +86,7 @@ awc_status awc_status_of(awc_call *call)
     if (!is_usable(call))
         return AWC_STATUS_PENDING;
     awc_status status = call->subject->ops->status(call);
-    AWC_TRACE_CALL(call, "the task's status is %s",
-                   status == AWC_STATUS_PENDING ? "pending" : "final");
+    AWC_TRACE_MEMBER(call, "Status", "the task's status is %s", awc_status_name(status));
     return status;
 }
 
@@ -90,8 +96,8 @@ static void subscribe(awc_call *call, awc_subscription how, awc_continuation con
         how = AWC_ON_COMPLETED;
     call->use->subscribed = true;
     awc_take_path(call->test, AWC_PATH_SUBSCRIBE);
-    AWC_TRACE_CALL(call, "task.%sOnCompleted", how == AWC_UNSAFE_ON_COMPLETED ? "Unsafe" : "");
     awc_awaiter_member = how == AWC_UNSAFE_ON_COMPLETED ? "UnsafeOnCompleted" : "OnCompleted";
+    AWC_TRACE_MEMBER(call, awc_awaiter_member, "task.%s", awc_awaiter_member);
     call->subject->ops->subscribe(call, how, continuation);
     awc_awaiter_member = NULL;
 }
@@ -217,7 +223,8 @@ void awc_begin_consume(awc_call *call, int way)
     call->use->way = way;
     if (way >= AWC_WAY_EXTRA) {
         awc_take_path(call->test, AWC_PATH_EXTRA_WAY);
-        AWC_TRACE_CALL(call, "the task is consumed by %s", awc_way_name(call->test, way));
+        AWC_TRACE_MEMBER(call, awc_way_name(call->test, way), "the task is consumed by %s",
+                         awc_way_name(call->test, way));
         call->subject->ops->consume(call, way - AWC_WAY_EXTRA);
     } else if (way == AWC_WAY_PARENT && can_have_parent(call)) {
         await_from_parent(call);

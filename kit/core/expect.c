@@ -71,7 +71,7 @@ static void report_no_outcome(awc_call *call)
         awc_fail_with(t, AWC_BREACH_GENERAL, AWC_SYMPTOM_HANG,
                       "The source finished, but its task never did.%s", way_phrase(call));
     } else {
-        AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, awc_callers_copy(call), AWC_NO_STATE,
+        AWC_TRACE_MACHINE(call, "", AWC_EVENT_STEP, awc_callers_copy(call), AWC_NO_STATE,
                           "the caller's task is still pending");
         awc_fail_with(t,
                       call->links->original->body.suspensions ? AWC_BREACH_DISCONNECTED_TASK

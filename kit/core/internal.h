@@ -49,16 +49,18 @@ static inline bool awc_is_race(const awc_test *t)
 /* True if the subject has ended the task for taking too long, which under a scheduler any may. */
 bool awc_has_timed_out(const awc_test *t, awc_outcome outcome);
 
-AWC_PRINTF(5)
-void awc_add_call_event(awc_call *call, awc_event_kind kind, awc_copy copy, int state,
-                        const char *format, ...);
+AWC_PRINTF(6)
+void awc_add_call_event(awc_call *call, const char *member, awc_event_kind kind, awc_copy copy,
+                        int state, const char *format, ...);
 
 /* The arguments are not evaluated unless the trace is being kept. */
-#define AWC_TRACE_MACHINE(call, kind, copy, state, ...)                                            \
-    (awc_is_tracing((call)->test) ? awc_add_call_event(call, kind, copy, state, __VA_ARGS__)       \
-                                  : (void)0)
-#define AWC_TRACE_CALL(call, ...)                                                                  \
-    AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, AWC_COPY_NONE, AWC_NO_STATE, __VA_ARGS__)
+#define AWC_TRACE_MACHINE(call, member, kind, copy, state, ...)                                    \
+    (awc_is_tracing((call)->test)                                                                  \
+         ? awc_add_call_event(call, member, kind, copy, state, __VA_ARGS__)                        \
+         : (void)0)
+#define AWC_TRACE_MEMBER(call, member, ...)                                                        \
+    AWC_TRACE_MACHINE(call, member, AWC_EVENT_STEP, AWC_COPY_NONE, AWC_NO_STATE, __VA_ARGS__)
+#define AWC_TRACE_CALL(call, ...) AWC_TRACE_MEMBER(call, "", __VA_ARGS__)
 
 /* The copy of the machine that the method's caller made. */
 static inline awc_copy awc_callers_copy(const awc_call *call)

@@ -48,7 +48,10 @@ awc_call *awc_invoke(awc_test *t, awc_invocation invocation)
         AWC_TRACE_CALL(invocation.instance, "the input is given %s",
                        awc_ending_text(t, invocation.argument));
     } else if (is_worth_tracing(&invocation)) {
-        AWC_TRACE_CALL(call, "%s is called", invocation.overload->name);
+        AWC_TRACE_MEMBER(
+            call,
+            awc_text(t, AWC_OVERLOAD_PLACE, (size_t)(invocation.overload - t->subject->overloads)),
+            "%s is called", invocation.overload->name);
     }
     t->subject->ops->invoke(call);
     call->invocation->has_returned = true;

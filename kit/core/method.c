@@ -8,8 +8,11 @@ enum {
     FINISHED = -2,
 };
 
+#define TRACE_END(call, member, ...)                                                               \
+    AWC_TRACE_MACHINE(call, member, AWC_EVENT_STEP, (call)->machine->copy, FINISHED,               \
+                      member __VA_ARGS__)
 #define TRACE_BODY(call, state, ...)                                                               \
-    AWC_TRACE_MACHINE(call, AWC_EVENT_STEP, (call)->machine->copy, state, __VA_ARGS__)
+    AWC_TRACE_MACHINE(call, "", AWC_EVENT_STEP, (call)->machine->copy, state, __VA_ARGS__)
 
 /* The state field that the script would have at this await, were it written as a method. */
 static int await_state(const awc_call *call)
@@ -57,7 +60,7 @@ static void enter(awc_call *call)
 {
     call->body.starting_thread = call->body.running_thread;
     if (call->machine->copy == AWC_COPY_HEAP)
-        AWC_TRACE_MACHINE(call, AWC_EVENT_COPY, AWC_COPY_STACK, RUNNING, "Start");
+        AWC_TRACE_MACHINE(call, "Start", AWC_EVENT_COPY, AWC_COPY_STACK, RUNNING, "Start");
     TRACE_BODY(call, RUNNING, "MoveNext");
     awc_raise(call->test, &call->body.entered);
 }
@@ -70,18 +73,23 @@ static void note_suspension(awc_call *call, unsigned path)
     call->machine->suspended = true;
 }
 
-static void trace_suspension(awc_call *call, const char *text)
+static const char *await_member(unsigned paths)
+{
+    return paths & AWC_PATH_CRITICAL_AWAIT ? "AwaitUnsafeOnCompleted" : "AwaitOnCompleted";
+}
+
+static void trace_suspension(awc_call *call, const char *member, const char *text)
 {
     awc_event_kind kind = call->machine->copy == AWC_COPY_STACK ? AWC_EVENT_COPY : AWC_EVENT_STEP;
-    AWC_TRACE_MACHINE(call, kind, call->machine->copy, await_state(call), "%s", text);
+    AWC_TRACE_MACHINE(call, member, kind, call->machine->copy, await_state(call), "%s", text);
 }
 
 void awc_method_suspends(awc_call *call, awc_probe *probe)
 {
-    bool critical = awc_probe_paths(probe) & AWC_PATH_CRITICAL_AWAIT;
+    const char *member = await_member(awc_probe_paths(probe));
     probe->unready_polls++;
     note_suspension(call, awc_probe_paths(probe));
-    trace_suspension(call, critical ? "AwaitUnsafeOnCompleted" : "AwaitOnCompleted");
+    trace_suspension(call, member, member);
 }
 
 static void await_task(awc_call *call, awc_call *child)
@@ -97,7 +105,8 @@ static void await_task(awc_call *call, awc_call *child)
     }
     note_suspension(call, AWC_PATH_OWN_AWAIT | AWC_PATH_SUBSCRIBE | awc_awaiter_paths(child));
     if (awc_is_tracing(call->test))
-        trace_suspension(call, awc_text(call->test, "await call %" PRIu32, child->links->number));
+        trace_suspension(call, await_member(awc_awaiter_paths(child)),
+                         awc_text(call->test, "await call %" PRIu32, child->links->number));
 }
 
 static void await_foreign(awc_call *call, const awc_step *step)
@@ -109,7 +118,7 @@ static void await_foreign(awc_call *call, const awc_step *step)
         return;
     }
     note_suspension(call, AWC_PATH_FOREIGN_AWAIT);
-    trace_suspension(call, texts[step->number]);
+    trace_suspension(call, await_member(AWC_PATH_CRITICAL_AWAIT), texts[step->number]);
 }
 
 /* Runs the steps that need no await, and returns the first that does, or the last. */
@@ -253,11 +262,11 @@ void awc_method_finally(awc_call *call)
     awc_take_path(t, (call->body.suspensions ? 0 : AWC_PATH_SYNCHRONOUS) |
                          (call->subject->features & AWC_AWAITER ? 0 : AWC_PATH_READ));
     if (call->ending.kind != AWC_RETURNED)
-        TRACE_BODY(call, FINISHED, "SetException(%s)", awc_ending_text(t, call->ending));
+        TRACE_END(call, "SetException", "(%s)", awc_ending_text(t, call->ending));
     else if (call->subject->features & AWC_RESULT)
-        TRACE_BODY(call, FINISHED, "SetResult(%" PRId64 ")", call->ending.number);
+        TRACE_END(call, "SetResult", "(%" PRId64 ")", call->ending.number);
     else
-        TRACE_BODY(call, FINISHED, "SetResult()");
+        TRACE_END(call, "SetResult", "()");
     awc_raise(t, &call->body.finished);
 }
 

@@ -15,6 +15,7 @@ void awc_observation_reset(awc_observation *observation)
     observation->value[0] = observation->summary[0] = '\0';
     observation->schedule[0] = observation->listing[0] = '\0';
     observation->location = (awc_location){0};
+    observation->stack.cause = AWC_NO_STACK;
     observation->evidence = (awc_evidence){0};
     atomic_store_explicit(&observation->paths, 0, memory_order_relaxed);
     atomic_store_explicit(&observation->event_count, 0, memory_order_relaxed);
@@ -39,11 +40,16 @@ void awc_observation_fail(awc_observation *observation, awc_breach breach, awc_s
     awc_observation_conclude(observation, AWC_BROKEN, summary);
 }
 
+bool awc_evidence_is_weaker(const awc_evidence *one, const awc_evidence *other)
+{
+    return one->coverage != other->coverage ? one->coverage > other->coverage
+                                            : one->depth < other->depth;
+}
+
 void awc_evidence_add(awc_evidence *total, const awc_evidence *part)
 {
     uint64_t schedules = total->schedules + part->schedules;
-    if (part->coverage > total->coverage ||
-        (part->coverage == total->coverage && part->depth < total->depth))
+    if (awc_evidence_is_weaker(part, total))
         *total = *part;
     total->schedules = schedules;
 }
@@ -105,6 +111,7 @@ void awc_observation_sanitize(awc_observation *observation)
         event->copy = (uint8_t)within(event->copy, AWC_COPY_OBJECT, AWC_COPY_NONE);
         event->memory.use = (uint8_t)within(event->memory.use, AWC_USE_UNLOCK, AWC_USE_NONE);
         TERMINATE(event->memory.name);
+        TERMINATE(event->member);
         END_AT_WORD(event->text);
         TERMINATE(event->location.file);
         TERMINATE(event->location.function);

@@ -11,6 +11,7 @@
 
 enum {
     AWC_MAX_EVENTS = 400,
+    AWC_MAX_FRAMES = 32,
     AWC_MAX_PATH = 256,
     AWC_MAX_SCHEDULE = 1024,
     AWC_NO_STATE = INT8_MIN,
@@ -62,6 +63,7 @@ typedef struct awc_event {
     int8_t state;  /* the machine's state field: -1 running, n suspended, -2 finished */
     uint32_t call; /* from 1, or 0 */
     char text[160];
+    char member[64]; /* of a step that is a call into the subject: its awc_member_place's name */
     awc_location location;
     awc_memory_use memory;    /* of a switch: what the stopped thread is about to do */
     uint8_t stopped_thread;   /* of a switch */
@@ -70,7 +72,22 @@ typedef struct awc_event {
     uint8_t is_cure;          /* of a stale load: its line is the one to change */
     uint8_t preempts;         /* of a switch: the thread that loses its turn could have gone on */
     uint8_t is_of_stale_load; /* the load, the store that it missed, or the cure */
+    uint8_t fails_spuriously; /* of a weak compare-and-swap */
 } awc_event;
+
+typedef enum awc_stack_cause {
+    AWC_NO_STACK,
+    AWC_STACK_OF_CRASH,
+    AWC_STACK_OF_EXCEPTION, /* where the latest one was made */
+    AWC_STACK_OF_LEAK,      /* where the block was allocated */
+} awc_stack_cause;
+
+/* Code offsets as in awc_location, the innermost first and ending at 0. Some are not the plugin's.
+ */
+typedef struct awc_stack {
+    int32_t cause;
+    uint64_t frames[AWC_MAX_FRAMES];
+} awc_stack;
 
 typedef enum awc_conclusion {
     AWC_UNCONCLUDED,
@@ -117,6 +134,7 @@ typedef struct awc_observation {
     char schedule[AWC_MAX_SCHEDULE]; /* letters and digits, for the replay token */
     char listing[6144];              /* source code or a checker's report, shown as it is */
     awc_location location;
+    awc_stack stack; /* for the parent to turn into a listing and a location */
     awc_evidence evidence;
     atomic_uint event_count; /* may pass AWC_MAX_EVENTS; later events are not kept */
     awc_event events[AWC_MAX_EVENTS];
@@ -131,6 +149,7 @@ void awc_observation_fail(awc_observation *observation, awc_breach breach, awc_s
 /* Replaces any conclusion with one that has only a reason. */
 void awc_observation_conclude(awc_observation *observation, awc_conclusion conclusion,
                               const char *reason);
+bool awc_evidence_is_weaker(const awc_evidence *one, const awc_evidence *other);
 /* The sum is as weak as its weakest part. */
 void awc_evidence_add(awc_evidence *total, const awc_evidence *part);
 /* Claims the next event, zeroed, without a lock. NULL when the trace is full. */

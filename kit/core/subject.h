@@ -160,6 +160,9 @@ typedef struct awc_subject_ops {
     int64_t (*allocated_bytes)(void);
     /* AWC_COUNTED: bytes allocated and not yet freed, on all threads. */
     int64_t (*live_bytes)(void);
+    /* With `live_bytes`: notes in the observation where a block is allocated that `leak`, which
+     * is run twice, leaves behind. */
+    void (*locate_leak)(awc_test *t, void (*leak)(awc_test *t));
     /* AWC_COLLECTED: a full collection, with finalizers. */
     void (*collect)(void);
     bool (*holds)(awc_call *call, awc_held what);
@@ -181,12 +184,15 @@ typedef struct awc_subject_ops {
 } awc_subject_ops;
 
 enum {
-    AWC_MAX_MEMBERS = 12
+    AWC_MAX_MEMBERS = 40
 };
 
-/* Where a member of the builder or the awaiter is written. */
+/* Overloads may share a name, so the place of each is named by its index. */
+#define AWC_OVERLOAD_PLACE "overload-%zu"
+
+/* Where a member is written: one that spec/README.md lists, an overload or a consumer. */
 typedef struct awc_member_place {
-    const char *name; /* as in C#, such as "SetResult"; NULL in an unused entry */
+    const char *name; /* such as "SetResult"; NULL in an unused entry */
     const char *file; /* or NULL */
     int line;
     uint64_t address; /* as in awc_location */

@@ -31,6 +31,8 @@ typedef struct awc_backend {
     /* No thread could run, so a long time has passed. */
     void (*came_to_rest)(void);
     void (*locate)(uintptr_t site, awc_location *location);
+    /* The subject's own call that has led the thread to a site in the runtime; or else `site`. */
+    uintptr_t (*caller)(int thread, uintptr_t site);
 } awc_backend;
 
 typedef enum awc_run_end {

@@ -5,6 +5,14 @@
 #include <stdio.h>
 #include <string.h>
 
+static awc_location place_of(uintptr_t site)
+{
+    awc_location place = {0};
+    if (site && awc_sched.backend->locate)
+        awc_sched.backend->locate(site, &place);
+    return place;
+}
+
 static awc_event *add_event(awc_event_kind kind, int thread, uintptr_t site)
 {
     awc_event *event =
@@ -14,8 +22,7 @@ static awc_event *add_event(awc_event_kind kind, int thread, uintptr_t site)
     event->kind = (uint8_t)kind;
     event->thread = (uint8_t)thread;
     event->state = AWC_NO_STATE;
-    if (site && awc_sched.backend->locate)
-        awc_sched.backend->locate(site, &event->location);
+    event->location = place_of(site);
     return event;
 }
 
@@ -123,6 +130,13 @@ static bool is_stuck(const awc_logical_thread *thread)
            (thread->state == AWC_THREAD_SLEEPING && !thread->daemon);
 }
 
+/* Where the subject's own code has come to a stop. */
+static uintptr_t stuck_site(int number)
+{
+    uintptr_t site = awc_sched.pending[number].site;
+    return site && awc_sched.backend->caller ? awc_sched.backend->caller(number, site) : site;
+}
+
 static void describe_stuck_thread(int number, char *text, size_t size)
 {
     const awc_logical_thread *thread = &awc_sched.threads[number];
@@ -130,12 +144,13 @@ static void describe_stuck_thread(int number, char *text, size_t size)
         snprintf(text, size, "thread %d keeps waiting, with a timeout each time", number);
     else
         describe_thread(number, text, size);
-    uintptr_t site = awc_sched.pending[number].site;
-    awc_location place = {0};
-    if (site && awc_sched.backend->locate)
-        awc_sched.backend->locate(site, &place);
+    awc_location place = place_of(awc_sched.pending[number].site);
+    awc_location caller = place_of(stuck_site(number));
     size_t length = strlen(text);
-    if (place.function[0])
+    if (strcmp(place.function, caller.function) != 0)
+        snprintf(text + length, size - length, ", in %s, under %s", place.function,
+                 caller.function);
+    else if (place.function[0])
         snprintf(text + length, size - length, ", in %s", place.function);
 }
 
@@ -168,7 +183,7 @@ static void trace_stuck_thread(int number)
             taken->memory = lock;
         }
     }
-    awc_event *event = add_event(AWC_EVENT_ACCESS, number, awc_sched.pending[number].site);
+    awc_event *event = add_event(AWC_EVENT_ACCESS, number, stuck_site(number));
     if (!event)
         return;
     snprintf(event->text, sizeof event->text, "never gets past this");
@@ -192,14 +207,14 @@ bool awc_sched_report_stuck(void)
 
     const char *separator = spins && !locks ? "Livelock: " : "Deadlock: ";
     AWC_EACH_THREAD (number, stuck) {
-        char doing[180];
+        char doing[220];
         describe_stuck_thread(number, doing, sizeof doing);
         size_t length = strlen(report->text);
         bool last = (stuck >> number) == 1;
         snprintf(report->text + length, sizeof report->text - length, "%s%s%s", separator, doing,
                  last ? "." : "");
         separator = "; ";
-        report->site = awc_sched.pending[number].site;
+        report->site = stuck_site(number);
         trace_stuck_thread(number);
     }
     return true;

@@ -56,13 +56,6 @@ char *awc_phrase_checked(const awc_results *results)
     return g_string_free(out, FALSE);
 }
 
-static void put_count(GString *out, unsigned count, const char *noun, const char *rest)
-{
-    if (count)
-        g_string_append_printf(out, "%s%u %s%s%s", out->len ? "; " : "", count, noun,
-                               awc_plural(count), rest);
-}
-
 static void put_rules_left_out(GString *out, const tally *sum, awc_subject_kind kind)
 {
     unsigned left_out = 0, used = 0, usable = 0;
@@ -74,7 +67,7 @@ static void put_rules_left_out(GString *out, const tally *sum, awc_subject_kind 
         used |= sum->has_result[rule] ? checker : 0;
         left_out += !sum->has_result[rule];
     }
-    put_count(out, left_out, "rule", " that the options leave out");
+    awc_put_count(out, left_out, "rule", " that the options leave out");
     const char *separator = " (all of ";
     for (int checker = 0; checker < AWC_CHECKER_COUNT; checker++) {
         if (usable & ~used & 1U << checker) {
@@ -91,9 +84,9 @@ char *awc_phrase_not_checked(const awc_results *results)
     g_autoptr(GPtrArray) open = awc_results_gaps(results, false);
     g_autoptr(GPtrArray) accepted = awc_results_gaps(results, true);
     g_autoptr(GString) out = g_string_new(NULL);
-    put_count(out, open->len + accepted->len, "gap", "");
-    put_count(out, sum.verdicts[AWC_VERDICT_BLOCKED], "result", " blocked by a finding");
-    put_count(out, sum.verdicts[AWC_VERDICT_SKIP], "result", " skipped (--verbose says why)");
+    awc_put_count(out, open->len + accepted->len, "gap", "");
+    awc_put_count(out, sum.verdicts[AWC_VERDICT_BLOCKED], "result", " blocked by a finding");
+    awc_put_count(out, sum.verdicts[AWC_VERDICT_SKIP], "result", " skipped (--verbose says why)");
     put_rules_left_out(out, &sum, results->kind);
     return out->len ? g_strconcat(out->str, ".", NULL) : NULL;
 }

@@ -1,16 +1,12 @@
 #include "report/groups.h"
 
 #include "config/config.h"
+#include "verdict/trace.h"
 
 bool awc_is_waived_by_baseline(const awc_finding *finding)
 {
     return finding->verdict == AWC_VERDICT_WAIVED && finding->reason &&
            g_str_has_prefix(finding->reason, AWC_BASELINE_REASON);
-}
-
-static bool are_at_one_line(const awc_location *one, const awc_location *other)
-{
-    return *one->file && one->line == other->line && g_str_equal(one->file, other->file);
 }
 
 /* A library's types tend to share their design choices. A defect is shared only with its code. */
@@ -23,7 +19,7 @@ static bool have_one_cause(const awc_finding *one, const awc_finding *other)
     return g_strcmp0(one->reason, other->reason) == 0 &&
            (one->verdict != AWC_VERDICT_FAIL ||
             (g_str_equal(one->summary, other->summary) &&
-             are_at_one_line(&one->location, &other->location)));
+             awc_is_same_line(&one->location, &other->location)));
 }
 
 static gboolean takes(const void *group, const void *finding)

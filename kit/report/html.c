@@ -76,10 +76,8 @@ static void put_race(GString *out, const GArray *trace, const awc_location *faul
     g_string_append(out, "<div class=\"scroll\"><table class=\"race\">\n");
     for (guint i = 0; i < steps->len; i++) {
         const awc_race_step *step = &g_array_index(steps, awc_race_step, i);
-        const awc_location *place = &step->event->location;
         bool starts_turn = !i || step[-1].thread != step->thread;
-        bool is_at_fault =
-            step->source && place->line == fault->line && g_str_equal(place->file, fault->file);
+        bool is_at_fault = awc_is_same_line(&step->event->location, fault);
         g_autofree char *thread =
             starts_turn ? g_strdup_printf("thread %u", step->thread) : g_strdup("");
         awc_markup(out, "<tr class=\"%s\"><th scope=\"row\">%s</th><td class=\"soft\">%s</td><td>",

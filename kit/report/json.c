@@ -50,7 +50,7 @@ static json_t *trace(const GArray *events)
     static const char *const kinds[] = {"step", "copy", "access", "switch"};
     static const char *const copies[] = {NULL, "stack", "heap", "object"};
     json_t *array = json_array();
-    for (guint i = 0; events && i < events->len; i++) {
+    for (guint i = 0; i < events->len; i++) {
         const awc_event *event = &g_array_index(events, awc_event, i);
         bool has_state = event->copy != AWC_COPY_NONE && event->state != AWC_NO_STATE;
         json_array_append_new(array, json_pack("{s:s, s:s, s:i, s:o*, s:s*, s:o*, s:o*}", "kind",

@@ -2,6 +2,12 @@
 
 #include "system/paths.h"
 
+static int by_level(const void *one, const void *other)
+{
+    return (int)((const awc_placed_finding *)one)->finding->rule->level -
+           (int)((const awc_placed_finding *)other)->finding->rule->level;
+}
+
 GArray *awc_findings_with(const awc_results *results, awc_verdict verdict)
 {
     GArray *list = g_array_new(FALSE, FALSE, sizeof(awc_placed_finding));
@@ -13,6 +19,7 @@ GArray *awc_findings_with(const awc_results *results, awc_verdict verdict)
                 g_array_append_val(list, placed);
         }
     }
+    g_array_sort(list, by_level);
     return list;
 }
 

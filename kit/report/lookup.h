@@ -10,7 +10,7 @@ typedef struct awc_placed_finding {
     const awc_finding *finding;
 } awc_placed_finding;
 
-/* The awc_placed_finding of each subject in turn. */
+/* awc_placed_finding values: those of must rules first, and then of each subject in turn. */
 GArray *awc_findings_with(const awc_results *results, awc_verdict verdict);
 awc_subject_verdict awc_overall_verdict(const awc_results *results);
 /* Unique in its subject: the rule's id, with "-2" for the rule's second finding, and so on. */

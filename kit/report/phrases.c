@@ -140,10 +140,11 @@ char *awc_phrase_gap(const awc_gap *gap)
     return gap->subject ? g_strconcat(gap->subject, ": ", gap->text, NULL) : g_strdup(gap->text);
 }
 
-static void put_count(GString *out, size_t count, const char *noun, const char *rest)
+void awc_put_count(GString *out, size_t count, const char *noun, const char *rest)
 {
     if (count)
-        g_string_append_printf(out, "; %zu %s%s%s", count, noun, awc_plural(count), rest);
+        g_string_append_printf(out, "%s%zu %s%s%s", out->len ? "; " : "", count, noun,
+                               awc_plural(count), rest);
 }
 
 char *awc_phrase_outcome(const awc_results *results)
@@ -172,20 +173,12 @@ char *awc_phrase_outcome(const awc_results *results)
                                    : "Incomplete: nothing was checked");
     g_autoptr(GPtrArray) open = awc_results_gaps(results, false);
     g_autoptr(GPtrArray) accepted = awc_results_gaps(results, true);
-    put_count(out, open->len, "gap", "");
-    put_count(out, findings[AWC_VERDICT_DEVIATES], "deviation", ", which --strict would fail");
+    awc_put_count(out, open->len, "gap", "");
+    awc_put_count(out, findings[AWC_VERDICT_DEVIATES], "deviation", ", which --strict would fail");
     if (findings[AWC_VERDICT_WAIVED])
         g_string_append_printf(out, "; %u waived", findings[AWC_VERDICT_WAIVED]);
-    put_count(out, accepted->len, "accepted gap", "");
+    awc_put_count(out, accepted->len, "accepted gap", "");
     return g_string_free(g_string_append_c(out, '.'), FALSE);
-}
-
-char *awc_phrase_finding(const awc_results *results, const awc_subject_result *subject,
-                         const awc_finding *finding)
-{
-    GString *out = g_string_new(NULL);
-    awc_report_finding(out, results, subject, finding, &(awc_report_style){0});
-    return g_strchomp(g_string_free(out, FALSE));
 }
 
 char *awc_phrase_line(const awc_location *location)
@@ -201,16 +194,4 @@ char *awc_phrase_summary(const awc_finding *finding)
 {
     g_autofree char *story = awc_race_story(finding);
     return g_strjoin(" ", finding->summary, story, NULL);
-}
-
-char *awc_phrase_own_findings(const awc_results *results, const awc_subject_result *subject,
-                              const awc_rule *rule)
-{
-    g_autoptr(GString) out = g_string_new(NULL);
-    for (guint i = 0; i < subject->findings->len; i++) {
-        const awc_finding *finding = subject->findings->pdata[i];
-        if (finding->rule == rule)
-            awc_report_finding(out, results, subject, finding, &(awc_report_style){0});
-    }
-    return out->len ? g_strchomp(g_strdup(out->str)) : NULL;
 }

@@ -17,18 +17,12 @@ char *awc_phrase_replay(const awc_results *results, const awc_subject_result *su
 char *awc_phrase_pitfalls(const char *lead, const awc_finding *finding);
 /* A trait's value, the reason for a skip, the blocking rule, or the evidence; or "". */
 char *awc_phrase_result(const awc_result *result);
-/* "71 pass, 1 fail, 15 blocked". */
+/* "71 passed, 1 failed, 15 blocked". */
 char *awc_phrase_counts(const awc_subject_result *subject);
 /* Its text, after the name of its subject. */
 char *awc_phrase_gap(const awc_gap *gap);
-/* "Failed: 1 of 3 subjects, with 2 findings." */
+/* "Failed: 2 failures in 1 of 3 subjects." */
 char *awc_phrase_outcome(const awc_results *results);
-/* The finding as the text report shows it, without colour. */
-char *awc_phrase_finding(const awc_results *results, const awc_subject_result *subject,
-                         const awc_finding *finding);
-/* The same for all the findings of one rule; NULL if it has none. */
-char *awc_phrase_own_findings(const awc_results *results, const awc_subject_result *subject,
-                              const awc_rule *rule);
 
 const char *awc_baseline_command(awc_subject_kind kind);
 const char *awc_coverage_name(awc_coverage coverage);
@@ -36,6 +30,9 @@ const char *awc_coverage_name(awc_coverage coverage);
 char *awc_phrase_line(const awc_location *location);
 /* What went wrong, and for a race how. */
 char *awc_phrase_summary(const awc_finding *finding);
+
+/* Appends "; 2 gaps" and `rest`, unless the count is 0. */
+void awc_put_count(GString *out, size_t count, const char *noun, const char *rest);
 
 static inline const char *awc_plural(size_t count)
 {

@@ -42,18 +42,20 @@ static void weigh_around(const weighing *self, const awc_race *race, const awc_e
     }
 }
 
-/* False if it finds no two steps to blame. */
+/* False if it finds no steps to blame. */
 static bool weigh_race(const weighing *self)
 {
     awc_race race = awc_race_in(self->trace);
-    const awc_event *keys[] = {race.victim, race.rival, race.earlier, race.preemption,
-                               race.weak_link};
+    const awc_event *keys[] = {race.victim,     race.rival,     race.earlier,
+                               race.preemption, race.weak_link, race.witness};
     for (size_t i = 0; race.victim && i < G_N_ELEMENTS(keys); i++) {
         if (keys[i])
             weigh_around(self, &race, keys[i]);
     }
     AWC_EACH_EVENT (event, self->trace)
         raise_to(self, awc_lock_holder(self->trace, event), OUTCOME);
+    if (race.witness)
+        raise_to(self, awc_step_after(self->trace, race.witness), SETTING);
     if (race.weak_link)
         raise_to(self, awc_rival_of(self->trace, race.weak_link), RELATED);
     if (race.victim)
@@ -62,7 +64,7 @@ static bool weigh_race(const weighing *self)
         raise_to(self, awc_event_before(self->trace, race.rival, AWC_EVENT_ACCESS), RELATED);
     if (race.earlier && race.shape != AWC_RACE_PREEMPTION)
         raise_to(self, awc_rival_of(self->trace, race.earlier), RELATED);
-    return race.rival;
+    return race.rival || race.shape == AWC_RACE_WEAK_SWAP;
 }
 
 /* What the case saw last is what it objects to, and so is an earlier time that it saw the same. */

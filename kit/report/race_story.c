@@ -51,6 +51,10 @@ static void tell_preemption(GString *out, const awc_race *race)
     }
     if (race->rival) {
         g_string_append_printf(out, ". Meanwhile thread %u ", race->rival->thread);
+        if (race->witness) {
+            put_deed(out, race->witness, race->earlier);
+            g_string_append(out, ", and then ");
+        }
         put_deed(out, race->rival, race->earlier);
     }
     if (race->victim == race->preemption) {
@@ -65,7 +69,7 @@ static void tell_preemption(GString *out, const awc_race *race)
 
 static void tell_weak_link(GString *out, const awc_race *race)
 {
-    bool is_store = race->weak_link->thread != race->victim->thread;
+    bool is_store = race->weak_link->thread == race->rival->thread;
     g_string_append_printf(out, "The atomic %s", is_store ? "write" : "read");
     put_place(out, race->weak_link);
     g_string_append_printf(out, " comes between the two, but without %s order.",
@@ -99,8 +103,22 @@ static void tell_deadlock(GString *out, const GArray *trace)
         put_place(out, event);
         g_string_append_printf(out, " for the lock that thread %u took", holder->thread);
         put_place(out, holder);
+        const awc_event *stuck = awc_stuck_holder(trace, holder);
+        if (stuck && !awc_is_of_lock(stuck)) {
+            g_string_append_printf(out, ". Thread %u keeps that lock while it waits",
+                                   stuck->thread);
+            put_place(out, stuck);
+        }
         g_string_append_c(out, '.');
     }
+}
+
+static void tell_weak_swap(GString *out, const awc_event *swap)
+{
+    g_string_append_printf(out, "Thread %u's weak compare-and-swap", swap->thread);
+    put_place(out, swap);
+    g_string_append(out,
+                    " failed although it found the value that it expected, as a weak one may.");
 }
 
 char *awc_race_story(const awc_finding *finding)
@@ -114,6 +132,8 @@ char *awc_race_story(const awc_finding *finding)
         tell_preemption(out, &race);
     else if (race.shape == AWC_RACE_DEADLOCK)
         tell_deadlock(out, finding->trace);
+    else if (race.shape == AWC_RACE_WEAK_SWAP)
+        tell_weak_swap(out, race.victim);
     else if (race.shape == AWC_RACE_DATA_RACE)
         tell_weak_link(out, &race);
     else

@@ -28,9 +28,12 @@ awc_report_fn awc_report_findings;
 /* The gaps that are accepted, or the others, as the text report shows them. */
 void awc_report_gaps(GString *out, const awc_results *results, bool accepted,
                      const awc_report_style *style);
-/* One finding as text that stands by itself. */
-void awc_report_finding(GString *out, const awc_results *results, const awc_subject_result *subject,
-                        const awc_finding *finding, const awc_report_style *style);
+/* The finding as text that stands by itself, without colour. The caller frees it. */
+char *awc_phrase_finding(const awc_results *results, const awc_subject_result *subject,
+                         const awc_finding *finding);
+/* The same for all the findings of one rule; NULL if it has none. */
+char *awc_phrase_own_findings(const awc_results *results, const awc_subject_result *subject,
+                              const awc_rule *rule);
 /* Draws awc_event values with a column for each copy of the state machine, or each thread. */
 void awc_report_trace(GString *out, const GArray *trace, const awc_report_style *style);
 /* Lists only the steps of a race that matter, with their source text. */

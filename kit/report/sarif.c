@@ -52,7 +52,7 @@ static json_t *flow_step(const char *root, const awc_event *event, guint order, 
 
 static json_t *code_flows(const char *root, const GArray *trace, json_t *fallback)
 {
-    if (!trace || !trace->len)
+    if (!trace->len)
         return NULL;
     json_t *flows = json_array();
     json_t *steps[UINT8_MAX + 1] = {0};

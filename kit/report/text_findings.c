@@ -84,7 +84,7 @@ static void put_finding(GString *out, const awc_results *results, const awc_subj
     if (finding->reason)
         awc_put_paragraph(out, finding->verdict == AWC_VERDICT_WAIVED ? "  Waived: " : "  ",
                           finding->reason);
-    if (in_full && finding->trace && finding->trace->len) {
+    if (in_full && finding->trace->len) {
         g_string_append_c(out, '\n');
         if (awc_finding_is_race(finding) && !style->verbose)
             awc_report_race(out, finding->trace, style);
@@ -100,16 +100,36 @@ static void put_finding(GString *out, const awc_results *results, const awc_subj
         put_advice(out, results, subject, finding, style);
 }
 
-void awc_report_finding(GString *out, const awc_results *results, const awc_subject_result *subject,
-                        const awc_finding *finding, const awc_report_style *style)
+static void put_by_itself(GString *out, const awc_results *results,
+                          const awc_subject_result *subject, const awc_finding *finding)
 {
     awc_placed_finding placed = {0, subject, finding};
-    put_finding(out, results, subject, finding, style);
+    put_finding(out, results, subject, finding, &(awc_report_style){0});
     if (finding->verdict == AWC_VERDICT_FAIL && finding->lifted_by)
         put_claim(out, "  ", &placed);
     if (finding->verdict == AWC_VERDICT_FAIL)
         put_waiver(out, "  ", &placed);
     g_string_append_c(out, '\n');
+}
+
+char *awc_phrase_finding(const awc_results *results, const awc_subject_result *subject,
+                         const awc_finding *finding)
+{
+    GString *out = g_string_new(NULL);
+    put_by_itself(out, results, subject, finding);
+    return g_strchomp(g_string_free(out, FALSE));
+}
+
+char *awc_phrase_own_findings(const awc_results *results, const awc_subject_result *subject,
+                              const awc_rule *rule)
+{
+    g_autoptr(GString) out = g_string_new(NULL);
+    for (guint i = 0; i < subject->findings->len; i++) {
+        const awc_finding *finding = subject->findings->pdata[i];
+        if (finding->rule == rule)
+            put_by_itself(out, results, subject, finding);
+    }
+    return out->len ? g_strchomp(g_strdup(out->str)) : NULL;
 }
 
 /* Subjects that fail in the same way at the same line are listed above one text. */

@@ -1,7 +1,7 @@
 #include "report/timeline.h"
 
 #include "report/phrases.h"
-#include "verdict/race.h"
+#include "verdict/trace.h"
 
 typedef enum layout {
     LIST,

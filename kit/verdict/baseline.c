@@ -4,7 +4,7 @@
 #include "config/config_merge.h"
 #include "config/config_yaml.h"
 #include "verdict/baseline_groups.h"
-#include "verdict/review.h"
+#include "verdict/ownership.h"
 
 typedef struct recording {
     const awc_results *results;

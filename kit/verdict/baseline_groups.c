@@ -7,12 +7,9 @@ enum {
 
 static bool can_be_grouped(const char *name, const awc_config *config)
 {
-    for (guint i = 0; i < config->entries->len; i++) {
-        if (g_str_equal(((const awc_config_entry *)config->entries->pdata[i])->pattern, name))
-            return false;
-    }
     /* The entry of one framework ends in a parenthesis. */
-    return !strchr(name, '|') && !g_str_has_suffix(name, ")");
+    return !awc_config_has_entry(config, name) && !strchr(name, '|') &&
+           !g_str_has_suffix(name, ")");
 }
 
 static json_t *setting_of(json_t *entry, const char *section, const char *key)

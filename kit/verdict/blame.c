@@ -1,6 +1,6 @@
 #include "verdict/blame.h"
 
-#include "verdict/race.h"
+#include "verdict/members.h"
 
 /* These can break any race rule, whose own advice is about the order of the steps. */
 static const char *const fixes[] = {
@@ -8,8 +8,11 @@ static const char *const fixes[] = {
         "Order the memory. Publish with a release store and read with an acquire load (`Volatile` "
         "in .NET). If each thread stores and then loads what the other stores, all four have to be "
         "sequentially consistent (`Interlocked` stores in .NET).",
-    [AWC_RACE_DEADLOCK] = "Take locks in the same order on every thread, release each on every "
-                          "path, and run no continuation or callback while holding one.",
+    [AWC_RACE_DEADLOCK] =
+        "Take locks in the same order on every thread, release each on every "
+        "path, and neither wait nor run a continuation or a callback while holding one.",
+    [AWC_RACE_WEAK_SWAP] = "Use the strong compare-and-swap, or retry the weak one in a loop for "
+                           "as long as it finds the value that it expected.",
 };
 
 bool awc_finding_is_race(const awc_finding *finding)
@@ -30,29 +33,8 @@ awc_race awc_race_of(const awc_finding *finding)
  * load, the last conflict is a weaker clue than they are. */
 static bool is_surer_than_failure(const awc_race *race)
 {
-    return race->shape == AWC_RACE_STALE_LOAD ||
+    return race->shape == AWC_RACE_STALE_LOAD || race->shape == AWC_RACE_WEAK_SWAP ||
            (race->shape == AWC_RACE_PREEMPTION && race->rival);
-}
-
-/* "SetResult(1)", "task.OnCompleted" or "Create, Start". */
-static bool is_step_of(const awc_event *event, const char *member)
-{
-    g_autofree char *pattern = g_strdup_printf("(^|^task\\.|, )%s\\b", member);
-    return g_regex_match_simple(pattern, event->text, 0, 0);
-}
-
-static void blame_member(awc_finding *finding, const awc_location *members)
-{
-    const char *const *names = finding->rule->member;
-    const char *blamed = names[0];
-    AWC_EACH_EVENT (event, finding->trace) {
-        for (size_t i = 0; names[i] && names[1]; i++)
-            blamed = is_step_of(event, names[i]) ? names[i] : blamed;
-    }
-    for (int i = 0; blamed && i < AWC_MAX_MEMBERS; i++) {
-        if (g_str_equal(members[i].function, blamed))
-            finding->location = members[i];
-    }
 }
 
 static void blame_race(awc_finding *finding)
@@ -65,8 +47,13 @@ static void blame_race(awc_finding *finding)
     if (*race.victim->location.file &&
         (!*finding->location.file || (is_of_explorer && is_surer_than_failure(&race))))
         finding->location = race.victim->location;
+    /* Waiting for a lock is in order. Waiting for anything else while holding it is not. */
+    const awc_event *holder =
+        race.shape == AWC_RACE_DEADLOCK ? awc_stuck_holder(finding->trace, race.rival) : NULL;
     AWC_EACH_EVENT (event, finding->trace) {
-        if ((event->is_cure || event == race.weak_link) && *event->location.file)
+        bool waits_under_lock = event == holder && !awc_is_of_lock(event);
+        if ((event->is_cure || event == race.weak_link || waits_under_lock) &&
+            *event->location.file)
             finding->location = event->location;
     }
     if (is_of_explorer && fixes[race.shape]) {
@@ -79,5 +66,7 @@ void awc_assign_blame(awc_finding *finding, const awc_location members[AWC_MAX_M
 {
     blame_race(finding);
     if (!*finding->location.file)
-        blame_member(finding, members);
+        awc_blame_member(finding, members);
+    if (!awc_finding_is_race(finding))
+        awc_point_out_members(finding, members);
 }

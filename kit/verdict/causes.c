@@ -2,6 +2,7 @@
 #include "verdict/causes.h"
 
 #include "verdict/filing.h"
+#include "verdict/trace.h"
 
 typedef struct sorting {
     const awc_subject_facts *subject;
@@ -46,8 +47,7 @@ static bool needs_stale_load(const awc_fact *race)
 static bool end_at_one_place(const awc_fact *one, const awc_fact *other)
 {
     return one->symptom == other->symptom && one->location && other->location &&
-           one->location->line && one->location->line == other->location->line &&
-           g_str_equal(one->location->file, other->location->file);
+           awc_is_same_line(one->location, other->location);
 }
 
 /* Unless they end at one place, or the later only puts the earlier into a new situation, two races

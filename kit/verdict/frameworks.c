@@ -27,19 +27,13 @@ static char *outcome_of(const awc_subject_result *subject)
     return g_string_free(out, FALSE);
 }
 
-static bool is_weaker(const awc_evidence *one, const awc_evidence *other)
-{
-    return one->coverage != other->coverage ? one->coverage > other->coverage
-                                            : one->depth < other->depth;
-}
-
 static void absorb(awc_subject_result *kept, const awc_subject_result *equal)
 {
     g_ptr_array_add(kept->frameworks, g_strdup(equal->frameworks->pdata[0]));
     for (guint i = 0; i < kept->results->len; i++) {
         awc_evidence *evidence = &g_array_index(kept->results, awc_result, i).evidence;
         const awc_evidence *other = &g_array_index(equal->results, awc_result, i).evidence;
-        if (is_weaker(other, evidence))
+        if (awc_evidence_is_weaker(other, evidence))
             *evidence = *other;
     }
     for (int rule = 0; rule < AWC_RULE_COUNT; rule++) {
@@ -90,15 +84,6 @@ void awc_merge_frameworks(awc_results *results)
     drop_repeats(results->unchecked, identify_unchecked);
 }
 
-static bool has_entry(const awc_config *config, const char *pattern)
-{
-    for (guint i = 0; i < config->entries->len; i++) {
-        if (g_str_equal(((const awc_config_entry *)config->entries->pdata[i])->pattern, pattern))
-            return true;
-    }
-    return false;
-}
-
 static bool has_subject(const awc_target_facts *target, const char *name)
 {
     for (guint i = 0; i < target->subjects->len; i++) {
@@ -141,7 +126,7 @@ void awc_name_by_framework(awc_results *results, const GPtrArray *targets, const
         g_autofree char *name = subject->frameworks->len
                                     ? awc_in_framework(subject->name, subject->frameworks->pdata[0])
                                     : NULL;
-        if (name && (has_entry(config, name) || is_absent_elsewhere(targets, subject) ||
+        if (name && (awc_config_has_entry(config, name) || is_absent_elsewhere(targets, subject) ||
                      differs_elsewhere(results->subjects, subject)))
             names[i] = g_steal_pointer(&name);
     }

@@ -1,11 +1,31 @@
 #include "verdict/ownership.h"
 
 #include "system/spelling.h"
-#include "verdict/review.h"
 
 enum {
     MAX_TYPOS = 2
 };
+
+#define SCENARIOS_OF "tests of "
+
+char *awc_baseline_target_name(const char *target, awc_subject_kind kind)
+{
+    g_autofree char *name = g_path_get_basename(target);
+    g_autoptr(GRegex) version = g_regex_new("(\\.[0-9]+){2,4}([-+].*)?(?=\\.nupkg$)", 0, 0, NULL);
+    g_autofree char *bare = g_regex_replace_literal(version, name, -1, 0, "", 0, NULL);
+    return g_strconcat(kind == AWC_SCENARIOS ? SCENARIOS_OF : "", bare, NULL);
+}
+
+awc_subject_kind awc_kind_of_entry(const awc_config_entry *entry)
+{
+    for (const awc_rule *rule = awc_rules; rule < awc_rules + AWC_RULE_COUNT; rule++) {
+        if (!(rule->kinds & 1U << AWC_TYPES) && (g_hash_table_contains(entry->waivers, rule->id) ||
+                                                 g_hash_table_contains(entry->gaps, rule->id)))
+            return AWC_SCENARIOS;
+    }
+    return entry->baseline && g_str_has_prefix(entry->baseline, SCENARIOS_OF) ? AWC_SCENARIOS
+                                                                              : AWC_TYPES;
+}
 
 /* Acme.csproj, Acme.dll and Acme.nupkg are one library. */
 static bool is_same_library(const char *one, const char *other)

@@ -45,10 +45,38 @@ const awc_event *awc_event_before(const GArray *trace, const awc_event *event, a
     return NULL;
 }
 
+const awc_event *awc_step_after(const GArray *trace, const awc_event *event)
+{
+    for (const awc_event *next = event + 1; next < awc_trace_end(trace); next++) {
+        if (next->kind == AWC_EVENT_STEP && next->thread == event->thread)
+            return next;
+    }
+    return NULL;
+}
+
 const awc_event *awc_lock_holder(const GArray *trace, const awc_event *event)
 {
     bool is_stuck = event->is_failure && event->memory.use == AWC_USE_LOCK;
     return is_stuck && event > awc_trace_start(trace) ? event - 1 : NULL;
+}
+
+const awc_event *awc_stuck_holder(const GArray *trace, const awc_event *holder)
+{
+    const awc_event *stuck = NULL;
+    AWC_EACH_EVENT (event, trace)
+        stuck = event->is_failure && event->thread == holder->thread ? event : stuck;
+    return stuck;
+}
+
+/* The search keeps no such failure that the finding does not need. */
+static awc_race find_weak_swap(const GArray *trace)
+{
+    awc_race race = {0};
+    AWC_EACH_EVENT (event, trace) {
+        if (event->fails_spuriously)
+            race = (awc_race){AWC_RACE_WEAK_SWAP, event};
+    }
+    return race;
 }
 
 static awc_race find_deadlock(const GArray *trace)
@@ -61,17 +89,20 @@ static awc_race find_deadlock(const GArray *trace)
     return race;
 }
 
-/* The victim's thread got there by reading something that the rival's thread wrote afterwards. */
+/* The victim's thread got there by reading something that the rival's thread wrote afterwards, or
+ * was started by a thread that did. */
 static const awc_event *find_weak_link(const GArray *trace, const awc_race *race)
 {
     const awc_event *link = NULL;
+    bool is_victims = false;
     for (const awc_event *load = race->rival; load && load < race->victim; load++) {
-        const awc_event *store = is_access(load) && load->thread == race->victim->thread
-                                     ? awc_rival_of(trace, load)
-                                     : NULL;
+        const awc_event *store =
+            is_access(load) && !load->is_of_stale_load ? awc_rival_of(trace, load) : NULL;
         if (!store || store <= race->rival || store->thread != race->rival->thread ||
-            store->memory.use != AWC_USE_WRITE)
+            store->memory.use != AWC_USE_WRITE ||
+            (is_victims && load->thread != race->victim->thread))
             continue;
+        is_victims = load->thread == race->victim->thread;
         link = store->memory.lacks_release ? store : load->memory.lacks_acquire ? load : link;
     }
     return link;
@@ -125,6 +156,20 @@ static const awc_event *find_earlier(const GArray *trace, const awc_race *race)
     return last;
 }
 
+/* A write that comes too soon lets the other thread go ahead. */
+static const awc_event *find_witness(const awc_race *race)
+{
+    if (!race->rival || !race->earlier || race->earlier->memory.use != AWC_USE_WRITE ||
+        race->rival->memory.use == AWC_USE_READ)
+        return NULL;
+    for (const awc_event *event = race->preemption; event < race->rival; event++) {
+        if (is_access(event) && event->memory.use == AWC_USE_READ &&
+            event->thread == race->rival->thread && conflict(event, race->earlier))
+            return event;
+    }
+    return NULL;
+}
+
 static awc_race race_at(const GArray *trace, const awc_event *preemption)
 {
     const awc_event *end = awc_trace_end(trace), *resumed = preemption + 1;
@@ -143,6 +188,7 @@ static awc_race race_at(const GArray *trace, const awc_event *preemption)
         if (is_access(event) && event->memory.is_call && event->memory.use != AWC_USE_READ)
             race.rival = event;
     }
+    race.witness = find_witness(&race);
     return race;
 }
 
@@ -189,8 +235,8 @@ static awc_race find_order(const GArray *trace)
 
 awc_race awc_race_in(const GArray *trace)
 {
-    static awc_race (*const finders[])(const GArray *) = {find_unordered, find_deadlock,
-                                                          find_preemption, find_order};
+    static awc_race (*const finders[])(const GArray *) = {
+        find_unordered, find_weak_swap, find_deadlock, find_preemption, find_order};
     awc_race race = {0};
     for (size_t i = 0; i < G_N_ELEMENTS(finders) && !race.victim; i++)
         race = finders[i](trace);

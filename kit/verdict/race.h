@@ -2,9 +2,7 @@
 #ifndef AWC_VERDICT_RACE_H
 #define AWC_VERDICT_RACE_H
 
-#include "core/observation.h"
-
-#include <glib.h>
+#include "verdict/trace.h"
 
 typedef enum awc_race_shape {
     AWC_RACE_UNKNOWN,    /* no two threads touch the same memory */
@@ -13,6 +11,7 @@ typedef enum awc_race_shape {
     AWC_RACE_STALE_LOAD, /* `victim` misses what `rival` stored */
     AWC_RACE_DATA_RACE,  /* nothing orders `rival` before `victim` */
     AWC_RACE_DEADLOCK,   /* `victim` waits for ever for the lock that `rival` took */
+    AWC_RACE_WEAK_SWAP,  /* `victim` is a compare-and-swap that fails for no reason */
 } awc_race_shape;
 
 /* Each points into the trace. All but `victim` may be NULL, and so is that of an unknown shape. */
@@ -21,9 +20,9 @@ typedef struct awc_race {
     const awc_event *victim;     /* the access that lost; the switch, if it never ran */
     const awc_event *rival;      /* the other thread's access */
     const awc_event *earlier;    /* the access of the victim's thread that led up to it */
+    const awc_event *witness;    /* where the rival's thread read what `earlier` wrote */
     const awc_event *preemption; /* the switch */
-    const awc_event
-        *weak_link; /* the atomic operation whose memory order should have ordered them */
+    const awc_event *weak_link;  /* the atomic operation that should have ordered them */
 } awc_race;
 
 awc_race awc_race_in(const GArray *trace);
@@ -31,32 +30,17 @@ awc_race awc_race_in(const GArray *trace);
 const awc_event *awc_rival_of(const GArray *trace, const awc_event *event);
 /* The event of this kind that the same thread had last before `event`, or NULL. */
 const awc_event *awc_event_before(const GArray *trace, const awc_event *event, awc_event_kind kind);
+/* The kit's next step on the thread of `event`, or NULL. */
+const awc_event *awc_step_after(const GArray *trace, const awc_event *event);
 /* If `event` waits for ever for a lock: the event that says where its owner took it; or NULL. */
 const awc_event *awc_lock_holder(const GArray *trace, const awc_event *event);
+/* Where a thread that holds a lock is itself stuck, or NULL. */
+const awc_event *awc_stuck_holder(const GArray *trace, const awc_event *holder);
 bool awc_touch_same_memory(const awc_event *one, const awc_event *other);
-
-/* The thread whose doing the event is: for a switch, the one that stops. */
-static inline unsigned awc_actor_of(const awc_event *event)
-{
-    return event->kind == AWC_EVENT_SWITCH ? event->stopped_thread : event->thread;
-}
 
 static inline bool awc_is_of_lock(const awc_event *event)
 {
     return event->memory.use == AWC_USE_LOCK || event->memory.use == AWC_USE_UNLOCK;
 }
-
-static inline const awc_event *awc_trace_start(const GArray *trace)
-{
-    return (const awc_event *)trace->data;
-}
-
-static inline const awc_event *awc_trace_end(const GArray *trace)
-{
-    return trace->len ? awc_trace_start(trace) + trace->len : awc_trace_start(trace);
-}
-
-#define AWC_EACH_EVENT(event, trace)                                                               \
-    for (const awc_event *event = awc_trace_start(trace); event != awc_trace_end(trace); event++)
 
 #endif

@@ -75,28 +75,6 @@ static void review_entry(awc_results *results, const awc_config *config,
     }
 }
 
-#define SCENARIOS_OF "tests of "
-
-char *awc_baseline_target_name(const char *target, awc_subject_kind kind)
-{
-    g_autofree char *name = g_path_get_basename(target);
-    g_autoptr(GRegex) version = g_regex_new("(\\.[0-9]+){2,4}([-+].*)?(?=\\.nupkg$)", 0, 0, NULL);
-    g_autofree char *bare = g_regex_replace_literal(version, name, -1, 0, "", 0, NULL);
-    return g_strconcat(kind == AWC_SCENARIOS ? SCENARIOS_OF : "", bare, NULL);
-}
-
-/* One file serves both kinds of run, and neither sees the other's subjects. */
-static awc_subject_kind kind_of_entry(const awc_config_entry *entry)
-{
-    for (const awc_rule *rule = awc_rules; rule < awc_rules + AWC_RULE_COUNT; rule++) {
-        if (!(rule->kinds & 1U << AWC_TYPES) && (g_hash_table_contains(entry->waivers, rule->id) ||
-                                                 g_hash_table_contains(entry->gaps, rule->id)))
-            return AWC_SCENARIOS;
-    }
-    return entry->baseline && g_str_has_prefix(entry->baseline, SCENARIOS_OF) ? AWC_SCENARIOS
-                                                                              : AWC_TYPES;
-}
-
 static bool matches_some(const awc_config_entry *entry, const char *const *names)
 {
     while (*names && !awc_config_entry_matches(entry, *names))
@@ -134,7 +112,7 @@ void awc_review_config(awc_results *results, const GPtrArray *targets, const awc
             review_entry(results, config, entry);
             continue;
         }
-        if (kind_of_entry(entry) != policy->kind)
+        if (awc_kind_of_entry(entry) != policy->kind)
             continue;
         g_autofree char *suggestion = awc_suggest(entry->pattern, names);
         if (!entry->baseline || awc_config_exclusion(config, entry->pattern)) {

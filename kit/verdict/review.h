@@ -8,7 +8,4 @@
  * subject, of waivers and accepted gaps that are stale, and of claims that were not checked. */
 void awc_review_config(awc_results *results, const GPtrArray *targets, const awc_policy *policy);
 
-/* A target's name as a baseline records it: without its folder, or a package's version. */
-char *awc_baseline_target_name(const char *target, awc_subject_kind kind);
-
 #endif

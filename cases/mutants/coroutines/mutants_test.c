@@ -37,6 +37,16 @@ Test(coroutine_mutants, each_gives_its_one_finding)
     for (size_t i = 0; i < G_N_ELEMENTS(twins); i++)
         expect_only_exhausted_races(report_subject(run, twins[i]));
     expect_own_names_and_lines(run);
+    static const char *const places[][3] = {
+        {"slices_exception", "same-exception-object", "make_exception_ptr"},
+        {"keeps_unstarted_frame", "unstarted-task-is-destroyed", "~lazy"},
+        {"move_keeps_handle", "moved-task-works", "lazy(lazy &&"},
+        {"ignores_finished_task", "late-subscriber-runs", "await_suspend"},
+        {"wait_loses_exception", "sync-wait-gives-the-outcome", "wait("},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+        expect_placed_at(subject_finding(report_subject(run, places[i][0]), places[i][1]),
+                         places[i][2]);
 }
 
 Test(coroutine_types, results_that_do_not_compile_are_left_out)

@@ -1,1 +1,1 @@
-add_csharp_mutants(mutants_roles RoleMutants)
+add_csharp_mutants(mutants_roles RoleMutants OPTIONS -debug:embedded)

@@ -37,29 +37,28 @@ Test(json, has_the_findings_and_the_results)
     cr_expect_str_eq(member(odd, "through_source"), "true");
 }
 
-Test(sarif, has_places_and_flows_and_no_alert_for_a_waiver)
-{
-    cli_result run = parsed(awc_report_sarif, sample_results(AWKWARD));
-    json_t *findings = NULL;
-    cr_assert_eq(json_unpack(run.json, "{s:[{s:o}]}", "runs", "results", &findings), 0);
-    cr_assert_eq(json_array_size(findings), 4);
-    for (size_t i = 0; i < json_array_size(findings); i++)
-        expect_words(member(json_array_get(findings, i), "locations"), "\"uri\":");
-    json_t *race = json_array_get(findings, 1);
-    expect_words(member(race, "locations"), "\"uri\":\"kit/report/tests/sample.c\"");
-    expect_words(member(race, "locations"), "\"startLine\":12");
-    expect_words(member(race, "codeFlows"), "\"thread 2\",\"locations\":[{\"executionOrder\":2");
-    expect_no_words(json_dumps(findings, 0), "start-is-eager");
-    expect_words(run.out, "start-is-eager is waived: Cold on purpose.");
-    expect_words(member(json_array_get(findings, 2), "message"), "{{0}}[a\\\\](b)");
-}
-
 static json_t *sarif_results(const awc_results *results)
 {
     json_t *findings = NULL;
     json_unpack(parsed(awc_report_sarif, results).json, "{s:[{s:o}]}", "runs", "results",
                 &findings);
     return findings;
+}
+
+Test(sarif, has_places_and_flows_and_no_alert_for_a_waiver)
+{
+    cli_result run = parsed(awc_report_sarif, sample_results(AWKWARD));
+    json_t *findings = sarif_results(sample_results(AWKWARD));
+    cr_assert_eq(json_array_size(findings), 4);
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        expect_words(member(json_array_get(findings, i), "locations"), "\"uri\":");
+    json_t *race = json_array_get(findings, 2);
+    expect_words(member(race, "locations"), "\"uri\":\"kit/report/tests/sample.c\"");
+    expect_words(member(race, "locations"), "\"startLine\":12");
+    expect_words(member(race, "codeFlows"), "\"thread 2\",\"locations\":[{\"executionOrder\":2");
+    expect_no_words(json_dumps(findings, 0), "start-is-eager");
+    expect_words(run.out, "start-is-eager is waived: Cold on purpose.");
+    expect_words(member(json_array_get(findings, 1), "message"), "{{0}}[a\\\\](b)");
 }
 
 static const char *github_fingerprint(const awc_results *results, size_t index)
@@ -71,12 +70,12 @@ static const char *github_fingerprint(const awc_results *results, size_t index)
 Test(sarif, an_alert_stays_the_same_when_its_line_its_words_and_its_frameworks_change)
 {
     awc_results *results = sample_results("odd");
-    const char *before = github_fingerprint(results, 1);
+    const char *before = github_fingerprint(results, 2);
     sample_finding(results, 0, 1)->location.line = 40;
     sample_finding(results, 0, 1)->summary = "Other words.";
     g_ptr_array_add(((awc_subject_result *)results->subjects->pdata[0])->frameworks, "net8.0");
 
-    cr_expect_str_eq(github_fingerprint(results, 1), before);
+    cr_expect_str_eq(github_fingerprint(results, 2), before);
     cr_expect_str_neq(github_fingerprint(results, 0), before);
 }
 

@@ -134,6 +134,47 @@ Test(race, a_deadlock_names_where_each_lock_was_taken)
     expect_words(text, "Fix: Take locks in the same order");
 }
 
+Test(race, a_deadlock_is_placed_where_the_holder_of_the_lock_waits_for_something_else)
+{
+    char *text =
+        REPORT_OF(failing(access_at(12, 2, AWC_USE_NONE, 0)), access_at(10, 2, AWC_USE_LOCK, LOCK),
+                  failing(access_at(31, 1, AWC_USE_LOCK, LOCK)));
+    expect_words(text, "\n  at /src/job.c:12\n");
+    expect_words(unwrapped(text), "Thread 2 keeps that lock while it waits at job.c:12.");
+}
+
+Test(race, a_weak_swap_that_fails_has_its_own_line_and_advice)
+{
+    awc_event swap = access_at(30, 2, AWC_USE_WRITE, STATE);
+    swap.fails_spuriously = true;
+    char *text = REPORT_OF(access_at(10, 1, AWC_USE_WRITE, STATE), swap,
+                           access_at(31, 2, AWC_USE_READ, STATE));
+    expect_words(text, "\n  at /src/job.c:30\n");
+    expect_words(text, "Fix: Use the strong compare-and-swap");
+}
+
+Test(race, a_handover_that_is_too_weak_may_be_on_the_thread_that_started_the_victims)
+{
+    awc_event events[] = {
+        access_at(10, 1, AWC_USE_WRITE, VALUE), access_at(11, 1, AWC_USE_WRITE, STATE),
+        access_at(20, 2, AWC_USE_READ, STATE), failing(access_at(31, 3, AWC_USE_READ, VALUE))};
+    events[2].memory.lacks_acquire = events[3].is_data_race = true;
+    expect_words(report_of(events, 4), "\n  at /src/job.c:20\n");
+    expect_words(report_of(events, 4), "The atomic read at job.c:20");
+}
+
+Test(race, a_write_that_comes_too_soon_is_shown_with_the_read_that_believed_it)
+{
+    awc_event store = access_at(11, 1, AWC_USE_WRITE, VALUE);
+    char *text = REPORT_OF(access_at(10, 1, AWC_USE_WRITE, STATE), preemption(store, 2),
+                           access_at(30, 2, AWC_USE_READ, STATE),
+                           (awc_event){.thread = 2, .text = "the status is faulted"},
+                           access_at(31, 2, AWC_USE_WRITE, VALUE),
+                           (awc_event){.thread = 2, .text = "the task is read"}, store);
+    expect_words(unwrapped(text), "thread 2 read it at job.c:30, and then wrote another variable");
+    expect_words(text, "the status is faulted");
+}
+
 Test(race, a_long_schedule_fits_twenty_lines_of_the_page)
 {
     const int quoted_line = __LINE__; /* This comment is found in the report. */
@@ -162,23 +203,4 @@ Test(race, text_that_fills_its_buffer_ends_after_a_whole_word)
     cr_expect_str_eq(text, "thrown to the code ...");
     awc_end_at_word(text, sizeof text);
     cr_expect_str_eq(text, "thrown to the code ...");
-}
-
-Test(blame, a_finding_with_no_line_is_placed_at_the_member_that_ran_last)
-{
-    const awc_location members[AWC_MAX_MEMBERS] = {{"job.c", 10, "AwaitUnsafeOnCompleted"},
-                                                   {"job.c", 20, "AwaitOnCompleted"}};
-    awc_finding *finding = sample_finding(sample_results("odd"), 0, 0);
-    awc_assign_blame(finding, members);
-    cr_expect_eq(finding->location.line, 10);
-
-    finding->location = (awc_location){0};
-    sample_event(finding, (awc_event){.text = "AwaitOnCompleted"});
-    sample_event(finding, (awc_event){.text = "awaiter.AwaitUnsafeOnCompleted"});
-    awc_assign_blame(finding, members);
-    cr_expect_eq(finding->location.line, 20);
-
-    finding->location.line = 30;
-    awc_assign_blame(finding, members);
-    cr_expect_eq(finding->location.line, 30);
 }

@@ -45,6 +45,12 @@ Test(text, ends_with_the_summary)
                                      "which --strict would fail; 1 waived; 1 accepted gap.\n"));
 }
 
+Test(text, must_rules_come_first_whatever_their_subject)
+{
+    char *text = sample_text("odd");
+    cr_expect_lt(strstr(text, "odd  locals-survive"), strstr(text, "no-lock-around-continuation"));
+}
+
 Test(text, names_a_machine_only_if_the_other_was_tried)
 {
     awc_results *results = sample_results("odd");

@@ -8,6 +8,15 @@ Test(native_mutants, each_gives_its_one_finding)
     expect_placed_at(
         subject_finding(report_subject(run, "empty_plain_await"), "plain-awaiter-works"),
         "await_nothing");
+    expect_placed_at(
+        subject_finding(report_subject(run, "leaks_machine_on_failure"), "memory-does-not-grow"),
+        "malloc(");
+    expect_placed_at(
+        subject_finding(report_subject(run, "aborts_when_awaited"), "subscriber-runs-once"),
+        "abort()");
+    expect_placed_at(
+        subject_finding(report_subject(run, "callback_misses_early_end"), "consumers-agree"),
+        "then_if_suspended");
 }
 
 Test(native_mutants, blocking_consumers_pass_under_valgrind)

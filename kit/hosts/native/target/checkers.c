@@ -190,8 +190,6 @@ static bool says_layout_is_wrong(const char *output)
 void awc_checkers_annotate(awc_checkers *self, awc_checker checker, awc_observation *observation,
                            const char *output)
 {
-    if (checker == AWC_CHECKER_RULES)
-        return;
     if (observation->conclusion == AWC_CANNOT_CHECK && says_layout_is_wrong(output))
         g_strlcpy(
             observation->summary,

@@ -3,20 +3,29 @@
 #include <dwarf.h>
 #include <fnmatch.h>
 
+typedef enum owner {
+    TASK,
+    AWAITER,
+    PROMISE,
+} owner;
+
 static const struct member {
-    const char *name, *pattern;
-    bool is_promises;
+    const char *name;
+    owner owner;
+    const char *pattern;
 } members[] = {
-    {"Start", "initial_suspend", true},
-    {"SetResult", "return_@(value|void)?(<*)", true},
-    {"SetException", "unhandled_exception", true},
-    {"final_suspend", "final_suspend", true},
-    {"IsCompleted", "await_ready"},
-    {"OnCompleted", "await_suspend?(<*)"},
-    {"UnsafeOnCompleted", "await_suspend?(<*)"},
-    {"GetResult", "await_resume"},
-    {"assignment", "operator="},
-    {"destructor", "~*"},
+    {"Start", PROMISE, "initial_suspend"},
+    {"AwaitOnCompleted", PROMISE, "await_transform?(<*)"},
+    {"AwaitUnsafeOnCompleted", PROMISE, "await_transform?(<*)"},
+    {"SetResult", PROMISE, "return_@(value|void)?(<*)"},
+    {"SetException", PROMISE, "unhandled_exception"},
+    {"final_suspend", PROMISE, "final_suspend"},
+    {"IsCompleted", AWAITER, "await_ready"},
+    {"OnCompleted", AWAITER, "await_suspend?(<*)"},
+    {"UnsafeOnCompleted", AWAITER, "await_suspend?(<*)"},
+    {"GetResult", AWAITER, "await_resume"},
+    {"Assign", TASK, "operator="},
+    {"Drop", TASK, "~*"},
 };
 
 static bool is_class(Dwarf_Die *die)
@@ -30,7 +39,7 @@ static bool is_named(Dwarf_Die *die, const char *pattern)
     return name && fnmatch(pattern, name, FNM_EXTMATCH) == 0;
 }
 
-/* Follows a typedef or a base to its class. */
+/* Follows a typedef, a reference or a base to its class. */
 static bool class_of(Dwarf_Die *die, Dwarf_Die *found)
 {
     Dwarf_Attribute attribute;
@@ -45,12 +54,12 @@ static bool class_of(Dwarf_Die *die, Dwarf_Die *found)
     for (int end_##child = dwarf_child(parent, &(child)); !end_##child;                            \
          end_##child = dwarf_siblingof(&(child), &(child)))
 
-/* `path` is the names of the namespaces, and then a pattern for the class. */
+/* `path` is the names of the namespaces, and then a pattern for the class.
+ */
 static bool find_class(Dwarf_Die *scope, char **path, Dwarf_Die *found)
 {
     Dwarf_Die child;
-    EACH_CHILD(child, scope)
-    {
+    EACH_CHILD (child, scope) {
         bool is_namespace = dwarf_tag(&child) == DW_TAG_namespace;
         if (!path[1] && is_class(&child) && is_named(&child, *path) &&
             !dwarf_hasattr(&child, DW_AT_declaration)) {
@@ -75,62 +84,132 @@ static awc_source_line line_of(Dwarf_Die *die)
     return at;
 }
 
-typedef struct search {
-    const char *pattern;
-    awc_source_line line;
-    bool is_ambiguous;
-} search;
-
-/* A task's awaiter is often a class inside it; a promise's own awaiters are of no interest. */
-static void find_member(Dwarf_Die *owner, bool looks_inside, search *wanted)
+static bool is_written(Dwarf_Die *die, const char *pattern)
 {
-    Dwarf_Die child, other;
-    EACH_CHILD(child, owner)
-    {
-        if (dwarf_tag(&child) == DW_TAG_subprogram && is_named(&child, wanted->pattern) &&
-            !dwarf_hasattr(&child, DW_AT_deleted) && !dwarf_hasattr(&child, DW_AT_artificial)) {
-            awc_source_line line = line_of(&child);
-            wanted->is_ambiguous |= wanted->line.file && wanted->line.line != line.line;
-            wanted->line = line;
-        } else if ((dwarf_tag(&child) == DW_TAG_inheritance ||
-                    (looks_inside && is_class(&child) &&
-                     !is_named(&child, "*@(promise|final)*"))) &&
-                   class_of(&child, &other)) {
-            find_member(&other, looks_inside, wanted);
-        }
-    }
+    return dwarf_tag(die) == DW_TAG_subprogram && is_named(die, pattern) &&
+           !dwarf_hasattr(die, DW_AT_deleted) && !dwarf_hasattr(die, DW_AT_artificial);
 }
 
-static bool find_promise(Dwarf_Die *task, Dwarf_Die *promise)
+/* The class's own member comes before an inherited one, and of several overloads the last, which
+ * is usually that for an rvalue. */
+static bool find_member(Dwarf_Die *class, const char *pattern, Dwarf_Die *found)
 {
-    Dwarf_Die child;
-    EACH_CHILD(child, task)
-    if (is_named(&child, "promise_type"))
-        return class_of(&child, promise);
+    Dwarf_Die child, base;
+    bool has_own = false;
+    EACH_CHILD (child, class) {
+        if (is_written(&child, pattern)) {
+            *found = child;
+            has_own = true;
+        }
+    }
+    EACH_CHILD (child, class) {
+        if (!has_own && dwarf_tag(&child) == DW_TAG_inheritance && class_of(&child, &base) &&
+            find_member(&base, pattern, found))
+            return true;
+    }
+    return has_own;
+}
+
+/* The constructor whose parameter is of this kind of reference. */
+static bool find_constructor(Dwarf_Die *task, int reference, Dwarf_Die *found)
+{
+    const char *class = dwarf_diename(task);
+    g_autofree char *name = g_strndup(class, strcspn(class, "<"));
+    Dwarf_Die child, parameter, type;
+    Dwarf_Attribute attribute;
+    EACH_CHILD (child, task) {
+        if (!is_written(&child, name))
+            continue;
+        *found = child;
+        EACH_CHILD (parameter, &child) {
+            if (dwarf_formref_die(dwarf_attr(&parameter, DW_AT_type, &attribute), &type) &&
+                dwarf_tag(&type) == reference)
+                return true;
+        }
+    }
     return false;
 }
 
-void awc_find_cpp_members(Dwfl_Module *module, const char *subject, awc_member_found_fn *found,
-                          void *data)
+/* The class that a name in `scope` stands for. */
+static bool find_type(Dwarf_Die *scope, const char *name, Dwarf_Die *found)
 {
-    g_autofree char *pattern =
-        g_strdup_printf("%.*s?(<%s*)", (int)strcspn(subject, "<"), subject,
-                        g_str_has_suffix(subject, "<void>") ? "void" : "[!v]");
+    Dwarf_Die child;
+    EACH_CHILD (child, scope) {
+        if (is_named(&child, name))
+            return class_of(&child, found);
+    }
+    return false;
+}
+
+/* An entry lies between its parent and that parent's next sibling. */
+static bool find_parent(Dwarf_Die *die, Dwarf_Die *parent)
+{
+    Dwarf_Die child, next;
+    bool goes_on = dwarf_diecu(die, &next, NULL, NULL);
+    while (goes_on && next.addr != die->addr) {
+        *parent = next;
+        EACH_CHILD (child, parent) {
+            if (dwarf_dieoffset(&child) <= dwarf_dieoffset(die))
+                next = child;
+        }
+        goes_on = next.addr != parent->addr;
+    }
+    return goes_on;
+}
+
+/* The same in the class of a member function, whose definition may stand outside it. */
+static bool find_type_beside(Dwarf_Die *function, const char *name, Dwarf_Die *found)
+{
+    if (!function)
+        return false;
+    Dwarf_Die declaration = *function, class;
+    Dwarf_Attribute attribute;
+    dwarf_formref_die(dwarf_attr_integrate(function, DW_AT_specification, &attribute),
+                      &declaration);
+    return find_parent(&declaration, &class) && find_type(&class, name, found);
+}
+
+/* For a type that does not fit, so that the kit has no code that uses it. */
+static bool find_by_name(Dwfl_Module *module, const char *subject, Dwarf_Die *task)
+{
+    g_autofree char *pattern = g_strdup_printf("%.*s?(<*)", (int)strcspn(subject, "<"), subject);
     g_auto(GStrv) path = g_strsplit(pattern + strspn(pattern, ":"), "::", -1);
     Dwarf_Addr bias = 0;
-    Dwarf_Die task, promise, *unit = NULL;
-    while ((unit = dwfl_module_nextcu(module, unit, &bias)) && !find_class(unit, path, &task)) {
+    for (Dwarf_Die *unit = NULL; (unit = dwfl_module_nextcu(module, unit, &bias));) {
+        if (find_class(unit, path, task))
+            return true;
     }
-    if (!unit || !line_of(&task).file)
+    return false;
+}
+
+static void report(const char *name, Dwarf_Die *die, awc_member_found_fn *found, void *data)
+{
+    if (line_of(die).file)
+        found(name, line_of(die), data);
+}
+
+void awc_find_cpp_members(Dwfl_Module *module, awc_cpp_subject subject, awc_member_found_fn *found,
+                          void *data)
+{
+    Dwarf_Die owners[PROMISE + 1], scope, member, *task = &owners[TASK];
+    if (!find_type_beside(subject.task_user, "task", task) &&
+        !find_by_name(module, subject.name, task))
         return;
-    found("", line_of(&task), data);
-    bool has_promise = find_promise(&task, &promise);
+    report("", task, found, data);
+    if (!find_type_beside(subject.awaiter_user, "awaiter", &owners[AWAITER]))
+        owners[AWAITER] = *task;
+    bool has_promise = find_type(task, "promise_type", &owners[PROMISE]);
     for (const struct member *each = members; each < members + G_N_ELEMENTS(members); each++) {
-        search wanted = {each->pattern};
-        if (!each->is_promises || has_promise)
-            find_member(each->is_promises ? &promise : &task,
-                        g_str_has_prefix(each->pattern, "await_"), &wanted);
-        if (wanted.line.file && !wanted.is_ambiguous)
-            found(each->name, wanted.line, data);
+        if ((each->owner != PROMISE || has_promise) &&
+            find_member(&owners[each->owner], each->pattern, &member))
+            report(each->name, &member, found, data);
     }
+    if (find_constructor(task, DW_TAG_rvalue_reference_type, &member))
+        report("Move", &member, found, data);
+    if (find_constructor(task, DW_TAG_reference_type, &member))
+        report("Copy", &member, found, data);
+    if ((find_type_beside(subject.task_user, "Traits", &scope) &&
+         find_member(&scope, "wait?(<*)", &member)) ||
+        (find_parent(task, &scope) && find_member(&scope, "sync_wait?(<*)", &member)))
+        report("sync_wait", &member, found, data);
 }

@@ -18,7 +18,7 @@ static void add_frame(reader *self, bool innermost, uint64_t address, const char
         g_autofree char *line = awc_symbols_line(self->symbols, offset);
         g_string_append_printf(self->listing, "   %s %s (%s)\n", innermost ? "at" : "by",
                                awc_symbols_function(self->symbols, offset), line);
-        bool is_users = awc_symbols_is_users(self->symbols, offset);
+        bool is_users = awc_symbols_owner(self->symbols, offset) == AWC_OWNER_USER;
         if (!self->has_location || (is_users && !self->has_users_location))
             self->observation->location.address = offset;
         self->has_location = true;

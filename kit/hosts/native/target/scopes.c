@@ -111,9 +111,9 @@ static bool find_in(Dwarf_Die *function, uint64_t offset, awc_source_line *found
     return true;
 }
 
-static Dwarf_Die *function_at(awc_scopes *scopes, uint64_t offset)
+Dwarf_Die *awc_scopes_function_at(awc_scopes *scopes, uint64_t offset)
 {
-    for (guint i = 0; i < scopes->functions->len; i++) {
+    for (guint i = 0; offset && i < scopes->functions->len; i++) {
         Dwarf_Die *function = &g_array_index(scopes->functions, Dwarf_Die, i);
         if (dwarf_haspc(function, offset) == 1)
             return function;
@@ -123,13 +123,13 @@ static Dwarf_Die *function_at(awc_scopes *scopes, uint64_t offset)
 
 bool awc_scopes_find(awc_scopes *scopes, uint64_t offset, awc_source_line *found)
 {
-    Dwarf_Die *function = function_at(scopes, offset);
+    Dwarf_Die *function = awc_scopes_function_at(scopes, offset);
     return function && find_in(function, offset, found);
 }
 
 bool awc_scopes_find_function(awc_scopes *scopes, uint64_t offset, awc_source_line *found)
 {
-    Dwarf_Die *function = function_at(scopes, offset);
+    Dwarf_Die *function = awc_scopes_function_at(scopes, offset);
     if (!function || !find_in(function, offset, found))
         return false;
     /* libdw has no name for file 0, which clang uses for the one that it compiles. */

@@ -25,6 +25,8 @@ typedef struct awc_scopes awc_scopes;
 
 awc_scopes *awc_scopes_new(Dwfl_Module *module);
 void awc_scopes_free(awc_scopes *scopes);
+/* NULL if there is none. */
+Dwarf_Die *awc_scopes_function_at(awc_scopes *scopes, uint64_t offset);
 /* False if the debug information has no line there. */
 bool awc_scopes_find(awc_scopes *scopes, uint64_t offset, awc_source_line *found);
 /* The same, but the line is the one that declares the function, whatever was inlined into it. */

@@ -2,7 +2,6 @@
 
 #include "hosts/native/target/cpp_members.h"
 #include "hosts/native/target/demangle.h"
-#include "hosts/native/target/scopes.h"
 #include "system/paths.h"
 
 #include <inttypes.h>
@@ -53,10 +52,10 @@ GByteArray *awc_symbols_map_standard_code(awc_symbols *symbols)
     return awc_scopes_map_standard_code(scopes_of(symbols));
 }
 
-bool awc_symbols_is_users(awc_symbols *symbols, uint64_t offset)
+awc_owner awc_symbols_owner(awc_symbols *symbols, uint64_t offset)
 {
     awc_source_line found;
-    return awc_scopes_find(scopes_of(symbols), offset, &found) && found.owner == AWC_OWNER_USER;
+    return awc_scopes_find(scopes_of(symbols), offset, &found) ? found.owner : AWC_OWNER_SYSTEM;
 }
 
 static void set_line(awc_location *location, awc_source_line found)
@@ -96,7 +95,10 @@ static void place_cpp_member(const char *member, awc_source_line line, void *des
 
 void awc_symbols_locate_cpp_type(awc_symbols *symbols, awc_description *about)
 {
-    awc_find_cpp_members(symbols->module, about->name, place_cpp_member, about);
+    const awc_cpp_subject subject = {about->name, awc_scopes_function_at(scopes_of(symbols), about->members[0].address),
+        awc_scopes_function_at(scopes_of(symbols), about->members[1].address)};
+    memset(about->members, 0, sizeof about->members);
+    awc_find_cpp_members(symbols->module, subject, place_cpp_member, about);
 }
 
 char *awc_symbols_line(awc_symbols *symbols, uint64_t offset)

@@ -3,6 +3,7 @@
 #define AWC_HOSTS_NATIVE_TARGET_SYMBOLS_H
 
 #include "core/channel.h"
+#include "hosts/native/target/scopes.h"
 
 #include <glib.h>
 
@@ -17,12 +18,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(awc_symbols, awc_symbols_free)
 void awc_symbols_locate(awc_symbols *symbols, awc_location *location);
 /* Fills in the file and line that declare the function at the location's address. */
 void awc_symbols_locate_function(awc_symbols *symbols, awc_location *location);
-/* Fills in the places of a coroutine type and its members, of which it has none yet. */
+/* Fills in the places of a coroutine type and its members, from the two functions of the
+ * kit's that its worker gave as its members. */
 void awc_symbols_locate_cpp_type(awc_symbols *symbols, awc_description *about);
 /* "file.c:12", or else the offset. */
 char *awc_symbols_line(awc_symbols *symbols, uint64_t offset);
-/* False for code that is all the kit's or the system's, or has no line. */
-bool awc_symbols_is_users(awc_symbols *symbols, uint64_t offset);
+/* Code with no line is the system's. */
+awc_owner awc_symbols_owner(awc_symbols *symbols, uint64_t offset);
 /* As awc_scopes_map_standard_code. */
 GByteArray *awc_symbols_map_standard_code(awc_symbols *symbols);
 /* The function of that line, inlined or not. */

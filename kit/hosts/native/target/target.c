@@ -2,7 +2,7 @@
 #include "hosts/host.h"
 #include "hosts/native/target/checkers.h"
 #include "hosts/native/target/compile.h"
-#include "hosts/native/target/symbols.h"
+#include "hosts/native/target/stack_report.h"
 #include "system/system.h"
 
 #include <elf.h>
@@ -18,7 +18,7 @@ typedef struct native_target {
     char *plugin;
     awc_checkers *checkers;
     GMutex lock;          /* over the next, which subjects that run side by side share */
-    awc_symbols *symbols; /* NULL until a member's line is needed */
+    awc_symbols *symbols; /* NULL until a line is needed */
 } native_target;
 
 static awc_launch *launch(awc_target *target, awc_checker checker, GError **error)
@@ -32,23 +32,35 @@ static awc_launch *launch(awc_target *target, awc_checker checker, GError **erro
     return launch;
 }
 
+/* The caller holds the lock. */
+static awc_symbols *symbols_of(native_target *self)
+{
+    if (!self->symbols)
+        self->symbols = awc_symbols_open(self->plugin);
+    return self->symbols;
+}
+
 static void annotate(awc_target *target, awc_checker checker, awc_observation *observation,
                      const char *output)
 {
-    awc_checkers_annotate(((native_target *)target)->checkers, checker, observation, output);
+    native_target *self = (native_target *)target;
+    if (checker != AWC_CHECKER_RULES) {
+        awc_checkers_annotate(self->checkers, checker, observation, output);
+    } else if (observation->stack.cause) {
+        g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->lock);
+        awc_report_stack(symbols_of(self), observation);
+    }
 }
 
 static void find_members(const awc_target *target, awc_description *about)
 {
     native_target *self = (native_target *)target;
     g_autoptr(GMutexLocker) locked = g_mutex_locker_new(&self->lock);
-    if (!self->symbols)
-        self->symbols = awc_symbols_open(self->plugin);
     if (about->is_coroutine)
-        awc_symbols_locate_cpp_type(self->symbols, about);
+        awc_symbols_locate_cpp_type(symbols_of(self), about);
     for (int i = 0; i < AWC_MAX_MEMBERS; i++)
         if (about->members[i].address)
-            awc_symbols_locate_function(self->symbols, &about->members[i]);
+            awc_symbols_locate_function(symbols_of(self), &about->members[i]);
 }
 
 static void free_target(awc_target *target)

@@ -1,4 +1,4 @@
-add_library(awc_native_host STATIC combinators.c load.c method.c objects.c ops.c
+add_library(awc_native_host STATIC combinators.c load.c members.c method.c objects.c ops.c
   sized_method.c scenarios.c undefined.c
   coroutines/body.c coroutines/frames.c coroutines/results.c coroutines/subject.c)
 awc_source(awc_native_host)
@@ -8,6 +8,13 @@ target_link_libraries(awc_native_host PUBLIC awc_core ${CMAKE_DL_LIBS})
 add_library(awc_native_heap OBJECT heap.c)
 awc_source(awc_native_heap)
 target_link_libraries(awc_native_heap PUBLIC awc_core)
+
+add_library(awc_native_stacks OBJECT
+  stacks/crashes.c stacks/exceptions.c stacks/leaks.c stacks/stacks.c)
+awc_source(awc_native_stacks)
+target_link_libraries(awc_native_stacks PUBLIC awc_native_host)
+target_link_options(awc_native_stacks INTERFACE
+  LINKER:--export-dynamic-symbol=__cxa_allocate_exception)
 
 # Exported by each worker that loads instrumented plugins without ThreadSanitizer.
 add_library(awc_tsan_passthrough OBJECT fibers/passthrough.c)

@@ -22,10 +22,27 @@ enum {
 
 static _Thread_local int64_t allocated;
 static _Atomic int64_t live;
+static const awc_heap_watcher *_Atomic current_watcher;
+
+void awc_heap_watch(const awc_heap_watcher *watcher)
+{
+    current_watcher = watcher;
+}
+
+static void count_freed(const void *block, size_t size)
+{
+    const awc_heap_watcher *watcher = current_watcher;
+    if (watcher && watcher->freed)
+        watcher->freed(block);
+    atomic_fetch_sub_explicit(&live, (int64_t)size, memory_order_relaxed);
+}
 
 static void *count_block(void *block)
 {
     int64_t size = (int64_t)malloc_usable_size(block);
+    const awc_heap_watcher *watcher = current_watcher;
+    if (watcher && watcher->allocated)
+        watcher->allocated(block);
     allocated += size;
     atomic_fetch_add_explicit(&live, size, memory_order_relaxed);
     return block;
@@ -71,17 +88,17 @@ int posix_memalign(void **block, size_t alignment, size_t size)
 
 void *realloc(void *block, size_t size)
 {
-    int64_t old_size = (int64_t)malloc_usable_size(block);
+    size_t old_size = malloc_usable_size(block);
     void *moved = libc_realloc(block, size);
     if (moved || size == 0)
-        atomic_fetch_sub_explicit(&live, old_size, memory_order_relaxed);
+        count_freed(block, old_size);
     return count_block(moved);
 }
 
 void free(void *block)
 {
     size_t size = malloc_usable_size(block);
-    atomic_fetch_sub_explicit(&live, (int64_t)size, memory_order_relaxed);
+    count_freed(block, size);
     if (size > LIBC_LINK_BYTES)
         scribble((char *)block + LIBC_LINK_BYTES, FREED_BLOCK_BYTE, size - LIBC_LINK_BYTES);
     libc_free(block);

@@ -11,4 +11,12 @@ bool awc_heap_is_counting(void);
 int64_t awc_heap_allocated_bytes(void);
 int64_t awc_heap_live_bytes(void);
 
+/* Each may be NULL, is called on any thread, and must not allocate. */
+typedef struct awc_heap_watcher {
+    void (*allocated)(const void *block), (*freed)(const void *block);
+} awc_heap_watcher;
+
+/* NULL ends the watch. */
+void awc_heap_watch(const awc_heap_watcher *watcher);
+
 #endif

@@ -1,6 +1,7 @@
 /* Loads a plugin, and reads each table's features and shape. */
 #include "hosts/native/worker/coroutines/subject.h"
 #include "hosts/native/worker/host.h"
+#include "hosts/native/worker/members.h"
 #include "hosts/native/worker/native.h"
 #include "hosts/native/worker/undefined.h"
 
@@ -28,8 +29,10 @@ AWC_PRINTF(1) static const char *text(const char *format, ...)
     return length < 0 ? "out of memory" : result;
 }
 
-void awc_native_count_allocations(int64_t (*allocated_bytes)(void), int64_t (*live_bytes)(void))
+void awc_native_count_allocations(int64_t (*allocated_bytes)(void), int64_t (*live_bytes)(void),
+                                  void (*locate_leak)(awc_test *t, void (*leak)(awc_test *t)))
 {
+    awc_native_ops.locate_leak = locate_leak;
     awc_native_ops.allocated_bytes = allocated_bytes;
     awc_native_ops.live_bytes = live_bytes;
 }
@@ -183,34 +186,6 @@ static void describe(awc_subject *subject, awc_loaded_type *loaded)
     }
 }
 
-/* A member that is in another library has no line in the plugin's debug information. */
-static void place_members(awc_subject *subject, const awc_task_type *type, const awc_plugin *plugin)
-{
-    const struct {
-        const char *name;
-        void (*code)(void);
-    } members[] = {
-        {"Create", (void (*)(void))type->create},
-        {"Start", (void (*)(void))type->start},
-        {"AwaitOnCompleted", (void (*)(void))type->await_on_completed},
-        {"AwaitUnsafeOnCompleted", (void (*)(void))type->await_unsafe_on_completed},
-        {"SetResult", (void (*)(void))type->set_result},
-        {"SetException", (void (*)(void))type->set_exception},
-        {"IsCompleted", (void (*)(void))type->is_completed},
-        {"OnCompleted", (void (*)(void))type->on_completed},
-        {"UnsafeOnCompleted", (void (*)(void))type->on_completed},
-        {"GetResult", (void (*)(void))type->get_result},
-    };
-    Dl_info own, found;
-    for (size_t i = 0; i < sizeof members / sizeof *members && dladdr(plugin, &own); i++) {
-        void *code = NULL;
-        memcpy(&code, &members[i].code, sizeof code);
-        if (dladdr(code, &found) && found.dli_fbase == own.dli_fbase)
-            subject->members[i] = (awc_member_place){
-                members[i].name, .address = (uintptr_t)code - (uintptr_t)own.dli_fbase};
-    }
-}
-
 static void link_twins(const awc_plugin *plugin, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
@@ -252,8 +227,7 @@ static awc_catalog read_plugin(const awc_plugin *plugin, const struct awc_scenar
         if (!types[i].table.name || !types[i].table.name[0])
             return (awc_catalog){.error = text("its task type number %zu has no name", i + 1)};
         (types[i].table.coroutine ? awc_describe_coroutine : describe)(&subjects[i], &types[i]);
-        if (!types[i].table.coroutine)
-            place_members(&subjects[i], &types[i].table, plugin);
+        awc_native_place_members(&subjects[i], plugin);
     }
     link_twins(plugin, count);
     const char *error = awc_native_describe_scenarios(scenarios, subjects + count);

@@ -8,7 +8,8 @@
 awc_catalog awc_native_load(int argc, char **argv);
 
 /* Gives the subjects that are loaded afterwards AWC_ALLOCATIONS. */
-void awc_native_count_allocations(int64_t (*allocated_bytes)(void), int64_t (*live_bytes)(void));
+void awc_native_count_allocations(int64_t (*allocated_bytes)(void), int64_t (*live_bytes)(void),
+                                  void (*locate_leak)(awc_test *t, void (*leak)(awc_test *t)));
 
 /* What a plugin gets as its awc_host's `allocate` and `free`, in place of malloc and free. */
 void awc_native_use_allocator(void *(*allocate)(size_t size), void (*release)(void *block));

@@ -163,7 +163,7 @@ template <template <class...> class Template, class Traits, class Tag> struct dr
     template <class Operand> struct outer {
         using awaiter = awaiter_t<Operand>;
 
-        static auto &awaiter_at(void *address)
+        static awaiter &awaiter_at(void *address)
         {
             return static_cast<box<awaiter> *>(address)->held;
         }

@@ -90,7 +90,7 @@ internal sealed class Image : IDisposable
             {
                 MetadataReader symbols = provider!.GetMetadataReader();
                 return members.OfType<IMethodSymbol>().Where(method => method.MetadataToken != 0)
-                    .SelectMany(method => symbols.GetMethodDebugInformation(HandleOf(method)).GetSequencePoints())
+                    .SelectMany(method => PointsOf(symbols, HandleOf(method)))
                     .Where(point => !point.IsHidden).OrderBy(point => point.StartLine)
                     .Select(point => ((string, int)?)(symbols.GetString(symbols.GetDocument(point.Document).Name), point.StartLine))
                     .FirstOrDefault();
@@ -104,6 +104,13 @@ internal sealed class Image : IDisposable
     }
 
     public void Dispose() => reader.Dispose();
+
+    // The lines of an async method are those of its state machine.
+    private static IEnumerable<SequencePoint> PointsOf(MetadataReader symbols, MethodDefinitionHandle method) =>
+        symbols.GetMethodDebugInformation(method) is { SequencePointsBlob.IsNil: false } own
+            ? own.GetSequencePoints()
+            : symbols.MethodDebugInformation.Select(symbols.GetMethodDebugInformation)
+                .Where(body => body.GetStateMachineKickoffMethod() == method).SelectMany(body => body.GetSequencePoints());
 
     private static MethodDefinitionHandle HandleOf(IMethodSymbol method) =>
         (MethodDefinitionHandle)MetadataTokens.EntityHandle(method.OriginalDefinition.MetadataToken);

@@ -9,9 +9,6 @@ namespace Awaitcheck.Generator;
 /// <summary>Writes the list of subjects, which catalog.c turns into awc_subjects.</summary>
 internal static class Manifest
 {
-    private static readonly string[] BuilderMembers = ["Create", "Start", "AwaitOnCompleted", "AwaitUnsafeOnCompleted", "SetResult", "SetException"];
-    private static readonly string[] AwaiterMembers = ["IsCompleted", "OnCompleted", "UnsafeOnCompleted", "GetResult"];
-
     public static void Write(World world, List<Plan> plans)
     {
         Target target = world.Target;
@@ -36,13 +33,9 @@ internal static class Manifest
             yield return ("file", file);
             yield return ("line", line);
         }
-        foreach ((INamedTypeSymbol? owner, string name) in BuilderMembers.Select(name => (builder, name))
-            .Concat(AwaiterMembers.Select(name => (plan.Default?.Awaitable?.Awaiter.OriginalDefinition as INamedTypeSymbol, name))))
+        foreach (string place in MemberPlaces.Of(plan))
         {
-            if (owner is not null && target.Locate(owner, name) is var (memberFile, memberLine))
-            {
-                yield return ("member", $"{name} {memberLine} {memberFile}");
-            }
+            yield return ("member", place);
         }
         if (plan is { Candidate.Kind: Kind.Builder or Kind.VoidBuilder, Candidate.Type: var type })
         {

@@ -70,17 +70,19 @@ internal sealed class Target
             : null;
     }
 
-    /// <summary>The line of a method or a property, which may implement an interface explicitly.</summary>
-    public (string File, int Line)? Locate(INamedTypeSymbol type, string name)
+    /// <summary>The line of a method or a property.</summary>
+    public (string File, int Line)? LocateMember(ISymbol member)
     {
-        INamedTypeSymbol? declared = source is null ? type : source.Assembly.GetTypeByMetadataName(type.FullMetadataName());
-        ISymbol? member = declared?.GetMembers().FirstOrDefault(member => member.Name == name || member.Name.EndsWith("." + name, StringComparison.Ordinal));
-        if (member is null || source is null)
+        member = ((member as IMethodSymbol)?.ReducedFrom ?? member).OriginalDefinition;
+        if (source is null)
         {
-            return member is null ? null : ImageOf(type)?.FirstLineOf([(member as IPropertySymbol)?.GetMethod ?? member]);
+            return ImageOf(member)?.FirstLineOf([(member as IPropertySymbol)?.GetMethod ?? member]);
         }
-        FileLinePositionSpan span = member.Locations[0].GetLineSpan();
-        return (span.Path, span.StartLinePosition.Line + 1);
+        string? identity = member.GetDocumentationCommentId();
+        return source.Assembly.GetTypeByMetadataName(member.ContainingType.FullMetadataName())?.GetMembers(member.Name)
+            .OrderBy(declared => declared.GetDocumentationCommentId() != identity).FirstOrDefault()?.Locations[0].GetLineSpan() is { } span
+            ? (span.Path, span.StartLinePosition.Line + 1)
+            : null;
     }
 
     /// <summary>An engine's folder also has native libraries, and its own copy of the framework.</summary>

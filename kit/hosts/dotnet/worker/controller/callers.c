@@ -1,4 +1,4 @@
-/* Which line of a scenario's own code each thread has come from, while it is in the framework. */
+/* Which line of the subject's own code each thread has come from, while it is in the framework. */
 #include "hosts/dotnet/worker/controller/sites.h"
 #include "hosts/dotnet/worker/controller/state.h"
 
@@ -32,7 +32,7 @@ int64_t awc_reach_caller(awc_point at)
         awc_sched_trace_failure(site, "throws %.*s", (int)at.number, (const char *)at.address);
         return (int64_t)site;
     }
-    thread->caller = at.site;
+    thread->caller = at.number & AWC_CALL_RETURNS ? 0 : at.site;
     thread->is_test = at.number & AWC_CALL_FROM_TEST;
     if (thread->is_test)
         thread->wraps_task = at.number & AWC_CALL_WRAPS_TASK;
@@ -42,7 +42,7 @@ int64_t awc_reach_caller(awc_point at)
     return 0;
 }
 
-static uintptr_t caller_of(int thread, uintptr_t site)
+uintptr_t awc_caller_of(int thread, uintptr_t site)
 {
     uintptr_t caller = awc_controller.schedule.threads[thread].caller;
     return caller && !is_own(site) ? caller : site;
@@ -50,7 +50,7 @@ static uintptr_t caller_of(int thread, uintptr_t site)
 
 uintptr_t awc_origin_of(int thread, uintptr_t site)
 {
-    uintptr_t origin = caller_of(thread, site);
+    uintptr_t origin = awc_caller_of(thread, site);
     return !is_own(origin) || awc_is_plumbing(origin) ? 0 : origin;
 }
 
@@ -59,7 +59,7 @@ uintptr_t awc_origin_of_site(uintptr_t site)
     for (int i = 0; i < AWC_MAX_THREADS; i++) {
         int thread = (awc_sched_current() + i) % AWC_MAX_THREADS;
         if (awc_controller.schedule.threads[thread].site == site && awc_is_under_way(thread))
-            return caller_of(thread, site);
+            return awc_caller_of(thread, site);
     }
     return site;
 }

@@ -231,4 +231,5 @@ const awc_backend awc_controller_backend = {
     .acquire = awc_model_acquire,
     .came_to_rest = awc_model_flush,
     .locate = locate,
+    .caller = awc_caller_of,
 };

@@ -64,6 +64,7 @@ typedef enum awc_call_traits {
     AWC_CALL_SUSPENDS = 2,
     AWC_CALL_WRAPS_TASK =
         4, /* a test gives a task to a static method, which may put a guard on it */
+    AWC_CALL_RETURNS = 8,
 } awc_call_traits;
 
 enum {

@@ -102,6 +102,8 @@ static inline awc_whereabouts *awc_own_whereabouts(void)
 void awc_note_point(awc_point at);
 /* AWC_POINT_CALL and AWC_POINT_THROW. */
 int64_t awc_reach_caller(awc_point at);
+/* For a site in the framework, the call that led the thread there, if that is known. */
+awc_origin_fn awc_caller_of;
 awc_origin_fn awc_origin_of;
 /* The same for whichever thread is at that site. */
 uintptr_t awc_origin_of_site(uintptr_t site);

@@ -142,8 +142,12 @@ static void gave_result(void *call, const awc_result_state *result)
 
 static awc_outcome error_outcome(const awc_error *error, const char *foreign)
 {
-    return error ? awc_error_outcome(error)
-                 : (awc_outcome){AWC_FAULTED, .text = awc_text(awc_native_test, "%.200s", foreign)};
+    if (error)
+        return awc_error_outcome(error);
+    /* Only an object of the base class itself says this. */
+    const char *hint =
+        strcmp(foreign, "std::exception") == 0 ? ", as a copy is once it is sliced" : "";
+    return (awc_outcome){AWC_FAULTED, .text = awc_text(awc_native_test, "%.200s%s", foreign, hint)};
 }
 
 static void gave_error(void *call, const awc_error *error, const char *foreign)

@@ -75,6 +75,13 @@ static void trace_load(const awc_atomic *atomic, uintptr_t site, awc_word value,
         event->is_of_stale_load = is_stale;
 }
 
+static void trace_store(const awc_atomic *atomic, uintptr_t site, awc_word value)
+{
+    awc_event *event = trace(atomic, site, "store", " = ", awc_describe_value(value).text);
+    if (event)
+        event->memory.lacks_acquire = false; /* it reads nothing */
+}
+
 static void trace_change(const awc_atomic *atomic, uintptr_t site, const char *operation,
                          awc_word old, awc_word value)
 {
@@ -106,7 +113,7 @@ SPECIALISED void store(awc_atomic atomic, awc_word value, uintptr_t site)
     awc_model_store(COPY_OF(atomic), peek_as_set(atomic), value);
     poke(atomic, value);
     if (awc_sched_traces_access())
-        trace(COPY_OF(atomic), site, "store", " = ", awc_describe_value(value).text);
+        trace_store(COPY_OF(atomic), site, value);
 }
 
 void awc_atomic_store(awc_atomic atomic, awc_word value, uintptr_t site)
@@ -163,8 +170,10 @@ static void fail_spuriously(awc_atomic atomic, awc_word old, awc_word desired, u
     if (desired == old)
         awc_sched_unchanged();
     awc_model_load(COPY_OF(atomic), old, false);
-    awc_sched_trace(site, "weak compare-and-swap %s fails for no reason",
-                    awc_describe_place(atomic.address).text);
+    awc_event *event = awc_sched_trace(site, "weak compare-and-swap %s fails for no reason",
+                                       awc_describe_place(atomic.address).text);
+    if (event)
+        event->fails_spuriously = true;
 }
 
 typedef struct swap_result {

@@ -20,6 +20,9 @@ internal sealed record Overload(Member Member, string Name, string Code, ITypeSy
 {
     public OverloadTraits Traits { get; init; }
 
+    /// <summary>What it calls, if that is one method.</summary>
+    public IMethodSymbol? Method { get; init; }
+
     public int Inputs { get; init; }
 
     public Reading Reading { get; init; }
@@ -28,7 +31,7 @@ internal sealed record Overload(Member Member, string Name, string Code, ITypeSy
     public string Result { get; init; } = "value";
 
     public static Overload Calling(Member member, Callable method, string code) =>
-        new(member, method.Name, code, method.Returns is { SpecialType: SpecialType.System_Void } ? null : method.Returns);
+        new(member, method.Name, code, method.Returns is { SpecialType: SpecialType.System_Void } ? null : method.Returns) { Method = method.Method };
 }
 
 /// <summary>A role that a type or a method has, and the code that uses it so.</summary>

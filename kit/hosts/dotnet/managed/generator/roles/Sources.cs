@@ -11,7 +11,7 @@ internal sealed class Sources(MemberFinder members, bool isConventional)
     public static readonly string[] SucceedNames =
         ["SetResult", "TrySetResult", "SetValue", "TrySetValue", "Complete", "TryComplete", "SetCompleted", "Resolve", "TryResolve", "Fulfill", "Succeed", "Finish", "Deliver", "Emit", "Fire"];
 
-    private static readonly string[] FailNames = ["SetException", "TrySetException", "SetError", "TrySetError", "Fail", "TryFail", "Reject", "TryReject", "Fault"];
+    public static readonly string[] FailNames = ["SetException", "TrySetException", "SetError", "TrySetError", "Fail", "TryFail", "Reject", "TryReject", "Fault"];
     private static readonly string[] CancelNames = ["SetCanceled", "TrySetCanceled", "SetCancelled", "TrySetCancelled"];
     private static readonly string[] FactoryNames = ["Create", "Rent", "New", "Get", "Acquire", "Allocate"];
     private static readonly string[] TaskMethodNames = ["CreateTask", "GetTask", "AsTask", "AsValueTask", "ToValueTask", "GetValueTask", "WaitAsync"];

@@ -15,11 +15,18 @@ public static class Calls
 
     public static void Native(int site) => Announce(Point.NativeCall, site);
 
-    /// <summary>Tells where a scenario's code calls the framework. `traits` are awc_call_traits.</summary>
+    /// <summary>Tells where the subject's code calls the framework. `traits` are awc_call_traits.</summary>
     public static void From(int traits, int site)
     {
         if (Scheduler.Mode == Mode.Scheduled)
             Scheduler.Reach(Point.Call, traits, site);
+    }
+
+    public static void Returned()
+    {
+        const int Returns = 8;
+        if (Scheduler.Mode == Mode.Scheduled)
+            Scheduler.Reach(Point.Call, Returns);
     }
 
     public static void Dispatch(object? receiver, int site)

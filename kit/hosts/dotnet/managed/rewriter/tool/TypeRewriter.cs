@@ -31,7 +31,10 @@ internal sealed class TypeRewriter(AssemblySet assemblies, HookLibrary hooks, Si
             editor.EmitCall("Accesses.EnterCaller");
         editor.Edit(instruction =>
         {
-            scenario?.Announce(editor, method, instruction);
+            if (scenario is not null)
+                scenario.Announce(editor, method, instruction);
+            else if (!isFramework && !SiteTable.IsGeneratedByKit(method))
+                WaitingCalls.Announce(editor, instruction);
             switch (instruction.OpCode.Code)
             {
                 case Code.Call or Code.Callvirt when HashesKey(method, (MethodReference)instruction.Operand):
