@@ -335,10 +335,25 @@ static void shrink(exploration *e)
     t->env_data = &e->pump_turns;
 }
 
+/* The reduced search varies the end of a schedule first, and takes hundreds of schedules to reach
+ * a race near the start. A few random ones find most such failures. They are no evidence. */
+static bool fails_at_random(exploration *e)
+{
+    const exploration before = *e;
+    e->work_left = e->explorer->opening_work;
+    if (!e->work_left || run_pass(e, AWC_SEARCH_RANDOM, 0) != PASS_FAILED) {
+        *e = before;
+        return false;
+    }
+    if (run_bounded_passes(e, AWC_SEARCH_BOUNDED, e->failure_cost) == PASS_OUT_OF_WORK)
+        run_random_pass(e);
+    return true;
+}
+
 static pass_end search(exploration *e)
 {
     bool exhausted = false;
-    pass_end end = find_failure(e, &exhausted);
+    pass_end end = fails_at_random(e) ? PASS_FAILED : find_failure(e, &exhausted);
     if (end == PASS_FAILED) {
         shrink(e);
         if (replay(e, e->failure) == PASS_FAILED)

@@ -18,6 +18,7 @@ typedef struct awc_explorer {
     void (*judge)(awc_test *t);
     awc_origin_fn *origin; /* optional */
     uint64_t random_work;  /* optional: for the random schedules of other subjects */
+    uint64_t opening_work; /* optional: for a few random schedules before the search */
 } awc_explorer;
 
 typedef struct awc_stress {

@@ -16,6 +16,7 @@
 enum {
     REDUCED_WORK = 150000,
     BOUNDED_WORK = 300000,
+    OPENING_WORK = 50000,
     ATTEMPTS = 3,
     SAMPLED_ROUNDS = 44,
     POINTS_PER_PAUSE = 24,
@@ -68,6 +69,7 @@ static const char *explore_once(awc_test *t, const char *schedule)
         .reduced_work = REDUCED_WORK,
         .bounded_work = BOUNDED_WORK,
         .origin = awc_origin_of,
+        .opening_work = awc_is_scenario(t) ? OPENING_WORK : 0,
     };
     awc_controller.must_search_again = false;
     return awc_explore_case(t, schedule, &explorer);
