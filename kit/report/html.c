@@ -4,7 +4,7 @@
 #include "report/phrases.h"
 #include "report/race_steps.h"
 #include "report/timeline.h"
-#include "verdict/blame.h"
+#include "verdict/race.h"
 
 static const unsigned char style_sheet[] = {
 #include "html_style.inc"
@@ -70,14 +70,15 @@ static unsigned height_of(const awc_race_step *step)
     return step->source ? 2 : 1;
 }
 
-static void put_race(GString *out, const GArray *trace, const awc_location *fault)
+static void put_race(GString *out, const awc_finding *finding)
 {
-    g_autoptr(GArray) steps = awc_race_steps(trace, height_of);
+    const GArray *trace = finding->trace;
+    g_autoptr(GArray) steps = awc_race_steps(finding, height_of);
     g_string_append(out, "<div class=\"scroll\"><table class=\"race\">\n");
     for (guint i = 0; i < steps->len; i++) {
         const awc_race_step *step = &g_array_index(steps, awc_race_step, i);
         bool starts_turn = !i || step[-1].thread != step->thread;
-        bool is_at_fault = awc_is_same_line(&step->event->location, fault);
+        bool is_at_fault = awc_is_same_line(&step->event->location, &finding->location);
         g_autofree char *thread =
             starts_turn ? g_strdup_printf("thread %u", step->thread) : g_strdup("");
         awc_markup(out, "<tr class=\"%s\"><th scope=\"row\">%s</th><td class=\"soft\">%s</td><td>",
@@ -115,7 +116,7 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
     if (finding->reason)
         awc_markup(out, "<p><b>Reason:</b> %s</p>\n", finding->reason);
     if (awc_finding_is_race(finding))
-        put_race(out, finding->trace, location);
+        put_race(out, finding);
     else if (finding->trace->len)
         put_timeline(out, finding->trace, 120);
     if (finding->listing && *finding->listing)

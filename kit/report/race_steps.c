@@ -43,9 +43,8 @@ static void weigh_around(const weighing *self, const awc_race *race, const awc_e
 }
 
 /* False if it finds no steps to blame. */
-static bool weigh_race(const weighing *self)
+static bool weigh_race(const weighing *self, awc_race race)
 {
-    awc_race race = awc_race_in(self->trace);
     const awc_event *keys[] = {race.victim,     race.rival,     race.earlier,
                                race.preemption, race.weak_link, race.witness};
     for (size_t i = 0; race.victim && i < G_N_ELEMENTS(keys); i++) {
@@ -133,13 +132,16 @@ static void drop_repeated_sources(GArray *steps)
     }
 }
 
-GArray *awc_race_steps(const GArray *trace, awc_step_height_fn *height)
+GArray *awc_race_steps(const awc_finding *finding, awc_step_height_fn *height)
 {
+    const GArray *trace = finding->trace;
     g_autofree weight *weights = g_new(weight, trace->len);
     AWC_EACH_EVENT (event, trace)
         weights[event - awc_trace_start(trace)] = own_weight(event);
-    weight least = weigh_race(&(weighing){trace, weights}) ? SAME_MEMORY : FILLER;
-    weigh_last_step(&(weighing){trace, weights});
+    weight least = weigh_race(&(weighing){trace, weights}, awc_race_of(finding)) ? SAME_MEMORY : FILLER;
+    /* Under another checker the case itself has no objection. */
+    if (finding->rule->checker == AWC_CHECKER_EXPLORE)
+        weigh_last_step(&(weighing){trace, weights});
 
     GArray *steps = g_array_new(FALSE, FALSE, sizeof(awc_race_step));
     g_array_set_clear_func(steps, clear_step);

@@ -19,7 +19,7 @@ typedef struct awc_race_step {
 /* How many lines a step takes on the page. */
 typedef unsigned awc_step_height_fn(const awc_race_step *step);
 
-/* awc_race_step values, in the order of the trace, which has to outlive them. */
-GArray *awc_race_steps(const GArray *trace, awc_step_height_fn *height);
+/* awc_race_step values, in the order of the finding's trace, which has to outlive them. */
+GArray *awc_race_steps(const awc_finding *finding, awc_step_height_fn *height);
 
 #endif

@@ -1,7 +1,6 @@
 #include "report/race_story.h"
 
 #include "report/phrases.h"
-#include "verdict/blame.h"
 #include "verdict/race.h"
 
 /* " at job.c:12", or without lines " in Job.Finish". */

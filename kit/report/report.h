@@ -37,6 +37,6 @@ char *awc_phrase_own_findings(const awc_results *results, const awc_subject_resu
 /* Draws awc_event values with a column for each copy of the state machine, or each thread. */
 void awc_report_trace(GString *out, const GArray *trace, const awc_report_style *style);
 /* Lists only the steps of a race that matter, with their source text. */
-void awc_report_race(GString *out, const GArray *trace, const awc_report_style *style);
+void awc_report_race(GString *out, const awc_finding *finding, const awc_report_style *style);
 
 #endif

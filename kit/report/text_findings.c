@@ -5,7 +5,7 @@
 #include "report/race_story.h"
 #include "report/terminal.h"
 #include "system/paths.h"
-#include "verdict/blame.h"
+#include "verdict/race.h"
 
 static void put_heading(GString *out, const awc_subject_result *subject, const awc_finding *finding,
                         const awc_report_style *style)
@@ -87,7 +87,7 @@ static void put_finding(GString *out, const awc_results *results, const awc_subj
     if (in_full && finding->trace->len) {
         g_string_append_c(out, '\n');
         if (awc_finding_is_race(finding) && !style->verbose)
-            awc_report_race(out, finding->trace, style);
+            awc_report_race(out, finding, style);
         else
             awc_report_trace(out, finding->trace, style);
     }

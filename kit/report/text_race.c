@@ -54,9 +54,10 @@ static void put_step(GString *out, const awc_race_step *step, bool is_under_sour
     }
 }
 
-void awc_report_race(GString *out, const GArray *trace, const awc_report_style *style)
+void awc_report_race(GString *out, const awc_finding *finding, const awc_report_style *style)
 {
-    g_autoptr(GArray) steps = awc_race_steps(trace, height_of);
+    const GArray *trace = finding->trace;
+    g_autoptr(GArray) steps = awc_race_steps(finding, height_of);
     const awc_race_step *all = (const awc_race_step *)steps->data;
     bool is_under_source = false;
     for (guint i = 0; i < steps->len; i++) {

@@ -25,11 +25,15 @@ static char *row_text(const awc_timeline_row *row)
     return g_strdup(row->text);
 }
 
+static size_t note_width(const awc_timeline_row *row)
+{
+    return *row->note ? awc_text_width(row->note) + strlen("  []") : 0;
+}
+
 static size_t row_width(const awc_timeline_row *row)
 {
     g_autofree char *text = row_text(row);
-    size_t note = *row->note ? awc_text_width(row->note) + 4 : 0;
-    return awc_text_width(text) + note + (row->kind == AWC_ROW_ARROW ? ARROW_CELLS : 0);
+    return awc_text_width(text) + note_width(row) + (row->kind == AWC_ROW_ARROW ? ARROW_CELLS : 0);
 }
 
 static bool spans_columns(const awc_timeline_row *row)
@@ -69,7 +73,7 @@ static void draw_arrow(const page *on, size_t from)
 static void draw_row(const page *on, const awc_timeline_row *row)
 {
     size_t start = on->starts[row->column];
-    size_t room = MAX(AWC_TEXT_WIDTH - MIN(start + 2, AWC_TEXT_WIDTH), 2 * MIN_COLUMN);
+    size_t room = MAX(AWC_TEXT_WIDTH - MIN(start + 2 + note_width(row), AWC_TEXT_WIDTH), 2 * MIN_COLUMN);
     g_autofree char *text = row_text(row);
     g_auto(GStrv) lines = awc_text_wrap(text, room, false);
     awc_ink ink = row->kind == AWC_ROW_SWITCH ? AWC_INK_YELLOW : AWC_INK_PLAIN;
@@ -85,7 +89,7 @@ static void draw_row(const page *on, const awc_timeline_row *row)
     }
     if (*row->note) {
         awc_put(on->out, on->style, AWC_INK_FAINT, "  [%s]", row->note);
-        end += awc_text_width(row->note) + 4;
+        end += note_width(row);
     }
     if (row->kind == AWC_ROW_ARROW)
         draw_arrow(on, end);

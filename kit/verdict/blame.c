@@ -1,6 +1,7 @@
 #include "verdict/blame.h"
 
 #include "verdict/members.h"
+#include "verdict/race.h"
 
 /* These can break any race rule, whose own advice is about the order of the steps. */
 static const char *const fixes[] = {
@@ -15,20 +16,6 @@ static const char *const fixes[] = {
                            "as long as it finds the value that it expected.",
 };
 
-bool awc_finding_is_race(const awc_finding *finding)
-{
-    AWC_EACH_EVENT (event, finding->trace) {
-        if (event->kind == AWC_EVENT_SWITCH || event->kind == AWC_EVENT_ACCESS)
-            return finding->rule->checker != AWC_CHECKER_RULES;
-    }
-    return false;
-}
-
-awc_race awc_race_of(const awc_finding *finding)
-{
-    return awc_finding_is_race(finding) ? awc_race_in(finding->trace) : (awc_race){0};
-}
-
 /* An assertion or a crash is only where a lost race shows. But with no preemption and no stale
  * load, the last conflict is a weaker clue than they are. */
 static bool is_surer_than_failure(const awc_race *race)
@@ -37,15 +24,25 @@ static bool is_surer_than_failure(const awc_race *race)
            (race->shape == AWC_RACE_PREEMPTION && race->rival);
 }
 
+static bool is_at_an_access(const awc_finding *finding)
+{
+    AWC_EACH_EVENT (event, finding->trace) {
+        if (event->kind == AWC_EVENT_ACCESS && awc_is_same_line(&event->location, &finding->location))
+            return true;
+    }
+    return false;
+}
+
 static void blame_race(awc_finding *finding)
 {
     awc_race race = awc_race_of(finding);
     if (!race.victim)
         return;
-    /* Another checker's rule is about the access that it reports, whatever the schedule. */
     bool is_of_explorer = finding->rule->checker == AWC_CHECKER_EXPLORE;
+    /* Another checker's rule is about the access that it reports, if there is one: a leak has none. */
+    bool may_move = is_of_explorer || !is_at_an_access(finding);
     if (*race.victim->location.file &&
-        (!*finding->location.file || (is_of_explorer && is_surer_than_failure(&race))))
+        (!*finding->location.file || (may_move && is_surer_than_failure(&race))))
         finding->location = race.victim->location;
     /* Waiting for a lock is in order. Waiting for anything else while holding it is not. */
     const awc_event *holder =
@@ -65,8 +62,5 @@ static void blame_race(awc_finding *finding)
 void awc_assign_blame(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS])
 {
     blame_race(finding);
-    if (!*finding->location.file)
-        awc_blame_member(finding, members);
-    if (!awc_finding_is_race(finding))
-        awc_point_out_members(finding, members);
+    awc_blame_members(finding, members);
 }

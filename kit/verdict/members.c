@@ -1,6 +1,6 @@
 #include "verdict/members.h"
 
-#include "verdict/trace.h"
+#include "verdict/race.h"
 
 static const awc_location *place_of(const awc_location *members, const char *name)
 {
@@ -18,7 +18,7 @@ static bool is_named(const awc_rule *rule, const char *member)
     return g_strv_contains(rule->member, dot ? dot + 1 : member);
 }
 
-void awc_blame_member(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS])
+static void blame_member(awc_finding *finding, const awc_location *members)
 {
     const awc_location *named = NULL, *last = NULL;
     bool named_one_ran = false;
@@ -36,18 +36,29 @@ void awc_blame_member(awc_finding *finding, const awc_location members[AWC_MAX_M
         finding->location = *(named ? named : last);
 }
 
-void awc_point_out_members(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS])
+/* With no line to go by, the member whose answer came last is a suspect too, and if the rule names
+ * none they all are. */
+static void point_out_suspects(awc_finding *finding, const awc_location *members, bool has_own_line)
 {
-    bool is_shown[AWC_MAX_MEMBERS] = {0}, is_last = true;
+    bool is_shown[AWC_MAX_MEMBERS] = {0};
     for (guint i = finding->trace->len; i-- > 0;) {
         awc_event *event = &g_array_index(finding->trace, awc_event, i);
         const awc_location *place = place_of(members, event->member);
-        bool is_suspect = is_last || is_named(finding->rule, event->member);
-        is_last = false;
+        bool is_suspect = is_named(finding->rule, event->member) ||
+            (!has_own_line && (i + 1 == finding->trace->len || !*finding->rule->member));
         if (place && is_suspect && !is_shown[place - members] &&
             !awc_is_same_line(place, &finding->location)) {
             is_shown[place - members] = true;
             event->location = *place;
         }
     }
+}
+
+void awc_blame_members(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS])
+{
+    bool has_own_line = *finding->location.file;
+    if (!has_own_line)
+        blame_member(finding, members);
+    if (!awc_finding_is_race(finding))
+        point_out_suspects(finding, members, has_own_line);
 }

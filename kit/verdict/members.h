@@ -4,9 +4,7 @@
 
 #include "verdict/results.h"
 
-void awc_blame_member(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS]);
-/* Gives a line to the last step of each other member that the rule names, and to the last of all,
- * whose answer the finding is likely to be about. */
-void awc_point_out_members(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS]);
+/* Unless it is a race, the last step of each other member that may be at fault gets a line too. */
+void awc_blame_members(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS]);
 
 #endif

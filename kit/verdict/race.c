@@ -233,12 +233,23 @@ static awc_race find_order(const GArray *trace)
     return race;
 }
 
-awc_race awc_race_in(const GArray *trace)
+bool awc_finding_is_race(const awc_finding *finding)
+{
+    AWC_EACH_EVENT (event, finding->trace) {
+        if (event->kind == AWC_EVENT_SWITCH || event->kind == AWC_EVENT_ACCESS)
+            return finding->rule->checker != AWC_CHECKER_RULES;
+    }
+    return false;
+}
+
+awc_race awc_race_of(const awc_finding *finding)
 {
     static awc_race (*const finders[])(const GArray *) = {
         find_unordered, find_weak_swap, find_deadlock, find_preemption, find_order};
     awc_race race = {0};
+    if (!awc_finding_is_race(finding))
+        return race;
     for (size_t i = 0; i < G_N_ELEMENTS(finders) && !race.victim; i++)
-        race = finders[i](trace);
+        race = finders[i](finding->trace);
     return race;
 }

@@ -2,6 +2,7 @@
 #ifndef AWC_VERDICT_RACE_H
 #define AWC_VERDICT_RACE_H
 
+#include "verdict/results.h"
 #include "verdict/trace.h"
 
 typedef enum awc_race_shape {
@@ -25,7 +26,10 @@ typedef struct awc_race {
     const awc_event *weak_link;  /* the atomic operation that should have ordered them */
 } awc_race;
 
-awc_race awc_race_in(const GArray *trace);
+/* True if its trace is that of a schedule which the explorer chose. */
+bool awc_finding_is_race(const awc_finding *finding);
+/* With no victim if the finding is no race. */
+awc_race awc_race_of(const awc_finding *finding);
 /* The last access of another thread before `event` that conflicts with it, or NULL. */
 const awc_event *awc_rival_of(const GArray *trace, const awc_event *event);
 /* The event of this kind that the same thread had last before `event`, or NULL. */

@@ -41,16 +41,22 @@ static awc_event stale(awc_event event)
     return event;
 }
 
-static char *report_of(const awc_event *events, size_t count)
+static char *report_under(int rule, awc_location failure, const awc_event *events, size_t count)
 {
     awc_results *results = sample_results("odd");
     awc_subject_result *subject = results->subjects->pdata[0];
-    awc_finding *race = awc_subject_add_finding(subject, &awc_rules[AWC_RULE_finish_races_reuse]);
+    awc_finding *race = awc_subject_add_finding(subject, &awc_rules[rule]);
+    race->location = failure;
     race->verdict = AWC_VERDICT_FAIL;
     race->summary = g_strdup("It went wrong.");
     g_array_append_vals(race->trace, events, (guint)count);
     awc_assign_blame(race, (awc_location[AWC_MAX_MEMBERS]){0});
     return awc_phrase_finding(results, subject, race);
+}
+
+static char *report_of(const awc_event *events, size_t count)
+{
+    return report_under(AWC_RULE_finish_races_reuse, (awc_location){0}, events, count);
 }
 
 #define REPORT_OF(...)                                                                             \
@@ -173,6 +179,19 @@ Test(race, a_write_that_comes_too_soon_is_shown_with_the_read_that_believed_it)
                            (awc_event){.thread = 2, .text = "the task is read"}, store);
     expect_words(unwrapped(text), "thread 2 read it at job.c:30, and then wrote another variable");
     expect_words(text, "the status is faulted");
+}
+
+Test(race, a_leak_is_placed_at_the_race_and_an_invalid_access_at_itself)
+{
+    awc_event store = access_at(12, 1, AWC_USE_WRITE, STATE);
+    const awc_event events[] = {access_at(10, 1, AWC_USE_READ, STATE), preemption(store, 2),
+                                access_at(30, 2, AWC_USE_WRITE, STATE), store,
+                                access_at(13, 1, AWC_USE_READ, VALUE), {.text = "a later call"}};
+    const int rule = AWC_RULE_races_are_memory_safe;
+    char *leak = report_under(rule, (awc_location){"/src/job.c", 5}, events, G_N_ELEMENTS(events));
+    expect_words(leak, "\n  at /src/job.c:12\n");
+    expect_no_words(leak, "a later call");
+    expect_words(report_under(rule, events[4].location, events, G_N_ELEMENTS(events)), "\n  at /src/job.c:13\n");
 }
 
 Test(race, a_long_schedule_fits_twenty_lines_of_the_page)

@@ -1,5 +1,6 @@
 /* The member at which a finding with no line of its own is placed. */
 #include "verdict/blame.h"
+#include "verdict/trace.h"
 
 #include <criterion/criterion.h>
 
@@ -40,7 +41,7 @@ Test(members, a_finding_is_placed_as_the_table_says)
         {AWC_RULE_locals_survive, "AwaitOnCompleted", 99, 99},
         {AWC_RULE_late_throw_is_captured, "Source.SetException GetResult", 0, 60},
         {AWC_RULE_result_fidelity, "Source.SetResult GetResult", 0, 40},
-        {AWC_RULE_permits_are_conserved, "overload-1 overload-2", 0, 70},
+        {AWC_RULE_items_arrive_once, "overload-1 overload-2", 0, 70},
         {AWC_RULE_builder_attribute, "", 0, 0},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
@@ -61,6 +62,11 @@ Test(members, the_trace_has_the_lines_of_the_rules_other_members)
 
     steps = awc_trace_start(blamed(AWC_RULE_result_fidelity, "SetResult GetResult", 0).trace);
     cr_expect_eq(steps[1].location.line, 40);
+    steps = awc_trace_start(blamed(AWC_RULE_result_fidelity, "SetResult GetResult", 99).trace);
+    cr_expect_eq(steps[0].location.line, 50);
+    cr_expect_eq(steps[1].location.line, 0);
+    steps = awc_trace_start(blamed(AWC_RULE_items_arrive_once, "overload-1 GetResult", 0).trace);
+    cr_expect_eq(steps[0].location.line, 70);
 }
 
 Test(members, the_rules_name_only_those_that_the_spec_lists)
