@@ -99,7 +99,7 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
 {
     const awc_subject_result *subject = results->subjects->pdata[subject_index];
     const awc_rule *rule = finding->rule;
-    const awc_location *location = awc_finding_location(subject, finding);
+    g_autofree char *place = awc_phrase_place(awc_finding_location(subject, finding));
     g_autofree char *scope = awc_phrase_scope(subject, finding);
     g_autofree char *replay = awc_phrase_replay(results, subject, finding);
     g_autofree char *key = awc_finding_key(subject, finding);
@@ -109,8 +109,8 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
     /* A link to what is inside unfolds the finding. */
     awc_markup(out, " %s &middot; %s</h3></summary>\n<p class=\"soft\" id=\"s%u-%s\">%s",
                subject->name, rule->id, subject_index, key, scope);
-    if (*location->file)
-        awc_markup(out, " &middot; <code>%s:%d</code>", location->file, MAX(location->line, 1));
+    if (*place)
+        awc_markup(out, " &middot; <code>%s</code>", place);
     g_autofree char *summary = awc_phrase_summary(finding);
     awc_markup(out, "</p>\n<p>%s</p>\n", summary);
     if (finding->reason)

@@ -1,6 +1,7 @@
 #include "report/phrases.h"
 
 #include "report/race_story.h"
+#include "system/paths.h"
 #include "system/shell.h"
 
 enum {
@@ -181,13 +182,23 @@ char *awc_phrase_outcome(const awc_results *results)
     return g_string_free(g_string_append_c(out, '.'), FALSE);
 }
 
-char *awc_phrase_line(const awc_location *location)
+static char *phrase_location(const awc_location *location, char *(*name_file)(const char *path))
 {
     if (!*location->file)
         return g_strdup("");
-    g_autofree char *name = g_path_get_basename(location->file);
+    g_autofree char *name = name_file(location->file);
     return location->line > 0 ? g_strdup_printf("%s:%d", name, location->line)
                               : g_steal_pointer(&name);
+}
+
+char *awc_phrase_line(const awc_location *location)
+{
+    return phrase_location(location, g_path_get_basename);
+}
+
+char *awc_phrase_place(const awc_location *location)
+{
+    return phrase_location(location, awc_path_from_here);
 }
 
 char *awc_phrase_summary(const awc_finding *finding)

@@ -28,6 +28,8 @@ const char *awc_baseline_command(awc_subject_kind kind);
 const char *awc_coverage_name(awc_coverage coverage);
 /* "job.c:12", or "" if the file is unknown. */
 char *awc_phrase_line(const awc_location *location);
+/* The same with its path from the working folder. */
+char *awc_phrase_place(const awc_location *location);
 /* What went wrong, and for a race how. */
 char *awc_phrase_summary(const awc_finding *finding);
 

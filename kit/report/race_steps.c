@@ -138,7 +138,8 @@ GArray *awc_race_steps(const awc_finding *finding, awc_step_height_fn *height)
     g_autofree weight *weights = g_new(weight, trace->len);
     AWC_EACH_EVENT (event, trace)
         weights[event - awc_trace_start(trace)] = own_weight(event);
-    weight least = weigh_race(&(weighing){trace, weights}, awc_race_of(finding)) ? SAME_MEMORY : FILLER;
+    weight least =
+        weigh_race(&(weighing){trace, weights}, awc_race_of(finding)) ? SAME_MEMORY : FILLER;
     /* Under another checker the case itself has no objection. */
     if (finding->rule->checker == AWC_CHECKER_EXPLORE)
         weigh_last_step(&(weighing){trace, weights});

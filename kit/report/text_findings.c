@@ -4,7 +4,6 @@
 #include "report/groups.h"
 #include "report/race_story.h"
 #include "report/terminal.h"
-#include "system/paths.h"
 #include "verdict/race.h"
 
 static void put_heading(GString *out, const awc_subject_result *subject, const awc_finding *finding,
@@ -17,13 +16,10 @@ static void put_heading(GString *out, const awc_subject_result *subject, const a
     awc_put(out, style, AWC_INK_PLAIN, "  (%s)", scope);
     g_string_append_c(out, '\n');
 
-    const awc_location *location = awc_finding_location(subject, finding);
-    if (!*location->file)
+    g_autofree char *place = awc_phrase_place(awc_finding_location(subject, finding));
+    if (!*place)
         return;
-    g_autofree char *nearby = awc_path_from_here(location->file);
-    awc_put(out, style, AWC_INK_FAINT, "  at %s", nearby);
-    if (location->line > 0)
-        awc_put(out, style, AWC_INK_FAINT, ":%d", location->line);
+    awc_put(out, style, AWC_INK_FAINT, "  at %s", place);
     g_string_append_c(out, '\n');
 }
 

@@ -73,7 +73,8 @@ static void draw_arrow(const page *on, size_t from)
 static void draw_row(const page *on, const awc_timeline_row *row)
 {
     size_t start = on->starts[row->column];
-    size_t room = MAX(AWC_TEXT_WIDTH - MIN(start + 2 + note_width(row), AWC_TEXT_WIDTH), 2 * MIN_COLUMN);
+    size_t room =
+        MAX(AWC_TEXT_WIDTH - MIN(start + 2 + note_width(row), AWC_TEXT_WIDTH), 2 * MIN_COLUMN);
     g_autofree char *text = row_text(row);
     g_auto(GStrv) lines = awc_text_wrap(text, room, false);
     awc_ink ink = row->kind == AWC_ROW_SWITCH ? AWC_INK_YELLOW : AWC_INK_PLAIN;

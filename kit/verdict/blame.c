@@ -27,7 +27,8 @@ static bool is_surer_than_failure(const awc_race *race)
 static bool is_at_an_access(const awc_finding *finding)
 {
     AWC_EACH_EVENT (event, finding->trace) {
-        if (event->kind == AWC_EVENT_ACCESS && awc_is_same_line(&event->location, &finding->location))
+        if (event->kind == AWC_EVENT_ACCESS &&
+            awc_is_same_line(&event->location, &finding->location))
             return true;
     }
     return false;
@@ -39,7 +40,8 @@ static void blame_race(awc_finding *finding)
     if (!race.victim)
         return;
     bool is_of_explorer = finding->rule->checker == AWC_CHECKER_EXPLORE;
-    /* Another checker's rule is about the access that it reports, if there is one: a leak has none. */
+    /* Another checker's rule is about the access that it reports, if there is one: a leak has none.
+     */
     bool may_move = is_of_explorer || !is_at_an_access(finding);
     if (*race.victim->location.file &&
         (!*finding->location.file || (may_move && is_surer_than_failure(&race))))

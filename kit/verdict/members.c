@@ -44,7 +44,8 @@ static void point_out_suspects(awc_finding *finding, const awc_location *members
     for (guint i = finding->trace->len; i-- > 0;) {
         awc_event *event = &g_array_index(finding->trace, awc_event, i);
         const awc_location *place = place_of(members, event->member);
-        bool is_suspect = is_named(finding->rule, event->member) ||
+        bool is_suspect =
+            is_named(finding->rule, event->member) ||
             (!has_own_line && (i + 1 == finding->trace->len || !*finding->rule->member));
         if (place && is_suspect && !is_shown[place - members] &&
             !awc_is_same_line(place, &finding->location)) {

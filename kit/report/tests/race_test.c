@@ -184,14 +184,15 @@ Test(race, a_write_that_comes_too_soon_is_shown_with_the_read_that_believed_it)
 Test(race, a_leak_is_placed_at_the_race_and_an_invalid_access_at_itself)
 {
     awc_event store = access_at(12, 1, AWC_USE_WRITE, STATE);
-    const awc_event events[] = {access_at(10, 1, AWC_USE_READ, STATE), preemption(store, 2),
+    const awc_event events[] = {access_at(10, 1, AWC_USE_READ, STATE),  preemption(store, 2),
                                 access_at(30, 2, AWC_USE_WRITE, STATE), store,
-                                access_at(13, 1, AWC_USE_READ, VALUE), {.text = "a later call"}};
+                                access_at(13, 1, AWC_USE_READ, VALUE),  {.text = "a later call"}};
     const int rule = AWC_RULE_races_are_memory_safe;
     char *leak = report_under(rule, (awc_location){"/src/job.c", 5}, events, G_N_ELEMENTS(events));
     expect_words(leak, "\n  at /src/job.c:12\n");
     expect_no_words(leak, "a later call");
-    expect_words(report_under(rule, events[4].location, events, G_N_ELEMENTS(events)), "\n  at /src/job.c:13\n");
+    expect_words(report_under(rule, events[4].location, events, G_N_ELEMENTS(events)),
+                 "\n  at /src/job.c:13\n");
 }
 
 Test(race, a_long_schedule_fits_twenty_lines_of_the_page)

@@ -14,6 +14,7 @@ typedef struct awc_cpp_subject {
     Dwarf_Die *task_user, *awaiter_user;
 } awc_cpp_subject;
 
-void awc_find_cpp_members(Dwfl_Module *module, awc_cpp_subject subject, awc_member_found_fn *found, void *data);
+void awc_find_cpp_members(Dwfl_Module *module, awc_cpp_subject subject, awc_member_found_fn *found,
+                          void *data);
 
 #endif

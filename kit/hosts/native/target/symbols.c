@@ -95,7 +95,8 @@ static void place_cpp_member(const char *member, awc_source_line line, void *des
 
 void awc_symbols_locate_cpp_type(awc_symbols *symbols, awc_description *about)
 {
-    const awc_cpp_subject subject = {about->name, awc_scopes_function_at(scopes_of(symbols), about->members[0].address),
+    const awc_cpp_subject subject = {
+        about->name, awc_scopes_function_at(scopes_of(symbols), about->members[0].address),
         awc_scopes_function_at(scopes_of(symbols), about->members[1].address)};
     memset(about->members, 0, sizeof about->members);
     awc_find_cpp_members(symbols->module, subject, place_cpp_member, about);
