@@ -113,6 +113,23 @@ public sealed class CancelsAfterUnlockingLock : CancellableLock
     }
 }
 
+public sealed class DisposesUnderLock : CancellableLock
+{
+    protected override Task<bool> Watch(TaskCompletionSource<bool> waiter, CancellationToken token)
+    {
+        CancellationTokenRegistration registration = token.Register(() => Leave(waiter));
+        lock (Gate)
+        {
+            if (token.IsCancellationRequested)
+            {
+                registration.Dispose();
+            }
+        }
+        registration.Dispose();
+        return base.Watch(waiter, token);
+    }
+}
+
 public sealed class KeepsRegistrationLock : CancellableLock
 {
     protected override Task<bool> Watch(TaskCompletionSource<bool> waiter, CancellationToken token)
