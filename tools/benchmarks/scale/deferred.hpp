@@ -1,4 +1,4 @@
-// A lazy task that keeps its outcome in a variant. The benchmark numbers the namespace of each copy.
+// A lazy task with its outcome in a variant. The benchmark numbers the namespace of each copy.
 #include <coroutine>
 #include <exception>
 #include <memory>
@@ -9,7 +9,7 @@ namespace sample
 
 template <class T> class deferred
 {
-  public:
+public:
     struct promise_type {
         std::variant<std::monostate, T, std::exception_ptr> outcome;
         std::coroutine_handle<> caller;
@@ -38,7 +38,7 @@ template <class T> class deferred
         return std::move(std::get<1>(promise->outcome));
     }
 
-  private:
+private:
     using handle = std::coroutine_handle<promise_type>;
     struct destroy {
         void operator()(promise_type *frame) const { handle::from_promise(*frame).destroy(); }
