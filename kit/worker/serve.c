@@ -207,6 +207,8 @@ static _Noreturn void keep_watch(worker *self)
     for (;;) {
         unsigned beats = observation->heartbeat;
         usleep(WATCHDOG_PERIOD_US);
+        if (self->program->watch)
+            self->program->watch();
         if (!self->watched || observation->heartbeat != beats ||
             !awc_all_threads_are_stuck(self->opened) || !self->watched ||
             observation->heartbeat != beats)

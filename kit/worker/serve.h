@@ -18,6 +18,7 @@ typedef struct awc_worker_program {
     const awc_case *const *first_case, *const *end_of_cases;
     /* For each rule's checker. NULL runs the case once, plain. */
     awc_runner *runners[AWC_CHECKER_COUNT];
+    void (*watch)(void); /* optional: called on the watchdog's thread, every 20 ms */
 } awc_worker_program;
 
 /* Serves requests until the parent hangs up. With `--run SUBJECT RULE FORM VARIANT SCHEDULE`

@@ -62,7 +62,9 @@ static void explore(awc_test *t, const char *schedule)
 
 int main(int argc, char **argv)
 {
-    program = (awc_worker_program){
-        .load = load, AWC_LINKED_CASES, .runners[AWC_CHECKER_EXPLORE] = explore};
+    program = (awc_worker_program){.load = load,
+                                   AWC_LINKED_CASES,
+                                   .runners[AWC_CHECKER_EXPLORE] = explore,
+                                   .watch = awc_controller_watch};
     return awc_serve(&program, argc, argv);
 }

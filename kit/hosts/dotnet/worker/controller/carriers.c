@@ -1,44 +1,30 @@
-/* The real threads that carry the threads of a schedule, and the switches between them. */
+/* The runtime's threads that carry the threads of a schedule, and the switches between them. */
+#include "hosts/dotnet/worker/controller/lent_threads.h"
 #include "hosts/dotnet/worker/controller/sites.h"
 #include "hosts/dotnet/worker/controller/state.h"
 
-#include <errno.h>
-#include <pthread.h>
-#include <setjmp.h>
 #include <stdio.h>
-#include <sys/mman.h>
-#include <unistd.h>
 
 enum {
-    STACK_BYTES = 8 << 20,
-    EXIT_STACK_BYTES = 64 << 10,
-    GUARD_BYTES = 64 << 10,
     WORK_OF_A_NEW_THREAD = 600,
 };
 
 typedef struct carrier {
-    pthread_t thread;
-    atomic_int thread_id;
-    sem_t turn;
-    jmp_buf exit;
-    void *stack;
-    bool exists;
+    awc_lent_thread thread;
     bool taken; /* if it still is when a schedule has ended, its thread is abandoned */
-    bool abandoned;
 } carrier;
 
 static carrier carriers[AWC_MAX_THREADS];
+static carrier *running;
+static awc_thread_context between_schedules;
 static awc_continuation case_body;
-static sem_t schedule_done;
 
-/* Managed frames cannot be unwound without running the subject's handlers. But the runtime forgets
- * the frames of a thread that exits, and the thread holds no real lock. */
-static void await_turn(carrier *self)
+/* NULL stands for the thread that runs between schedules. */
+static void switch_to(carrier *next)
 {
-    while (sem_wait(&self->turn) != 0 && errno == EINTR) {
-    }
-    if (self->abandoned)
-        longjmp(self->exit, 1);
+    awc_thread_context *from = running ? &running->thread.context : &between_schedules;
+    running = next;
+    awc_switch_thread(from, next ? &next->thread.context : &between_schedules);
 }
 
 static void become_thread(int number)
@@ -78,47 +64,32 @@ static void run_first_thread(void)
     case_body.run(case_body.argument);
 }
 
-static sem_t *run_other_thread(int number)
+static carrier *run_other_thread(int number)
 {
     become_thread(number);
     awc_controller.hooks.set_scheduled(true);
-    return &carriers[awc_sched_thread_main()].turn;
+    return &carriers[awc_sched_thread_main()];
 }
 
-static __attribute__((noinline)) void serve_turns(carrier *self)
+static void serve_turns(void)
 {
-    /* Until it has seen the thread exit, the runtime may look at the abandoned frames. */
-    volatile char room_for_exit[EXIT_STACK_BYTES];
-    room_for_exit[0] = 0;
-    while (!room_for_exit[0]) {
-        await_turn(self);
-        sem_t *next = &schedule_done;
+    for (carrier *self = running;;) {
+        carrier *next = NULL;
         if (self == carriers)
             run_first_thread();
         else
             next = run_other_thread((int)(self - carriers));
         awc_controller.hooks.set_scheduled(false);
         self->taken = false;
-        sem_post(next);
+        if (next != self)
+            switch_to(next);
     }
 }
 
-static void *carrier_main(void *argument)
+/* The runtime takes note of a thread at its first call. */
+static void enter_runtime(void)
 {
-    carrier *self = argument;
-    self->thread_id = gettid();
-    if (!setjmp(self->exit))
-        serve_turns(self);
-    return NULL;
-}
-
-bool awc_is_carrier(int thread_id)
-{
-    for (int i = 0; i < AWC_MAX_THREADS; i++) {
-        if (carriers[i].thread_id == thread_id)
-            return true;
-    }
-    return false;
+    awc_controller.hooks.set_scheduled(false);
 }
 
 bool awc_is_under_way(int thread)
@@ -126,37 +97,11 @@ bool awc_is_under_way(int thread)
     return carriers[thread].taken;
 }
 
-/* The runtime reads an abandoned thread's exceptions from its stack some time after it has exited,
- * so the C library must not free that. */
-static void *map_stack(void)
-{
-    char *base = mmap(NULL, GUARD_BYTES + STACK_BYTES, PROT_NONE,
-                      MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK | MAP_NORESERVE, -1, 0);
-    if (base == MAP_FAILED ||
-        mprotect(base + GUARD_BYTES, STACK_BYTES, PROT_READ | PROT_WRITE) != 0)
-        awc_fall_back("no further thread can be started");
-    return base + GUARD_BYTES;
-}
-
-static void create_thread(carrier *created)
-{
-    if (!created->stack)
-        created->stack = map_stack();
-    sem_init(&created->turn, 0, 0);
-    created->exists = true;
-    created->abandoned = false;
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstack(&attributes, created->stack, STACK_BYTES);
-    if (pthread_create(&created->thread, &attributes, carrier_main, created) != 0)
-        awc_fall_back("no further thread can be started");
-    pthread_attr_destroy(&attributes);
-}
-
 static void start(int thread)
 {
-    if (!carriers[thread].exists)
-        create_thread(&carriers[thread]);
+    awc_lent_thread *lent = &carriers[thread].thread;
+    if (!awc_is_lent(lent) && !awc_lend_thread(lent, enter_runtime, serve_turns))
+        awc_fall_back("no further thread can be started");
     carriers[thread].taken = true;
     awc_controller.schedule.sleeps[thread] = 0;
     awc_controller.schedule.threads[thread] =
@@ -166,37 +111,33 @@ static void start(int thread)
 
 static void transfer(int from, int to)
 {
-    sem_post(&carriers[to].turn);
-    await_turn(&carriers[from]);
+    (void)from;
+    switch_to(&carriers[to]);
 }
 
 static void halt(void)
 {
-    carrier *self = carriers;
-    while (!self->exists || !pthread_equal(self->thread, pthread_self()))
-        self++;
-    sem_post(&schedule_done);
-    await_turn(self);
+    switch_to(NULL);
 }
 
+/* Managed frames cannot be unwound without running the subject's handlers. But the runtime forgets
+ * the frames of a thread that exits, and the thread holds no real lock. */
 static void abandon(carrier *left)
 {
-    left->abandoned = true;
-    sem_post(&left->turn);
-    pthread_join(left->thread, NULL);
-    left->exists = left->taken = false;
+    awc_end_lent_thread(&left->thread);
+    left->taken = false;
     awc_sched_add_work(WORK_OF_A_NEW_THREAD);
 }
 
 static void run(awc_continuation body)
 {
     awc_test *t = awc_controller.test;
-    sem_init(&schedule_done, 0, 0);
     awc_model_reset(&(awc_model_options){AWC_MEMORY_DEPENDENT_READS, awc_is_within_limits});
     case_body = body;
     start(0);
-    sem_post(&carriers[0].turn);
-    awc_watch_schedule(&schedule_done);
+    awc_begin_watching();
+    switch_to(&carriers[0]);
+    awc_end_watching();
 
     awc_check_for_strangers();
     bool halted = carriers[0].taken;

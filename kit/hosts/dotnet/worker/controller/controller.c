@@ -2,7 +2,6 @@
 #include "explore/explore.h"
 #include "hosts/dotnet/worker/controller/sites.h"
 #include "hosts/dotnet/worker/controller/state.h"
-#include "worker/processor.h"
 #include "worker/serve.h"
 
 #include <stdio.h>
@@ -41,6 +40,7 @@ static int64_t pause_sometimes(int32_t kind, const void *address, int64_t number
 void awc_controller_attach(const awc_hooks *hooks, const char *subject, const char *runtime)
 {
     awc_controller.hooks = *hooks;
+    awc_controller.kernel_thread = gettid();
     awc_sites_open(subject, runtime);
     hooks->attach(awc_restart_reason() ? pause_sometimes : awc_controller_reach);
     if (!awc_restart_reason() && !hooks->begin_set_up())
@@ -148,7 +148,6 @@ static void begin_case(awc_test *t, bool addresses_change)
         awc_controller.hooks.end_set_up();
     awc_controller.test = t;
     awc_controller.addresses_change = addresses_change;
-    awc_claim_processor();
 }
 
 void awc_controller_run_in_order(awc_test *t, const char *schedule)
@@ -186,5 +185,4 @@ void awc_controller_run(awc_test *t, const char *schedule)
         simplify_failure(t);
     if (is_broken(t) && awc_controller.schedule.missed_store)
         mention_stale_load(t);
-    awc_release_processor();
 }

@@ -1,5 +1,5 @@
-/* The explorer's back end for .NET. Managed code cannot run on fibers, so every thread of a case
- * is a real one, and the controller lets one of them run at a time. */
+/* The explorer's back end for .NET. Every thread of a case is a thread of the runtime, and the
+ * controller lets one of them run at a time. */
 #ifndef AWC_HOSTS_DOTNET_WORKER_CONTROLLER_CONTROLLER_H
 #define AWC_HOSTS_DOTNET_WORKER_CONTROLLER_CONTROLLER_H
 
@@ -20,5 +20,7 @@ extern const awc_subject_ops awc_controller_scenario_ops;
 /* Runs the case on real threads, or leaves a scenario as not checked. It needs no hooks. `reason`
  * is a clause for the evidence. */
 void awc_controller_sample(awc_test *t, const char *reason);
+/* For the watchdog's thread. */
+void awc_controller_watch(void);
 
 #endif

@@ -2,19 +2,17 @@
 #include "core/internal.h"
 #include "hosts/dotnet/worker/controller/sites.h"
 #include "hosts/dotnet/worker/controller/state.h"
-#include "worker/processor.h"
 #include "worker/quiescence.h"
 #include "worker/serve.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <time.h>
 #include <unistd.h>
 
 enum {
-    NANOSECONDS = 1000000000,
-    LOOK_EVERY_NS = 10000000,
-    LOOKS_AT_REST = 10,
+    LOOKS_AT_REST = 5,
     /* Far more than the JIT needs between two hooks. */
     BUSY_SECONDS = 2,
     SET_UP_SECONDS = 60,
@@ -29,7 +27,6 @@ void awc_fall_back(const char *format, ...)
     vsnprintf(reason, sizeof reason, format, arguments);
     va_end(arguments);
     /* This runtime has no real pool or timers any more. */
-    awc_release_processor();
     awc_restart_worker(reason);
 }
 
@@ -42,7 +39,7 @@ void awc_check_for_strangers(void)
 
 static bool is_known_thread(int thread_id)
 {
-    return awc_is_carrier(thread_id) ||
+    return thread_id == awc_controller.kernel_thread ||
            awc_controller.test->subject->ops->is_runtime_thread(thread_id);
 }
 
@@ -57,44 +54,64 @@ static double processor_seconds(void)
     return (double)clock() / CLOCKS_PER_SEC;
 }
 
-static bool take_soon(sem_t *done)
+static pthread_mutex_t watch_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct watch {
+    bool is_on, has_looked;
+    unsigned progress, looks_at_rest;
+    double busy_since;
+} watch;
+
+static void set_watch(bool is_on)
 {
-    struct timespec limit;
-    clock_gettime(CLOCK_MONOTONIC, &limit);
-    limit.tv_nsec += LOOK_EVERY_NS;
-    limit.tv_sec += limit.tv_nsec / NANOSECONDS;
-    limit.tv_nsec %= NANOSECONDS;
-    return sem_clockwait(done, CLOCK_MONOTONIC, &limit) == 0;
+    pthread_mutex_lock(&watch_lock);
+    watch = (struct watch){is_on};
+    pthread_mutex_unlock(&watch_lock);
+}
+
+void awc_begin_watching(void)
+{
+    set_watch(true);
+}
+
+void awc_end_watching(void)
+{
+    set_watch(false);
 }
 
 /* A thread that is only short of a processor is neither at rest nor using one. */
-void awc_watch_schedule(sem_t *done)
+static bool is_stuck(void)
 {
-    unsigned progress = awc_controller.progress - 1;
-    unsigned looks_at_rest = 0;
-    double busy_since = 0;
-    while (!take_soon(done)) {
-        awc_beat(awc_controller.test);
-        if (progress != awc_controller.progress) {
-            progress = awc_controller.progress;
-            looks_at_rest = 0;
-            busy_since = processor_seconds();
-        }
-        /* A static constructor runs once, so it may take its time. */
-        awc_rest rest = survey();
-        looks_at_rest += awc_controller.setting_up ? rest == AWC_AT_REST : rest != AWC_NOT_AT_REST;
-        double limit = awc_controller.setting_up ? SET_UP_SECONDS : BUSY_SECONDS;
-        if (looks_at_rest < LOOKS_AT_REST && processor_seconds() - busy_since < limit)
-            continue;
-        awc_check_for_strangers();
-        uintptr_t site = awc_controller_runs_scenario() ? awc_own_whereabouts()->own_site
-                                                        : awc_controller.latest_site;
-        if (!site)
-            awc_fall_back("it waits or loops where the scheduler cannot see");
-        awc_site place = awc_site_at(site);
-        awc_fall_back("it waits where the scheduler cannot see, after %s %s", place.method,
-                      place.action);
+    awc_beat(awc_controller.test);
+    if (!watch.has_looked || watch.progress != awc_controller.progress) {
+        watch = (struct watch){true, true, awc_controller.progress, 0, processor_seconds()};
+        return false;
     }
+    /* A static constructor runs once, so it may take its time. */
+    awc_rest rest = survey();
+    watch.looks_at_rest +=
+        awc_controller.setting_up ? rest == AWC_AT_REST : rest != AWC_NOT_AT_REST;
+    double limit = awc_controller.setting_up ? SET_UP_SECONDS : BUSY_SECONDS;
+    return watch.looks_at_rest == LOOKS_AT_REST || processor_seconds() - watch.busy_since >= limit;
+}
+
+static _Noreturn void give_up_waiting(void)
+{
+    awc_check_for_strangers();
+    uintptr_t site = awc_controller_runs_scenario() ? awc_own_whereabouts()->own_site
+                                                    : awc_controller.latest_site;
+    if (!site)
+        awc_fall_back("it waits or loops where the scheduler cannot see");
+    awc_site place = awc_site_at(site);
+    awc_fall_back("it waits where the scheduler cannot see, after %s %s", place.method,
+                  place.action);
+}
+
+void awc_controller_watch(void)
+{
+    pthread_mutex_lock(&watch_lock);
+    if (watch.is_on && is_stuck())
+        give_up_waiting();
+    pthread_mutex_unlock(&watch_lock);
 }
 
 void awc_check_failure_is_real(void)

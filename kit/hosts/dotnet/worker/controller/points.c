@@ -175,7 +175,7 @@ static void note_from_any_thread(awc_point at)
     if (at.kind != AWC_POINT_OUTSIDE) {
         awc_controller.setting_up = at.kind == AWC_POINT_SET_UP_BEGINS;
         awc_controller.must_search_again |= at.number != 0;
-    } else if (awc_controller.scheduling && !awc_is_carrier(gettid())) {
+    } else if (awc_controller.scheduling && gettid() != awc_controller.kernel_thread) {
         awc_controller.stranger_site = at.site;
     }
 }

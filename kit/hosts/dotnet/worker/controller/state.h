@@ -6,8 +6,6 @@
 #include "explore/memory_model.h"
 #include "hosts/dotnet/worker/controller/controller.h"
 
-#include <semaphore.h>
-
 /* Where a thread of a scenario is. */
 typedef struct awc_whereabouts {
     uintptr_t site;     /* of its latest point */
@@ -55,6 +53,7 @@ typedef struct awc_controller_state {
     /* The schedules so far no longer count: `addresses_change` was set, or set-up has gone on. */
     bool must_search_again;
     awc_controller_schedule schedule;
+    atomic_int kernel_thread; /* the one that runs the schedules */
     atomic_bool scheduling, setting_up;
     atomic_uint progress;
     atomic_uintptr_t latest_site;
@@ -72,7 +71,6 @@ typedef struct awc_point {
 
 /* carriers.c */
 extern const awc_backend awc_controller_backend;
-bool awc_is_carrier(int thread_id);
 /* True for a thread of the schedule that has started and not ended. */
 bool awc_is_under_way(int thread);
 
@@ -123,8 +121,9 @@ bool awc_is_within_limits(const awc_stale_load *load);
 
 /* obstacles.c: each of these starts the process again, for real threads, if it finds one. */
 void awc_check_for_strangers(void);
-/* Returns when `done` has been posted. */
-void awc_watch_schedule(sem_t *done);
+/* Between these two, awc_controller_watch looks for a schedule that makes no progress. */
+void awc_begin_watching(void);
+void awc_end_watching(void);
 /* Makes sure that no thread outside the schedule could explain a failure. */
 void awc_check_failure_is_real(void);
 __attribute__((format(printf, 1, 2), noreturn)) void awc_fall_back(const char *format, ...);
