@@ -288,7 +288,8 @@ static void state_evidence(exploration *e, bool exhausted)
              e->explorer->memory_model, e->caveat ? "; " : "", e->caveat ? e->caveat : "");
 }
 
-/* Finishing a search that is well on its way proves more than the bounded passes, and costs less. */
+/* Finishing a search that is well on its way proves more than the bounded passes, and costs less.
+ */
 static pass_end run_reduced_pass(exploration *e)
 {
     const double well_on_its_way = 0.6;

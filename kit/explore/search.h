@@ -121,7 +121,8 @@ void awc_search_try_others_at(awc_search *search, unsigned position);
 awc_search_fault awc_search_fault_of(const awc_search *search);
 /* A measure of time that is the same on every machine: about one for each step since the start. */
 uint64_t awc_search_work(const awc_search *search);
-/* From 0 to 1: how much of the tree has been walked, if the branches of a decision are all as large. */
+/* From 0 to 1: how much of the tree has been walked, if the branches of a decision are all as
+ * large. */
 double awc_search_progress(const awc_search *search);
 
 bool awc_search_is_recording(const awc_search *search);

@@ -10,7 +10,7 @@ void awc_brief(awc_briefing *briefing, const awc_subject_facts *subject, const a
 /* Adds to the briefing so that the search which ended at `failure` can go on past it. False if the
  * case is no search, or there is nothing to add. */
 bool awc_brief_past(awc_briefing *briefing, const awc_fact *failure);
-/* In all that can differ between two for one trial. */
+/* In all that can differ between two for one variant. */
 bool awc_briefings_are_equal(const awc_briefing *first, const awc_briefing *second);
 
 #endif

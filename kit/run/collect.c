@@ -7,7 +7,7 @@ enum {
 };
 
 typedef struct collector {
-    awc_trials trials;
+    awc_executor executor;
     const awc_policy *policy;
     bool is_undrivable;
     bool wanted[AWC_RULE_COUNT];
@@ -19,28 +19,28 @@ typedef struct collector {
 static awc_conclusion keep(collector *self, awc_fact fact)
 {
     self->is_undrivable |= awc_fact_obstacle(&fact) != NULL;
-    g_array_append_val(self->trials.subject->facts, fact);
+    g_array_append_val(self->executor.subject->facts, fact);
     return fact.conclusion;
 }
 
 static void stop_looking_ahead(collector *self)
 {
     if (self->lookahead)
-        awc_lookahead_withdraw(g_steal_pointer(&self->lookahead), &self->trials);
+        awc_lookahead_withdraw(g_steal_pointer(&self->lookahead), &self->executor);
 }
 
-static awc_fact run_trial(collector *self, awc_request request)
+static awc_fact execute(collector *self, awc_request request)
 {
     const awc_rule *rule = &awc_rules[request.rule];
     awc_fact fact;
     awc_evidence evidence;
     if (!self->lookahead ||
-        !awc_lookahead_take(self->lookahead, &self->trials, request, &fact, &evidence))
-        fact = awc_trial_run(&self->trials, request, &evidence);
-    awc_evidence_add(&self->trials.subject->evidence[request.rule], &evidence);
+        !awc_lookahead_take(self->lookahead, &self->executor, request, &fact, &evidence))
+        fact = awc_execute(&self->executor, request, &evidence);
+    awc_evidence_add(&self->executor.subject->evidence[request.rule], &evidence);
     if (rule->checker == AWC_CHECKER_RULES
             ? awc_fact_obstacle(&fact) || (rule->level == AWC_MUST && awc_fact_is_failure(&fact))
-            : !awc_trial_is_uneventful(&fact, &evidence))
+            : !awc_is_uneventful(&fact, &evidence))
         stop_looking_ahead(self);
     return fact;
 }
@@ -48,20 +48,20 @@ static awc_fact run_trial(collector *self, awc_request request)
 /* A search stops at its first failure, and is then run again to look for others. */
 static awc_conclusion run_variant(collector *self, awc_request request)
 {
-    awc_briefing *briefing = &self->trials.briefing;
-    awc_brief(briefing, self->trials.subject, self->policy, request.rule, request.form);
+    awc_briefing *briefing = &self->executor.briefing;
+    awc_brief(briefing, self->executor.subject, self->policy, request.rule, request.form);
     /* Nothing at all works in this form, or there is no code for it. */
     if (awc_paths_are_broken(&briefing->broken[request.form], 0) &&
         *awc_rules[request.rule].prerequisites >= 0)
         return keep(self, (awc_fact){request.rule, request.form, request.variant,
                                      .conclusion = AWC_AVOIDED});
 
-    awc_fact fact = run_trial(self, request);
+    awc_fact fact = execute(self, request);
     awc_conclusion first = keep(self, fact);
     for (unsigned attempt = 1;
          attempt < MAX_ATTEMPTS && !self->policy->replay && awc_brief_past(briefing, &fact);
          attempt++) {
-        fact = run_trial(self, request);
+        fact = execute(self, request);
         if (!awc_fact_is_failure(&fact)) {
             awc_fact_clear(&fact);
             break;
@@ -86,10 +86,10 @@ static bool suspects_leftovers(const awc_subject_facts *subject)
 /* `only`, if not NULL, narrows it to the variant and the schedule of a replay. */
 static void run_rule(collector *self, int rule, const awc_request *only)
 {
-    const awc_subject_facts *subject = self->trials.subject;
+    const awc_subject_facts *subject = self->executor.subject;
     g_autofree char *skip_reason = awc_policy_skip_reason(self->policy, subject, rule);
     if (awc_rules[rule].breaches & 1U << AWC_BREACH_LEFTOVER_STATE && suspects_leftovers(subject))
-        awc_trials_end_worker(&self->trials, awc_rules[rule].checker);
+        awc_executor_end_worker(&self->executor, awc_rules[rule].checker);
     awc_request request = only ? *only : (awc_request){.rule = rule};
     for (request.form = 0; request.form < AWC_FORM_COUNT && !skip_reason; request.form++) {
         /* A schedule fits one form only. Without one, the others show which machines fail. */
@@ -162,16 +162,16 @@ static int last_place_of(awc_checker checker)
 
 static void offer_rule(collector *self, int rule)
 {
-    const awc_subject_facts *subject = self->trials.subject;
+    const awc_subject_facts *subject = self->executor.subject;
     g_autofree char *skip_reason = awc_policy_skip_reason(self->policy, subject, rule);
     self->offered[rule] = !skip_reason;
-    awc_briefing briefing = self->trials.briefing;
+    awc_briefing briefing = self->executor.briefing;
     for (awc_request request = {.rule = rule}; request.form < AWC_FORM_COUNT && !skip_reason;
          request.form++) {
         awc_brief(&briefing, subject, self->policy, rule, request.form);
         for (request.variant = 0;
              request.variant < subject->about.plans[rule].variants[request.form]; request.variant++)
-            awc_lookahead_offer(self->lookahead, &self->trials, request, &briefing);
+            awc_lookahead_offer(self->lookahead, &self->executor, request, &briefing);
     }
 }
 
@@ -193,8 +193,8 @@ static void offer_rules_from(collector *self, int place)
 static void run_rules(collector *self)
 {
     for (int rule = 0; rule < AWC_RULE_COUNT; rule++)
-        self->wanted[rule] = is_wanted(self->trials.subject, self->policy, rule);
-    const awc_briefing *briefing = &self->trials.briefing;
+        self->wanted[rule] = is_wanted(self->executor.subject, self->policy, rule);
+    const awc_briefing *briefing = &self->executor.briefing;
     for (int place = 0; place < AWC_RULE_COUNT; place++) {
         int rule = awc_rule_order()[place];
         if (self->lookahead && awc_lookahead_has_threads(self->lookahead))
@@ -205,11 +205,11 @@ static void run_rules(collector *self)
             run_rule(self, rule, NULL);
         if (self->lookahead && (briefing->starts_cold != before.starts_cold ||
                                 briefing->blocking_ways != before.blocking_ways)) {
-            awc_lookahead_withdraw(self->lookahead, &self->trials);
+            awc_lookahead_withdraw(self->lookahead, &self->executor);
             memset(self->offered, 0, sizeof self->offered);
         }
         if (place == last_place_of(awc_rules[rule].checker))
-            awc_trials_end_worker(&self->trials, awc_rules[rule].checker);
+            awc_executor_end_worker(&self->executor, awc_rules[rule].checker);
     }
 }
 
@@ -217,10 +217,10 @@ static void run_rules(collector *self)
  * when it is alone, it is run in its place among the others. */
 static void replay(collector *self, const awc_request *request)
 {
-    awc_subject_facts *subject = self->trials.subject;
+    awc_subject_facts *subject = self->executor.subject;
     awc_checker checker = awc_rules[request->rule].checker;
     run_rule(self, request->rule, request);
-    awc_trials_end_worker(&self->trials, checker);
+    awc_executor_end_worker(&self->executor, checker);
     bool has_held = false;
     AWC_EACH_FACT (fact, subject) {
         if (fact->conclusion == AWC_BROKEN)
@@ -240,14 +240,14 @@ void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
     /* A user's test may use a file or a port, and so must not run beside itself. */
     if (policy->kind == AWC_TYPES && !policy->replay && !self.is_undrivable)
         self.lookahead = lookahead;
-    self.trials.has_scheduler =
+    self.executor.has_scheduler =
         target->target->host->schedules_rules && policy->checkers & 1U << AWC_CHECKER_EXPLORE;
-    self.trials.explains_crashes =
+    self.executor.explains_crashes =
         subject->about.is_coroutine && policy->checkers & 1U << AWC_CHECKER_EXPLORE;
     if (policy->replay)
         replay(&self, &policy->replay->request);
     else
         run_rules(&self);
     stop_looking_ahead(&self);
-    awc_trials_end_workers(&self.trials);
+    awc_executor_end_workers(&self.executor);
 }

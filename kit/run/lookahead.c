@@ -3,7 +3,7 @@
 #include "run/briefing.h"
 
 typedef struct offer {
-    const awc_trials *owner;
+    const awc_executor *owner;
     awc_request request;
     awc_briefing briefing;
     enum {
@@ -46,13 +46,13 @@ void awc_lookahead_free(awc_lookahead *self)
     g_free(self);
 }
 
-bool awc_trial_is_uneventful(const awc_fact *fact, const awc_evidence *evidence)
+bool awc_is_uneventful(const awc_fact *fact, const awc_evidence *evidence)
 {
     return (fact->conclusion == AWC_HELD || fact->conclusion == AWC_SKIPPED) &&
            evidence->coverage != AWC_SAMPLED;
 }
 
-static unsigned count_offers(const awc_lookahead *self, const awc_trials *owner, unsigned state)
+static unsigned count_offers(const awc_lookahead *self, const awc_executor *owner, unsigned state)
 {
     unsigned count = 0;
     for (guint i = 0; i < self->offers->len; i++) {
@@ -75,25 +75,25 @@ static offer *choose_offer(const awc_lookahead *self)
     return NULL;
 }
 
-/* A worker serves one subject, and none that has had an eventful trial is used again. */
-static bool run_offer(awc_trials *trials, offer *chosen)
+/* A worker serves one subject, and none that has had an eventful variant is used again. */
+static bool run_offer(awc_executor *executor, offer *chosen)
 {
-    if (trials->subject != chosen->owner->subject) {
-        awc_trials_end_workers(trials);
-        *trials = (awc_trials){chosen->owner->target, chosen->owner->subject};
+    if (executor->subject != chosen->owner->subject) {
+        awc_executor_end_workers(executor);
+        *executor = (awc_executor){chosen->owner->target, chosen->owner->subject};
     }
-    trials->briefing = chosen->briefing;
-    trials->is_cancelled = &chosen->is_withdrawn;
-    chosen->fact = awc_trial_run(trials, chosen->request, &chosen->evidence);
-    bool is_uneventful = awc_trial_is_uneventful(&chosen->fact, &chosen->evidence);
+    executor->briefing = chosen->briefing;
+    executor->is_cancelled = &chosen->is_withdrawn;
+    chosen->fact = awc_execute(executor, chosen->request, &chosen->evidence);
+    bool is_uneventful = awc_is_uneventful(&chosen->fact, &chosen->evidence);
     if (!is_uneventful)
-        awc_trials_end_workers(trials);
+        awc_executor_end_workers(executor);
     return is_uneventful;
 }
 
 void awc_lookahead_serve(awc_lookahead *self)
 {
-    awc_trials trials = {0};
+    awc_executor executor = {0};
     g_mutex_lock(&self->lock);
     self->threads++;
     while (!self->has_ended) {
@@ -104,13 +104,13 @@ void awc_lookahead_serve(awc_lookahead *self)
         }
         chosen->state = RUNNING;
         g_mutex_unlock(&self->lock);
-        bool is_kept = run_offer(&trials, chosen);
+        bool is_kept = run_offer(&executor, chosen);
         g_mutex_lock(&self->lock);
         chosen->state = is_kept ? KEPT : DISCARDED;
         g_cond_broadcast(&self->changed);
     }
     g_mutex_unlock(&self->lock);
-    awc_trials_end_workers(&trials);
+    awc_executor_end_workers(&executor);
 }
 
 void awc_lookahead_end(awc_lookahead *self)
@@ -126,7 +126,7 @@ bool awc_lookahead_has_threads(awc_lookahead *self)
     return self->threads > 0;
 }
 
-void awc_lookahead_offer(awc_lookahead *self, const awc_trials *owner, awc_request request,
+void awc_lookahead_offer(awc_lookahead *self, const awc_executor *owner, awc_request request,
                          const awc_briefing *briefing)
 {
     LOCK(self);
@@ -136,7 +136,7 @@ void awc_lookahead_offer(awc_lookahead *self, const awc_trials *owner, awc_reque
     g_cond_broadcast(&self->changed);
 }
 
-static offer *find_offer(const awc_lookahead *self, const awc_trials *owner, awc_request request)
+static offer *find_offer(const awc_lookahead *self, const awc_executor *owner, awc_request request)
 {
     for (guint i = 0; i < self->offers->len; i++) {
         offer *each = self->offers->pdata[i];
@@ -147,7 +147,7 @@ static offer *find_offer(const awc_lookahead *self, const awc_trials *owner, awc
     return NULL;
 }
 
-bool awc_lookahead_take(awc_lookahead *self, const awc_trials *owner, awc_request request,
+bool awc_lookahead_take(awc_lookahead *self, const awc_executor *owner, awc_request request,
                         awc_fact *fact, awc_evidence *evidence)
 {
     LOCK(self);
@@ -168,7 +168,7 @@ bool awc_lookahead_take(awc_lookahead *self, const awc_trials *owner, awc_reques
     return is_taken;
 }
 
-void awc_lookahead_withdraw(awc_lookahead *self, const awc_trials *owner)
+void awc_lookahead_withdraw(awc_lookahead *self, const awc_executor *owner)
 {
     LOCK(self);
     for (guint i = 0; i < self->offers->len; i++) {

@@ -1,4 +1,4 @@
-/* Trials that are run ahead change no report. */
+/* Variants that are run ahead change no report. */
 #include "unruly.h"
 
 #define STARTER AWC_SOURCE_DIR "/tools/packaging/starter/plugin.c"

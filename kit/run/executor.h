@@ -1,11 +1,11 @@
 /* Runs one variant of a case on a subject, and makes sure of what came back. */
-#ifndef AWC_RUN_TRIAL_H
-#define AWC_RUN_TRIAL_H
+#ifndef AWC_RUN_EXECUTOR_H
+#define AWC_RUN_EXECUTOR_H
 
 #include "run/inventory.h"
 
 /* A subject and its workers. */
-typedef struct awc_trials {
+typedef struct awc_executor {
     awc_open_target *target;
     awc_subject_facts *subject;
     awc_worker *workers[AWC_CHECKER_COUNT];
@@ -16,12 +16,12 @@ typedef struct awc_trials {
     bool waits_for_timers; /* so those go to the scheduler first */
     unsigned scheduler_refusals;
     bool explains_crashes;           /* of sequential cases, by running them under the explorer */
-    const atomic_bool *is_cancelled; /* may be NULL; once set, the running trial fails */
-} awc_trials;
+    const atomic_bool *is_cancelled; /* may be NULL; once set, the running variant fails */
+} awc_executor;
 
 /* The caller owns the fact. */
-awc_fact awc_trial_run(awc_trials *trials, awc_request request, awc_evidence *evidence);
-void awc_trials_end_worker(awc_trials *trials, awc_checker checker);
-void awc_trials_end_workers(awc_trials *trials);
+awc_fact awc_execute(awc_executor *executor, awc_request request, awc_evidence *evidence);
+void awc_executor_end_worker(awc_executor *executor, awc_checker checker);
+void awc_executor_end_workers(awc_executor *executor);
 
 #endif
