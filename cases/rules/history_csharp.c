@@ -157,6 +157,7 @@ void history_list_as_csharp(const history *self, violation found)
 {
     const writer out = {self, found.culprit ? found.stage : last_begun_stage(self)};
     self->test->observation->listing[0] = '\0';
+    put(&out, "// To make the same calls yourself, await HistoryScenarios.Run().\n");
     put(&out, "public static class HistoryScenarios\n{\n");
     put(&out, "    public static async Task Run()\n    {\n");
     put_declarations(&out);

@@ -77,11 +77,12 @@ AWC_CASE(ended_sequence_stays_ended, SEQUENCE, .prefers_scheduler = true)
                              way % WAYS_TO_END ? "its failure" : "its end");
         awc_rewind(t, mark);
     }
-    /* What a move does after a disposal that came first has differed between compilers. */
-    dispose_early(t, 0);
-    for (size_t taken = 1; taken <= 4; taken++) {
+    for (size_t taken = 0; taken <= 4; taken++) {
         awc_mark mark = awc_mark_now(t);
-        expect_no_more_items(dispose_early(t, taken), "DisposeAsync");
+        enumeration *disposed = dispose_early(t, taken);
+        /* What a move does after a disposal that came first has differed between compilers. */
+        if (taken)
+            expect_no_more_items(disposed, "DisposeAsync");
         awc_rewind(t, mark);
     }
 }

@@ -89,7 +89,8 @@ static void print_methods(awc_test *t, const sweep_script *script)
 
 void sweep_list_as_c(awc_test *t, const sweep_script *script)
 {
-    add_to_listing(t, "/* For async.h, with your task type bound to it as `job`. */\n");
+    add_to_listing(t,
+                   "/* The same calls for async.h, with your task type bound to it as `job`. */\n");
     print_probe(t);
     add_to_listing(
         t,

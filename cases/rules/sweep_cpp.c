@@ -44,6 +44,7 @@ void sweep_list_as_cpp(awc_test *t, const sweep_script *script)
 {
     const char *name = t->subject->name;
     t->observation->listing[0] = '\0';
+    add_to_listing(t, "// The coroutine that shows it:\n");
     add_to_listing(t, "%.*s<%s> repro()\n{\n", (int)strcspn(name, "<"), name,
                    result_name(t, script));
     if (script->large)

@@ -153,9 +153,10 @@ void sweep_list_as_csharp(awc_test *t, const sweep_script *script)
 {
     add_to_listing(
         t,
+        "// To make the same calls yourself, build this in %s, and await Repro.Run().\n"
         "using System;\nusing System.Runtime.CompilerServices;\nusing System.Threading;\n"
         "using System.Threading.Tasks;\n\n"
-        "// Build it in %s, and await Repro.Run().\nstatic class Repro\n{\n",
+        "static class Repro\n{\n",
         t->form == AWC_FORM_STRUCT ? "Release" : "Debug");
     print_methods(t, script);
     print_driver(t, script);

@@ -53,7 +53,8 @@ typedef struct awc_memory_use {
     uint8_t use;
     uint8_t lacks_acquire, lacks_release; /* of an atomic operation: its memory order does */
     uint8_t is_call; /* the event stands for all the steps of a call, and `name` is the callee */
-    char name[60];   /* of the variable; empty if unknown */
+    uint8_t is_atomic_write;
+    char name[59]; /* of the variable; empty if unknown */
 } awc_memory_use;
 
 typedef struct awc_event {

@@ -34,7 +34,10 @@ static awc_memory_use use_of(const awc_access *access)
         [AWC_EFFECT_LOCK] = AWC_USE_LOCK,   [AWC_EFFECT_UNLOCK] = AWC_USE_UNLOCK,
     };
     awc_use use = uses[access->effect];
-    return use ? (awc_memory_use){access->begin, access->end, use} : (awc_memory_use){0};
+    if (!use)
+        return (awc_memory_use){0};
+    return (awc_memory_use){access->begin, access->end, use,
+                            .is_atomic_write = access->effect == AWC_EFFECT_ATOMIC_WRITE};
 }
 
 awc_memory_use awc_sched_memory_use(void)

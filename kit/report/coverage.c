@@ -4,7 +4,8 @@
 
 typedef struct tally {
     unsigned verdicts[AWC_VERDICT_COUNT];
-    unsigned passes[AWC_SAMPLED + 1]; /* by coverage */
+    unsigned blocked_by[AWC_VERDICT_COUNT]; /* by the verdict of the finding */
+    unsigned passes[AWC_SAMPLED + 1];       /* by coverage */
     guint64 schedules;
     unsigned checkers; /* a bit for each that the subjects' hosts have */
     bool has_result[AWC_RULE_COUNT], is_judged[AWC_RULE_COUNT];
@@ -22,6 +23,8 @@ static tally count_results(const awc_results *results)
             sum.has_result[result->rule - awc_rules] = true;
             sum.is_judged[result->rule - awc_rules] |=
                 result->verdict != AWC_VERDICT_SKIP && result->verdict != AWC_VERDICT_BLOCKED;
+            if (result->verdict == AWC_VERDICT_BLOCKED)
+                sum.blocked_by[result->finding->verdict]++;
             if (result->verdict == AWC_VERDICT_PASS) {
                 sum.passes[result->evidence.coverage]++;
                 sum.schedules += result->evidence.schedules;
@@ -78,6 +81,27 @@ static void put_rules_left_out(GString *out, const tally *sum, awc_subject_kind 
     g_string_append(out, usable & ~used ? ")" : "");
 }
 
+/* Only a failure says how many rules it blocks, so its share has to be told from the others. */
+static void put_blocked(GString *out, const tally *sum)
+{
+    static const char *const causes[AWC_VERDICT_COUNT] = {
+        [AWC_VERDICT_FAIL] = "a failure",
+        [AWC_VERDICT_DEVIATES] = "a deviation",
+        [AWC_VERDICT_WAIVED] = "a waived finding",
+    };
+    unsigned total = sum->verdicts[AWC_VERDICT_BLOCKED], told = 0;
+    awc_put_count(out, total, "result", " blocked");
+    for (int verdict = 0; verdict < AWC_VERDICT_COUNT; verdict++) {
+        unsigned share = sum->blocked_by[verdict];
+        if (share && share == total)
+            g_string_append_printf(out, " by %s", causes[verdict]);
+        else if (share)
+            g_string_append_printf(out, "%s%u by %s%s", told ? ", " : " (", share, causes[verdict],
+                                   told + share == total ? ")" : "");
+        told += share;
+    }
+}
+
 char *awc_phrase_not_checked(const awc_results *results)
 {
     tally sum = count_results(results);
@@ -85,7 +109,7 @@ char *awc_phrase_not_checked(const awc_results *results)
     g_autoptr(GPtrArray) accepted = awc_results_gaps(results, true);
     g_autoptr(GString) out = g_string_new(NULL);
     awc_put_count(out, open->len + accepted->len, "gap", "");
-    awc_put_count(out, sum.verdicts[AWC_VERDICT_BLOCKED], "result", " blocked by a finding");
+    put_blocked(out, &sum);
     awc_put_count(out, sum.verdicts[AWC_VERDICT_SKIP], "result", " skipped (--verbose says why)");
     put_rules_left_out(out, &sum, results->kind);
     return out->len ? g_strconcat(out->str, ".", NULL) : NULL;

@@ -63,6 +63,8 @@ static void put_timeline(GString *out, const GArray *trace, unsigned limit)
         g_string_append(out, "</tr>\n");
     }
     g_string_append(out, "</table></div>\n");
+    if (timeline->legend)
+        awc_markup(out, "<p class=\"soft\">%s</p>\n", timeline->legend);
 }
 
 static unsigned height_of(const awc_race_step *step)
@@ -110,7 +112,7 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
     awc_markup(out, " %s &middot; %s</h3></summary>\n<p class=\"soft\" id=\"s%u-%s\">%s",
                subject->name, rule->id, subject_index, key, scope);
     if (*place)
-        awc_markup(out, " &middot; <code>%s</code>", place);
+        awc_markup(out, " &middot; %s <code>%s</code>", awc_place_lead(finding), place);
     g_autofree char *summary = awc_phrase_summary(finding);
     awc_markup(out, "</p>\n<p>%s</p>\n", summary);
     if (finding->reason)
@@ -119,18 +121,22 @@ static void put_finding(GString *out, const awc_results *results, guint subject_
         put_race(out, finding);
     else if (finding->trace->len)
         put_timeline(out, finding->trace, 120);
-    if (finding->listing && *finding->listing)
-        awc_markup(out, "<pre>%s</pre>\n", finding->listing);
+    g_autofree char *listing = awc_phrase_listing(finding);
+    if (listing)
+        awc_markup(out, "<pre>%s</pre>\n", listing);
     put_prose(out, "Rule:", rule->statement);
     put_prose(out, "Fix:", finding->fix);
     g_autofree char *example = awc_phrase_pitfalls("", finding);
     if (*example)
         awc_markup(out, "<p><b>Example:</b> <code>%s</code></p>\n", example);
-    if (finding->lifted_by)
+    if (awc_claim_to_offer(subject, finding))
         awc_markup(out, "<p>The claim <code>%s</code> lifts this rule.</p>\n", finding->lifted_by);
     if (finding->blocked_count)
         awc_markup(out, "<p class=\"soft\">It blocks %u more rule%s.</p>\n", finding->blocked_count,
                    awc_plural(finding->blocked_count));
+    g_autofree char *replayed_rule = awc_phrase_replayed_rule(finding);
+    if (replayed_rule)
+        awc_markup(out, "<p class=\"soft\">%s</p>\n", replayed_rule);
     if (replay)
         awc_markup(out, "<pre>%s</pre>\n", replay);
     g_string_append(out, "</details>\n");

@@ -1,6 +1,7 @@
 #include "report/lookup.h"
 
 #include "system/paths.h"
+#include "verdict/race.h"
 
 static int by_level(const void *one, const void *other)
 {
@@ -44,6 +45,19 @@ const awc_location *awc_finding_location(const awc_subject_result *subject,
                                          const awc_finding *finding)
 {
     return *finding->location.file ? &finding->location : &subject->location;
+}
+
+/* A claim that lifts a rule denies threads, and code with locks or atomics is meant for them. */
+const char *awc_claim_to_offer(const awc_subject_result *subject, const awc_finding *finding)
+{
+    for (guint i = 0; i < subject->findings->len; i++) {
+        const awc_finding *other = subject->findings->pdata[i];
+        AWC_EACH_EVENT (event, other->trace) {
+            if (event->memory.is_atomic_write || awc_is_of_lock(event))
+                return NULL;
+        }
+    }
+    return finding->lifted_by;
 }
 
 char *awc_repository_place(const char *root, const awc_subject_result *subject,

@@ -18,6 +18,8 @@ char *awc_finding_key(const awc_subject_result *subject, const awc_finding *find
 /* The finding's own, or else the subject's. Its file may be empty. */
 const awc_location *awc_finding_location(const awc_subject_result *subject,
                                          const awc_finding *finding);
+/* The claim that lifts the finding's rule, unless it would only hide a defect; or NULL. */
+const char *awc_claim_to_offer(const awc_subject_result *subject, const awc_finding *finding);
 /* For a service that shows only files of the repository: the finding's place, the subject's or the
  * target, whichever first lies below `root`. `line` is 1 if unknown. NULL if none does. */
 char *awc_repository_place(const char *root, const awc_subject_result *subject,

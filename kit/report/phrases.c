@@ -3,6 +3,7 @@
 #include "report/race_story.h"
 #include "system/paths.h"
 #include "system/shell.h"
+#include "verdict/race.h"
 
 enum {
     STRUCT = 1 << AWC_FORM_STRUCT,
@@ -45,7 +46,8 @@ char *awc_phrase_scope(const awc_subject_result *subject, const awc_finding *fin
             g_string_append_printf(out, ", so %s", subject->host->builds[form]);
     }
     if (finding->forms & SOURCE && subject->role == AWC_ROLE_TASK_TYPE)
-        g_string_append(out, machines ? "; also through its source" : "; through its source");
+        g_string_append(out, machines ? "; also for tasks from a completion source"
+                                      : "; for tasks from a completion source");
     append_frameworks(out, "; ", subject);
     return g_string_free(out, FALSE);
 }
@@ -201,8 +203,49 @@ char *awc_phrase_place(const awc_location *location)
     return phrase_location(location, awc_path_from_here);
 }
 
+const char *awc_place_lead(const awc_finding *finding)
+{
+    if (!*finding->location.file)
+        return "declared at";
+    return finding->is_at_member ? "in the member that starts at" : "at";
+}
+
+char *awc_phrase_replayed_rule(const awc_finding *finding)
+{
+    if (finding->shown_by == finding->rule)
+        return NULL;
+    return g_strdup_printf("It showed in the case of %s, so the replay names that rule.",
+                           finding->shown_by->id);
+}
+
+char *awc_phrase_listing(const awc_finding *finding)
+{
+    const char *listing = finding->listing;
+    if (!listing || !*listing)
+        return NULL;
+    bool is_bare_stack = g_str_has_prefix(listing + strspn(listing, " "), "at ");
+    return g_strconcat(is_bare_stack ? "The exception's stack:\n" : "", listing, NULL);
+}
+
+char **awc_phrase_paragraphs(const awc_finding *finding)
+{
+    static const char lead[] = "Deadlock: ";
+    char **paragraphs = g_new0(char *, 3);
+    g_autofree char *story = awc_race_story(finding);
+    /* The story has the user's own lines, and the summary may name the insides of a framework. */
+    if (awc_race_of(finding).shape == AWC_RACE_DEADLOCK &&
+        g_str_has_prefix(finding->summary, lead)) {
+        paragraphs[0] = g_strconcat("Deadlock. ", story, NULL);
+        paragraphs[1] = g_strconcat("In detail: ", finding->summary + strlen(lead), NULL);
+    } else {
+        paragraphs[0] = g_strdup(finding->summary);
+        paragraphs[1] = g_steal_pointer(&story);
+    }
+    return paragraphs;
+}
+
 char *awc_phrase_summary(const awc_finding *finding)
 {
-    g_autofree char *story = awc_race_story(finding);
-    return g_strjoin(" ", finding->summary, story, NULL);
+    g_auto(GStrv) paragraphs = awc_phrase_paragraphs(finding);
+    return g_strjoinv(" ", paragraphs);
 }

@@ -30,7 +30,15 @@ const char *awc_coverage_name(awc_coverage coverage);
 char *awc_phrase_line(const awc_location *location);
 /* The same with its path from the working folder. */
 char *awc_phrase_place(const awc_location *location);
-/* What went wrong, and for a race how. */
+/* What stands before a finding's place: "at", or what is there if the line at fault is unknown. */
+const char *awc_place_lead(const awc_finding *finding);
+/* Why the replay command names another rule than the finding, or NULL if it does not. */
+char *awc_phrase_replayed_rule(const awc_finding *finding);
+/* Its listing under a heading, if it has none of its own; or NULL. */
+char *awc_phrase_listing(const awc_finding *finding);
+/* What went wrong, and for a race how: one paragraph or two. */
+char **awc_phrase_paragraphs(const awc_finding *finding);
+/* The same as one text. */
 char *awc_phrase_summary(const awc_finding *finding);
 
 /* Appends "; 2 gaps" and `rest`, unless the count is 0. */

@@ -13,27 +13,46 @@ static void put_place(GString *out, const awc_event *event)
         g_string_append_printf(out, " in %s", event->location.function);
 }
 
-/* "wrote Job.state at job.c:12". `known` is the access that was spoken of last, or NULL. */
+static bool lies_within(const awc_memory_use *part, const awc_memory_use *whole)
+{
+    return whole->begin <= part->begin && part->end <= whole->end;
+}
+
+/* What `event` touches. `known` is the access that was spoken of last, or NULL. */
+static const char *object_of(const awc_event *event, const awc_event *known)
+{
+    const awc_memory_use *memory = &event->memory;
+    bool is_lock = awc_is_of_lock(event), is_alike = known && awc_is_of_lock(known) == is_lock;
+    bool overlaps = known && awc_touch_same_memory(event, known);
+    bool can_refer = overlaps && !known->memory.is_call;
+    bool covers = can_refer && lies_within(&known->memory, memory);
+    if (covers && is_alike && lies_within(memory, &known->memory))
+        return "it";
+    if (*memory->name)
+        return memory->name;
+    /* Freeing a block writes all that is in it, and a signal may share the address of its lock. */
+    if (can_refer && is_lock)
+        return "a lock in that memory";
+    if (can_refer && !is_alike)
+        return "the object that has that lock";
+    if (overlaps)
+        return covers ? "the memory that holds it" : "the same memory";
+    if (is_lock)
+        return is_alike ? "another lock" : "a lock";
+    return is_alike ? "another variable" : "a variable";
+}
+
+/* "wrote Job.state at job.c:12". */
 static void put_deed(GString *out, const awc_event *event, const awc_event *known)
 {
     static const char *const verbs[] = {
         [AWC_USE_NONE] = "used", [AWC_USE_READ] = "read",       [AWC_USE_WRITE] = "wrote",
         [AWC_USE_LOCK] = "took", [AWC_USE_UNLOCK] = "released",
     };
-    const awc_memory_use *memory = &event->memory;
-    bool is_known = known && awc_touch_same_memory(event, known);
-    if (memory->is_call)
-        g_string_append_printf(out, "called %s", memory->name);
-    else if (is_known && !known->memory.is_call)
-        g_string_append_printf(out, "%s it", verbs[memory->use]);
-    else if (*memory->name || is_known)
-        g_string_append_printf(out, "%s %s", verbs[memory->use],
-                               *memory->name ? memory->name : "the same memory");
+    if (event->memory.is_call)
+        g_string_append_printf(out, "called %s", event->memory.name);
     else
-        g_string_append_printf(out, "%s %s %s", verbs[memory->use],
-                               known && awc_is_of_lock(known) == awc_is_of_lock(event) ? "another"
-                                                                                       : "a",
-                               awc_is_of_lock(event) ? "lock" : "variable");
+        g_string_append_printf(out, "%s %s", verbs[event->memory.use], object_of(event, known));
     put_place(out, event);
 }
 
@@ -69,7 +88,9 @@ static void tell_preemption(GString *out, const awc_race *race)
 static void tell_weak_link(GString *out, const awc_race *race)
 {
     bool is_store = race->weak_link->thread == race->rival->thread;
-    g_string_append_printf(out, "The atomic %s", is_store ? "write" : "read");
+    const char *reading =
+        race->weak_link->memory.use == AWC_USE_READ ? "read" : "read-modify-write";
+    g_string_append_printf(out, "The atomic %s", is_store ? "write" : reading);
     put_place(out, race->weak_link);
     g_string_append_printf(out, " comes between the two, but without %s order.",
                            is_store ? "release" : "acquire");

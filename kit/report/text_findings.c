@@ -2,7 +2,6 @@
 #include "config/config.h"
 #include "config/config_yaml.h"
 #include "report/groups.h"
-#include "report/race_story.h"
 #include "report/terminal.h"
 #include "verdict/race.h"
 
@@ -19,7 +18,7 @@ static void put_heading(GString *out, const awc_subject_result *subject, const a
     g_autofree char *place = awc_phrase_place(awc_finding_location(subject, finding));
     if (!*place)
         return;
-    awc_put(out, style, AWC_INK_FAINT, "  at %s", place);
+    awc_put(out, style, AWC_INK_FAINT, "  %s %s", awc_place_lead(finding), place);
     g_string_append_c(out, '\n');
 }
 
@@ -47,19 +46,39 @@ static void put_waiver(GString *out, const char *indent, const awc_placed_findin
             indent, baseline, name, example->finding->rule->id);
 }
 
-static void put_advice(GString *out, const awc_results *results, const awc_subject_result *subject,
-                       const awc_finding *finding, const awc_report_style *style)
+/* Findings that share one text. That of the last is shown. */
+typedef struct shared_text {
+    const awc_placed_finding *all;
+    guint count;
+} shared_text;
+
+static void put_blocked(GString *out, shared_text shared)
 {
+    unsigned blocked = 0;
+    for (guint i = 0; i < shared.count; i++)
+        blocked += shared.all[i].finding->blocked_count;
+    if (!blocked)
+        return;
+    g_string_append_printf(out, "  %u more rule%s blocked by this", blocked,
+                           blocked == 1 ? " is" : "s are");
+    if (shared.count > 1)
+        g_string_append_printf(out, ", in the %u subjects together", shared.count);
+    g_string_append(out, ".\n");
+}
+
+static void put_advice(GString *out, const awc_results *results, shared_text shared,
+                       const awc_report_style *style)
+{
+    const awc_subject_result *subject = shared.all[shared.count - 1].subject;
+    const awc_finding *finding = shared.all[shared.count - 1].finding;
     awc_put_paragraph(out, "  Fix: ", finding->fix);
-    g_string_append(out, "  ");
-    if (finding->blocked_count)
-        g_string_append_printf(out, "%u more rule%s blocked by this.      ", finding->blocked_count,
-                               finding->blocked_count == 1 ? " is" : "s are");
-    else
-        g_string_append(out, "More: ");
+    put_blocked(out, shared);
     g_autofree char *example = awc_phrase_pitfalls("\n  Example: ", finding);
-    g_string_append_printf(out, "awaitcheck explain %s%s\n", finding->rule->id, example);
+    g_string_append_printf(out, "  More: awaitcheck explain %s%s\n", finding->rule->id, example);
     g_autofree char *replay = awc_phrase_replay(results, subject, finding);
+    g_autofree char *replayed_rule = awc_phrase_replayed_rule(finding);
+    if (replayed_rule)
+        awc_put_paragraph(out, "  ", replayed_rule);
     if (replay) {
         awc_put(out, style, AWC_INK_PLAIN, "  Replay: %s", replay);
         g_string_append_c(out, '\n');
@@ -67,16 +86,18 @@ static void put_advice(GString *out, const awc_results *results, const awc_subje
 }
 
 /* Only a failure shows its evidence unasked: the others are there on every run. */
-static void put_finding(GString *out, const awc_results *results, const awc_subject_result *subject,
-                        const awc_finding *finding, const awc_report_style *style)
+static void put_finding(GString *out, const awc_results *results, shared_text shared,
+                        const awc_report_style *style)
 {
+    const awc_finding *finding = shared.all[shared.count - 1].finding;
     bool in_full = finding->verdict == AWC_VERDICT_FAIL || style->verbose;
-    put_heading(out, subject, finding, style);
+    for (guint i = 0; i < shared.count; i++)
+        put_heading(out, shared.all[i].subject, shared.all[i].finding, style);
     g_string_append(out, in_full ? "\n" : "");
-    awc_put_paragraph(out, "  ", finding->summary);
-    g_autofree char *story = in_full ? awc_race_story(finding) : NULL;
-    if (story)
-        awc_put_paragraph(out, "  ", story);
+    g_auto(GStrv) paragraphs = awc_phrase_paragraphs(finding);
+    awc_put_paragraph(out, "  ", in_full ? paragraphs[0] : finding->summary);
+    if (in_full && paragraphs[1])
+        awc_put_paragraph(out, "  ", paragraphs[1]);
     if (finding->reason)
         awc_put_paragraph(out, finding->verdict == AWC_VERDICT_WAIVED ? "  Waived: " : "  ",
                           finding->reason);
@@ -87,21 +108,22 @@ static void put_finding(GString *out, const awc_results *results, const awc_subj
         else
             awc_report_trace(out, finding->trace, style);
     }
-    if (in_full && finding->listing && *finding->listing) {
+    g_autofree char *listing = awc_phrase_listing(finding);
+    if (in_full && listing) {
         g_string_append_c(out, '\n');
-        awc_put_block(out, "    ", finding->listing);
+        awc_put_block(out, "    ", listing);
     }
     g_string_append(out, in_full ? "\n" : "");
     if (in_full || finding->verdict == AWC_VERDICT_DEVIATES)
-        put_advice(out, results, subject, finding, style);
+        put_advice(out, results, shared, style);
 }
 
 static void put_by_itself(GString *out, const awc_results *results,
                           const awc_subject_result *subject, const awc_finding *finding)
 {
     awc_placed_finding placed = {0, subject, finding};
-    put_finding(out, results, subject, finding, &(awc_report_style){0});
-    if (finding->verdict == AWC_VERDICT_FAIL && finding->lifted_by)
+    put_finding(out, results, (shared_text){&placed, 1}, &(awc_report_style){0});
+    if (finding->verdict == AWC_VERDICT_FAIL && awc_claim_to_offer(subject, finding))
         put_claim(out, "  ", &placed);
     if (finding->verdict == AWC_VERDICT_FAIL)
         put_waiver(out, "  ", &placed);
@@ -132,10 +154,8 @@ char *awc_phrase_own_findings(const awc_results *results, const awc_subject_resu
 static void put_in_full(GString *out, const awc_results *results, const GArray *group,
                         const awc_report_style *style)
 {
-    const awc_placed_finding *all = (const awc_placed_finding *)group->data;
-    for (guint i = 0; i + 1 < group->len; i++)
-        put_heading(out, all[i].subject, all[i].finding, style);
-    put_finding(out, results, all[group->len - 1].subject, all[group->len - 1].finding, style);
+    put_finding(out, results, (shared_text){(const awc_placed_finding *)group->data, group->len},
+                style);
     g_string_append_c(out, '\n');
 }
 
@@ -185,8 +205,11 @@ static void put_ways_out(GString *out, const awc_results *results)
     g_autoptr(GArray) failures = awc_findings_with(results, AWC_VERDICT_FAIL);
     g_autoptr(GHashTable) claims = g_hash_table_new(g_str_hash, g_str_equal);
     const awc_placed_finding *all = (const awc_placed_finding *)failures->data;
+    if (failures->len && all->finding->rule->level == AWC_MUST)
+        g_string_append(out, "A \"must\" rule holds for all correct code. A \"should\" rule may be "
+                             "dropped on purpose.\n");
     for (guint i = 0; i < failures->len; i++) {
-        const char *claim = all[i].finding->lifted_by;
+        const char *claim = awc_claim_to_offer(all[i].subject, all[i].finding);
         if (claim && g_hash_table_add(claims, (char *)claim))
             put_claim(out, "", &all[i]);
     }

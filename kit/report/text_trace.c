@@ -120,4 +120,8 @@ void awc_report_trace(GString *out, const GArray *trace, const awc_report_style 
         draw_headings(&on, timeline->headings);
     for (guint i = 0; i < timeline->rows->len; i++)
         draw_row(&on, &g_array_index(timeline->rows, awc_timeline_row, i));
+    if (timeline->legend) {
+        awc_put(out, style, AWC_INK_FAINT, "%*s%s", INDENT, "", timeline->legend);
+        g_string_append_c(out, '\n');
+    }
 }

@@ -68,6 +68,11 @@ static void add_headings(awc_timeline *timeline, plan *made, const GArray *trace
     }
 }
 
+static bool shows_state(const plan *made, const awc_event *event)
+{
+    return made->layout == COPIES && event->copy != AWC_COPY_NONE && event->state != AWC_NO_STATE;
+}
+
 static char *note_of(const plan *made, const awc_event *event)
 {
     GString *note = g_string_new(NULL);
@@ -75,7 +80,7 @@ static char *note_of(const plan *made, const awc_event *event)
         g_string_append_printf(note, ", call %u", event->call);
     if (made->layout == COPIES && made->several_threads && event->thread)
         g_string_append_printf(note, ", thread %u", event->thread);
-    if (made->layout == COPIES && event->copy != AWC_COPY_NONE && event->state != AWC_NO_STATE)
+    if (shows_state(made, event))
         g_string_append_printf(note, ", state %d", event->state);
     g_autofree char *line = awc_phrase_line(&event->location);
     if (*line)
@@ -159,6 +164,9 @@ awc_timeline *awc_timeline_new(const GArray *trace, unsigned limit)
                                             .note = g_strdup("")}
                        : row_of(&made, event_at(trace, i));
         g_array_append_val(timeline->rows, row);
+        if (shows_state(&made, event_at(trace, i)))
+            timeline->legend = "State -1 is running, -2 is finished, and any other is the await "
+                               "that the method is at.";
         i += MAX(hidden, 1);
     }
     return timeline;

@@ -22,6 +22,7 @@ typedef struct awc_timeline_row {
 typedef struct awc_timeline {
     GPtrArray *headings; /* char *; a single empty one for a plain list */
     GArray *rows;        /* awc_timeline_row */
+    const char *legend;  /* what the notes' numbers mean, or NULL */
     bool by_copy;        /* the columns are the copies of the state machine */
 } awc_timeline;
 

@@ -16,6 +16,15 @@ static const char *const fixes[] = {
                            "as long as it finds the value that it expected.",
 };
 
+static const char fix_of_count[] =
+    "Give the decrement of a reference count acq_rel order, so that the thread which frees sees "
+    "all that the others did.";
+
+static bool is_decrement(const awc_event *event)
+{
+    return event && g_str_has_prefix(event->text, "fetch_sub ");
+}
+
 /* An assertion or a crash is only where a lost race shows. But with no preemption and no stale
  * load, the last conflict is a weaker clue than they are. */
 static bool is_surer_than_failure(const awc_race *race)
@@ -59,6 +68,8 @@ static void blame_race(awc_finding *finding)
         finding->fix = fixes[race.shape];
         finding->pitfalls = NULL;
     }
+    if (race.shape == AWC_RACE_DATA_RACE && is_decrement(race.weak_link))
+        finding->fix = fix_of_count;
 }
 
 void awc_assign_blame(awc_finding *finding, const awc_location members[AWC_MAX_MEMBERS])

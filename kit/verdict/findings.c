@@ -1,6 +1,7 @@
 #include "verdict/findings.h"
 
 #include "verdict/blame.h"
+#include "verdict/repeats.h"
 
 static awc_finding *add_finding(awc_subject_result *report, const awc_subject_facts *subject,
                                 int rule, const awc_fact *example)
@@ -18,6 +19,8 @@ static awc_finding *add_finding(awc_subject_result *report, const awc_subject_fa
         finding->location = *example->location;
     if (example->trace)
         g_array_append_vals(finding->trace, example->trace->data, example->trace->len);
+    for (guint i = 0; i < finding->trace->len; i++)
+        awc_drop_repeated_remark(&g_array_index(finding->trace, awc_event, i), finding->summary);
     awc_assign_blame(finding, subject->about.members);
     AWC_EACH_FACT (fact, subject) {
         if (fact->rule == example->rule && fact->conclusion != AWC_SKIPPED &&
@@ -30,6 +33,7 @@ static awc_finding *add_finding(awc_subject_result *report, const awc_subject_fa
     g_strlcpy(token.request.schedule, example->schedule ? example->schedule : "",
               sizeof token.request.schedule);
     finding->replay = awc_token_format(&token);
+    finding->shown_by = &awc_rules[example->rule];
     return finding;
 }
 

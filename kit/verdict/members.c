@@ -32,7 +32,8 @@ static void blame_member(awc_finding *finding, const awc_location *members)
     }
     for (const char *const *name = finding->rule->member; *name && !named && !named_one_ran; name++)
         named = place_of(members, *name);
-    if (named || last)
+    finding->is_at_member = named || last;
+    if (finding->is_at_member)
         finding->location = *(named ? named : last);
 }
 

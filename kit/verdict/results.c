@@ -87,6 +87,7 @@ awc_finding *awc_subject_add_finding(awc_subject_result *subject, const awc_rule
     finding->fix = rule->fix;
     finding->pitfalls = rule->pitfalls;
     finding->lifted_by = rule->lifted_by;
+    finding->shown_by = rule;
     finding->trace = g_array_new(FALSE, TRUE, sizeof(awc_event));
     g_ptr_array_add(subject->findings, finding);
     return finding;

@@ -35,11 +35,13 @@ typedef struct awc_finding {
     unsigned forms;      /* a bit for each awc_form that shows it */
     unsigned forms_run;  /* and for each that was tried */
     char *summary;
-    char *reason;          /* the waiver's reason, or why a should rule or a trait fails; or NULL */
-    char *listing;         /* source code or a checker's report, or NULL */
-    char *replay;          /* the token */
-    awc_location location; /* the line at fault; its file is empty if that is unknown */
-    GArray *trace;         /* awc_event */
+    char *reason;  /* the waiver's reason, or why a should rule or a trait fails; or NULL */
+    char *listing; /* source code or a checker's report, or NULL */
+    char *replay;  /* the token */
+    const awc_rule *shown_by; /* the rule whose case the token replays */
+    awc_location location;    /* the line at fault; its file is empty if that is unknown */
+    bool is_at_member;        /* `location` is only where the member at fault starts */
+    GArray *trace;            /* awc_event */
     unsigned blocked_count;
 } awc_finding;
 

@@ -41,6 +41,8 @@ static awc_event stale(awc_event event)
     return event;
 }
 
+static const char *summary = "It went wrong.";
+
 static char *report_under(int rule, awc_location failure, const awc_event *events, size_t count)
 {
     awc_results *results = sample_results("odd");
@@ -48,7 +50,7 @@ static char *report_under(int rule, awc_location failure, const awc_event *event
     awc_finding *race = awc_subject_add_finding(subject, &awc_rules[rule]);
     race->location = failure;
     race->verdict = AWC_VERDICT_FAIL;
-    race->summary = g_strdup("It went wrong.");
+    race->summary = g_strdup(summary);
     g_array_append_vals(race->trace, events, (guint)count);
     awc_assign_blame(race, (awc_location[AWC_MAX_MEMBERS]){0});
     return awc_phrase_finding(results, subject, race);
@@ -147,6 +149,51 @@ Test(race, a_deadlock_is_placed_where_the_holder_of_the_lock_waits_for_something
                   failing(access_at(31, 1, AWC_USE_LOCK, LOCK)));
     expect_words(text, "\n  at /src/job.c:12\n");
     expect_words(unwrapped(text), "Thread 2 keeps that lock while it waits at job.c:12.");
+}
+
+Test(race, a_deadlock_opens_with_the_users_lines)
+{
+    summary = "Deadlock: thread 2 spins, in Framework.Wait.";
+    char *text = REPORT_OF(access_at(10, 2, AWC_USE_LOCK, LOCK),
+                           failing(access_at(31, 1, AWC_USE_LOCK, LOCK)));
+    expect_words(unwrapped(text),
+                 "Deadlock. Thread 1 waits at job.c:31 for the lock that thread 2 "
+                 "took at job.c:10. In detail: thread 2 spins, in Framework.Wait.");
+}
+
+Test(race, it_stands_only_for_the_very_thing_that_was_named)
+{
+    static const struct {
+        awc_memory_use first, second;
+        const char *words;
+    } rows[] = {
+        {{8, 9, AWC_USE_UNLOCK}, {8, 9, AWC_USE_LOCK}, "took it at"},
+        {{8, 9, AWC_USE_UNLOCK}, {8, 9, AWC_USE_WRITE}, "wrote the object that has that lock at"},
+        {{8, 9, AWC_USE_UNLOCK}, {0, 64, AWC_USE_WRITE}, "wrote the object that has that lock at"},
+        {{0, 64, AWC_USE_WRITE}, {8, 9, AWC_USE_LOCK}, "took a lock in that memory at"},
+        {{8, 12, AWC_USE_READ}, {0, 64, AWC_USE_WRITE}, "wrote the memory that holds it at"},
+        {{0, 64, AWC_USE_WRITE}, {8, 12, AWC_USE_READ}, "read the same memory at"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        awc_event events[] = {access_at(10, 1, AWC_USE_NONE, 0), access_at(30, 2, AWC_USE_NONE, 0)};
+        events[0].memory = rows[i].first;
+        events[1].memory = rows[i].second;
+        expect_words(unwrapped(report_of(events, 2)), rows[i].words);
+    }
+}
+
+Test(race, only_a_decrement_gets_advice_on_reference_counts)
+{
+    awc_event events[] = {
+        access_at(10, 1, AWC_USE_WRITE, VALUE), access_at(11, 1, AWC_USE_WRITE, STATE),
+        access_at(30, 2, AWC_USE_WRITE, STATE), failing(access_at(31, 2, AWC_USE_WRITE, VALUE))};
+    events[2].memory.lacks_acquire = events[3].is_data_race = true;
+    char *text = report_under(AWC_RULE_no_data_race, (awc_location){0}, events, 4);
+    expect_words(text, "The atomic read-modify-write at job.c:30");
+    expect_no_words(unwrapped(text), "reference count");
+    g_strlcpy(events[2].text, "fetch_sub block1: 1 -> 0 (release)", sizeof events[2].text);
+    expect_words(report_under(AWC_RULE_no_data_race, (awc_location){0}, events, 4),
+                 "reference count");
 }
 
 Test(race, a_weak_swap_that_fails_has_its_own_line_and_advice)

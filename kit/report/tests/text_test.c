@@ -22,7 +22,8 @@ Test(text, draws_a_column_for_each_copy)
                        "    Start  [state -1]\n"
                        "    Await  [state 0] ──copy────►\n"
                        "    · the operation finishes\n"
-                       "                                 SetResult(1)  [state -2]\n");
+                       "                                 SetResult(1)  [state -2]\n"
+                       "    State -1 is running, -2 is finished,");
     expect_words(text, "1 more rule is blocked by this.");
 }
 
@@ -39,10 +40,79 @@ Test(text, ends_with_the_summary)
     char *text = sample_text("odd");
     expect_words(
         text, "Checked: 7 rules on 2 subjects. Races that passed: 1 bounded, in 120 schedules.\n");
-    expect_words(text, "Not checked: 3 gaps; 1 result blocked by a finding; 1 result skipped");
+    expect_words(text, "Not checked: 3 gaps; 1 result blocked by a failure; 1 result skipped");
     expect_words(text, "explore)");
     cr_expect(g_str_has_suffix(text, "Failed: 3 failures in 2 of 2 subjects; 2 gaps; 1 deviation, "
                                      "which --strict would fail; 1 waived; 1 accepted gap.\n"));
+}
+
+Test(text, the_summary_says_what_blocks_how_many_rules)
+{
+    awc_results *results = sample_results("odd");
+    awc_subject_result *subject = results->subjects->pdata[0];
+    awc_result blocked = {.rule = &awc_rules[AWC_RULE_second_read],
+                          .verdict = AWC_VERDICT_BLOCKED,
+                          .finding = sample_finding(results, 0, 2)};
+    g_array_append_val(subject->results, blocked);
+    g_array_append_val(subject->results, blocked);
+    expect_words(render(awc_report_text, results),
+                 "3 results blocked (1 by a failure, 2 by a deviation);");
+}
+
+Test(text, a_shared_text_counts_the_blocked_rules_of_all_its_subjects)
+{
+    awc_results *results = sample_results("odd");
+    sample_finding(results, 0, 1)->blocked_count = 7;
+    *sample_finding(results, 1, 0) = *sample_finding(results, 0, 1);
+    expect_words(render(awc_report_text, results),
+                 "14 more rules are blocked by this, in the 2 subjects together.");
+}
+
+Test(text, says_why_a_replay_names_another_rule)
+{
+    awc_results *results = sample_results("odd");
+    expect_no_words(render(awc_report_text, results), "the replay names");
+    sample_finding(results, 0, 0)->shown_by = &awc_rules[AWC_RULE_locals_survive];
+    expect_words(render(awc_report_text, results),
+                 "the case of locals-survive, so the replay names that rule.\n  Replay: ");
+}
+
+Test(text, a_place_that_is_not_the_line_at_fault_says_what_it_is)
+{
+    awc_results *results = sample_results("odd");
+    awc_finding *finding = sample_finding(results, 0, 0);
+    ((awc_subject_result *)results->subjects->pdata[0])->location = (awc_location){"/job.c", 3};
+    expect_words(render(awc_report_text, results), "\n  declared at /job.c:3\n");
+    finding->location = (awc_location){"/job.c", 9};
+    expect_words(render(awc_report_text, results), "\n  at /job.c:9\n");
+    finding->is_at_member = true;
+    expect_words(render(awc_report_text, results), "\n  in the member that starts at /job.c:9\n");
+}
+
+Test(text, a_bare_stack_gets_a_heading)
+{
+    expect_words(sample_text("at Job.Run"), "    The exception's stack:\n    at Job.Run\n");
+    expect_no_words(sample_text("It crashed\n at run"), "The exception's stack");
+}
+
+Test(text, one_thread_is_not_suggested_for_code_with_locks_or_atomics)
+{
+    static const struct {
+        awc_memory_use memory;
+        bool is_offered;
+    } rows[] = {
+        {{.use = AWC_USE_WRITE}, true},
+        {{.use = AWC_USE_WRITE, .is_atomic_write = true}, false},
+        {{.use = AWC_USE_LOCK}, false},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        awc_results *results = sample_results("odd");
+        sample_event(sample_finding(results, 0, 0), (awc_event){.memory = rows[i].memory});
+        cr_expect_eq(count_of(render(awc_report_text, results), "claims: ["), rows[i].is_offered,
+                     "row %zu", i);
+        cr_expect_eq(count_of(render(awc_report_html, results), "lifts this rule"),
+                     rows[i].is_offered, "row %zu", i);
+    }
 }
 
 Test(text, must_rules_come_first_whatever_their_subject)
@@ -57,7 +127,7 @@ Test(text, names_a_machine_only_if_the_other_was_tried)
     sample_finding(results, 0, 0)->forms_run = 1 << AWC_FORM_STRUCT;
     char *text = render(awc_report_text, results);
     expect_no_words(text, "state machine only");
-    expect_words(text, "(must; also through its source)");
+    expect_words(text, "(must; also for tasks from a completion source)");
 }
 
 Test(text, a_long_trace_keeps_its_ends_and_its_switches)

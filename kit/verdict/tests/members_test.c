@@ -44,9 +44,11 @@ Test(members, a_finding_is_placed_as_the_table_says)
         {AWC_RULE_items_arrive_once, "overload-1 overload-2", 0, 70},
         {AWC_RULE_builder_attribute, "", 0, 0},
     };
-    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
-        cr_expect_eq(blamed(rows[i].rule, rows[i].steps, rows[i].own_line).location.line,
-                     rows[i].line, "row %zu", i);
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++) {
+        awc_finding finding = blamed(rows[i].rule, rows[i].steps, rows[i].own_line);
+        cr_expect_eq(finding.location.line, rows[i].line, "row %zu", i);
+        cr_expect_eq(finding.is_at_member, rows[i].line != rows[i].own_line, "row %zu", i);
+    }
 }
 
 Test(members, the_trace_has_the_lines_of_the_rules_other_members)

@@ -45,7 +45,7 @@ Test(nuget, the_tool_checks_each_framework_and_the_gate_fails_the_build)
 
     char *log = as_stranger(1, IN_PROJECT
                             "dotnet tool install --local awaitcheck; dotnet awaitcheck run " QUICK);
-    expect_words(log, "so Release builds; netstandard2.0)\n  at Job.cs:");
+    expect_words(log, "so Release builds; netstandard2.0)\n  in the member that starts at Job.cs:");
     expect_words(log, "passed; net10.0)");
 
     log = as_stranger(
