@@ -28,10 +28,10 @@ internal static class Output
         {
             build.Link(Path.Join(folder, asset));
         }
-        string[] roots = packageFolders ?? ConfiguredPackageFolders(folder);
+        string[]? roots = packageFolders;
         foreach (PackageIdentity package in listed.Select(entry => entry.Package).Concat(packages ?? []).Distinct())
         {
-            if (Find(package, roots) is { } installed)
+            if (Find(package, roots ??= ConfiguredPackageFolders(folder)) is { } installed)
             {
                 platform.DependencyAssetsIn(FilesOf(installed)).ToList().ForEach(asset => build.Link(Path.Join(installed, asset)));
             }

@@ -15,6 +15,9 @@ internal sealed class Projects(Request request)
     private readonly string folder = Path.GetDirectoryName(request.Files[0])!;
     private readonly bool isSolution = !IsProject(request.Files[0]);
 
+    // Of this run alone, so that it can be stopped.
+    private readonly string compilerServer = $"awaitcheck-{Guid.NewGuid():N}";
+
     public static List<Build> Builds(Request request) => new Projects(request).BuildAll();
 
     private static bool IsProject(string path) => Regex.IsMatch(path, @"\.(cs|fs|vb)proj$", RegexOptions.IgnoreCase);
@@ -52,9 +55,22 @@ internal sealed class Projects(Request request)
             }
         }
         string skipped = string.Join('|', builds.Where(build => build.Obstacle is not null).Select(build => Regex.Escape(build.Framework!)));
-        JsonArray outputs = wanted.Count == 0 ? [] : Ask("Build", "the build failed", wanted, [$"AwaitcheckSkipped={MSBuild.Escape(skipped)}"]);
+        JsonArray outputs = wanted.Count == 0 ? [] : Compile(wanted, skipped);
         // A project that only packs or copies files has no assembly.
         return [.. outputs.Where(output => File.Exists(Text(output, "Identity"))).Select(Describe), .. builds];
+    }
+
+    private JsonArray Compile(List<XElement> projects, string skippedFrameworks)
+    {
+        try
+        {
+            return Ask("Build", "the build failed", projects, [$"AwaitcheckSkipped={MSBuild.Escape(skippedFrameworks)}"]);
+        }
+        finally
+        {
+            string program = Path.Join(request.Sdk, "Roslyn", "bincore", "VBCSCompiler.dll");
+            MSBuild.Dotnet(request, folder, "the compiler did not stop", ["exec", program, "-shutdown", $"-pipename:{compilerServer}"]);
+        }
     }
 
     private Build Describe(JsonNode? output)
@@ -78,7 +94,7 @@ internal sealed class Projects(Request request)
         string added = MSBuild.Escape(MSBuild.KitFile("Describe.targets"));
         string[] all =
         [
-            "Configuration=Release", "UseSharedCompilation=false",
+            "Configuration=Release", $"SharedCompilationId={compilerServer}",
             .. isSolution ? [$"SolutionDir={MSBuild.Escape(folder)}/"] : Array.Empty<string>(),
             .. request.Properties.Select(property => property.Split('=', 2)).Select(parts => $"{parts[0]}={MSBuild.Escape(parts[1])}"),
             "Awaitcheck=false", $"CustomAfterDirectoryBuildTargets={added}", $"CustomAfterMicrosoftCommonCrossTargetingTargets={added}", .. properties,
