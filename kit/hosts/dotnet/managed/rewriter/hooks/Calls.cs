@@ -72,7 +72,7 @@ public static class Calls
     private static bool IsUnseen(object receiver)
     {
         if (receiver is not Delegate action)
-            return IsUnseen(receiver.GetType());
+            return Shape.IsOpaque(receiver) || IsUnseen(receiver.GetType());
         if (action.Target is { } target)
             return IsUnseen(target);
         using var own = new Unscheduled();

@@ -29,13 +29,15 @@ internal static unsafe class Dependencies
     {
         if (!Known.Add(target))
             return;
-        Shape shape = Shape.Of(target.GetType());
+        Shape shape = Shape.Of(target);
         // The kit's objects lead to every task, which would hide each missing `volatile`.
         if (shape.Origin == Origin.Kit)
         {
             Scheduler.Reach(Point.DeferDependency);
             return;
         }
+        if (Shape.IsOpaque(target))
+            Scheduler.Reach(Point.DependEverywhere);
         fixed (byte* data = &Internals.DataOf(target))
             Scheduler.Reach(Point.Depend, data, Internals.SizeOf(target), Scheduler.LatestSite);
         shape.AddReferences(target, Reached);

@@ -1,4 +1,5 @@
 using System;
+using System.Runtime.CompilerServices;
 using System.Threading;
 
 namespace Awaitcheck.Hooks;
@@ -58,6 +59,30 @@ public static class Locks
         scope.Dispose();
     }
 
+    // From .NET 11 on, the framework also waits on a Lock, through these internal methods.
+
+    [Replaces(Name, "Wait")]
+    public static bool Wait(Lock target, int timeout, int site) =>
+        IsModelled(target, site) ? Monitors.Wait(target, timeout, site) : Wait(target, timeout);
+
+    [Replaces(Name, "Pulse")]
+    public static void Pulse(Lock target, int site)
+    {
+        if (IsModelled(target, site))
+            Monitors.Pulse(target, site);
+        else
+            Pulse(target);
+    }
+
+    [Replaces(Name, "PulseAll")]
+    public static void PulseAll(Lock target, int site)
+    {
+        if (IsModelled(target, site))
+            Monitors.PulseAll(target, site);
+        else
+            PulseAll(target);
+    }
+
     internal static int Milliseconds(TimeSpan timeout) => (int)timeout.TotalMilliseconds;
 
     internal static bool Take(object target, int timeout, int site)
@@ -86,6 +111,15 @@ public static class Locks
         if (Depth(target) == 0)
             throw new SynchronizationLockException();
     }
+
+    [UnsafeAccessor(UnsafeAccessorKind.Method)]
+    private static extern bool Wait(Lock target, int timeout);
+
+    [UnsafeAccessor(UnsafeAccessorKind.Method)]
+    private static extern void Pulse(Lock target);
+
+    [UnsafeAccessor(UnsafeAccessorKind.Method)]
+    private static extern void PulseAll(Lock target);
 
     private static bool IsModelled(Lock? target, int site) => Scheduler.Controls(site) && target != null;
 }

@@ -24,6 +24,9 @@ internal sealed class Shape
 
     private static readonly Dictionary<Type, Shape> Known = [];
 
+    // From .NET 11 on: the saved frame of a method that the runtime has suspended.
+    private static readonly Type? RuntimeFrame = Type.GetType("System.Runtime.CompilerServices.Continuation");
+
     private readonly Type type;
     private List<FieldInfo>? referringFields;
 
@@ -48,6 +51,11 @@ internal sealed class Shape
         using var own = new Unscheduled();
         return Known[type] = new Shape(type);
     }
+
+    public static Shape Of(object target) => Of(IsOpaque(target) ? RuntimeFrame! : target.GetType());
+
+    /// <summary>True if the object will not tell its type, and so what it refers to.</summary>
+    public static bool IsOpaque(object target) => RuntimeFrame?.IsInstanceOfType(target) == true;
 
     /// <summary>Adds each object that `target` refers to.</summary>
     public void AddReferences(object target, List<object> found)

@@ -75,12 +75,12 @@ internal static class Snapshot
         {
             object target = Unvisited[^1];
             Unvisited.RemoveAt(Unvisited.Count - 1);
-            if (!Shape.Of(target.GetType()).IsRestorable || !Known.Add(target))
+            if (!Shape.Of(target).IsRestorable || !Known.Add(target))
                 continue;
             // A delegate never changes, except that it remembers its method once asked.
             if (target is Delegate)
             {
-                Shape.Of(target.GetType()).AddReferences(target, Unvisited);
+                Shape.Of(target).AddReferences(target, Unvisited);
                 continue;
             }
             var cell = new Instance(target);
@@ -127,7 +127,7 @@ internal static class Snapshot
         public override void Write(object? content) => Internals.BulkMoveWithWriteBarrier(
             null, ref Internals.DataOf(target), ref Internals.DataOf(content!), (nuint)Internals.SizeOf(target));
 
-        protected override void AddReferences() => Shape.Of(target.GetType()).AddReferences(target, Unvisited);
+        protected override void AddReferences() => Shape.Of(target).AddReferences(target, Unvisited);
     }
 
     private sealed class Variable(FieldInfo variable) : Cell

@@ -20,6 +20,10 @@ internal sealed class CallRewriter(BodyEditor editor, AccessRewriter accesses, H
             return;
         }
 
+        // The real lock is not held, so what else a later .NET does with it would fail.
+        if (callee.DeclaringType.FullName is "System.Threading.Lock" or "System.Threading.Monitor" && callee.Name is not (".ctor" or "get_LockContentionCount"))
+            throw new NotSupportedException($"it calls {SiteTable.NameOf(callee)}, which the scheduler does not know");
+
         // With a class for T, `machine.MoveNext()` loads the field that `machine` refers to.
         if (callee.HasThis && editor.Constraint is { } receiver)
             accesses.Lend(writes: false, "reads {0}", receiver, Signatures.ParameterTypes(callee));
