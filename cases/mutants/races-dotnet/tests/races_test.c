@@ -64,12 +64,13 @@ Test(races, each_mutant_is_caught_and_shown_alike_every_time_and_no_twin_is_accu
 
 Test(races, the_claim_that_the_finding_prints_lifts_the_rules)
 {
-    cli_result failed = CLI("run", RACE_MUTANTS, "--rule", SUBSCRIPTION, "--type", "RunsTwice.*");
+    cli_result failed =
+        CLI("run", RACE_MUTANTS, "--rule", SUBSCRIPTION, "--type", "SourceMadeLazily.*");
     char *claim = strstr(failed.out, "subjects: {");
     cr_assert_not_null(claim, "%s", failed.out);
     test_file("awaitcheck.yaml", g_strndup(claim, strcspn(claim, "\n")));
 
-    cli_result run = CLI_JSON(RACE_MUTANTS, "--type", "RunsTwice.*");
+    cli_result run = CLI_JSON(RACE_MUTANTS, "--type", "SourceMadeLazily.*");
 
     cr_expect_eq(run.status, 0, "%s", run.out);
     assert_verdict(run, NULL, SUBSCRIPTION, "skip");
