@@ -1,5 +1,4 @@
 /* Finds what the scheduler does not control, so that it is never taken for the subject's fault. */
-#include "core/internal.h"
 #include "hosts/dotnet/worker/controller/sites.h"
 #include "hosts/dotnet/worker/controller/state.h"
 #include "worker/quiescence.h"
@@ -56,34 +55,38 @@ static double processor_seconds(void)
 
 static pthread_mutex_t watch_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct watch {
-    bool is_on, has_looked;
+    /* NULL between schedules. Not reached through the test, which a schedule clears as it begins.
+     */
+    awc_observation *observation;
+    bool has_looked;
     unsigned progress, looks_at_rest;
     double busy_since;
 } watch;
 
-static void set_watch(bool is_on)
+static void set_watch(awc_observation *observation)
 {
     pthread_mutex_lock(&watch_lock);
-    watch = (struct watch){is_on};
+    watch = (struct watch){observation};
     pthread_mutex_unlock(&watch_lock);
 }
 
 void awc_begin_watching(void)
 {
-    set_watch(true);
+    set_watch(awc_controller.test->observation);
 }
 
 void awc_end_watching(void)
 {
-    set_watch(false);
+    set_watch(NULL);
 }
 
 /* A thread that is only short of a processor is neither at rest nor using one. */
 static bool is_stuck(void)
 {
-    awc_beat(awc_controller.test);
+    watch.observation->heartbeat++;
     if (!watch.has_looked || watch.progress != awc_controller.progress) {
-        watch = (struct watch){true, true, awc_controller.progress, 0, processor_seconds()};
+        watch = (struct watch){watch.observation, true, awc_controller.progress, 0,
+                               processor_seconds()};
         return false;
     }
     /* A static constructor runs once, so it may take its time. */
@@ -109,7 +112,7 @@ static _Noreturn void give_up_waiting(void)
 void awc_controller_watch(void)
 {
     pthread_mutex_lock(&watch_lock);
-    if (watch.is_on && is_stuck())
+    if (watch.observation && is_stuck())
         give_up_waiting();
     pthread_mutex_unlock(&watch_lock);
 }
