@@ -83,7 +83,8 @@ void expect_one_finding_each(const char *folder, const char *extension)
 
 static char *write_lost_boxing(const char *version, const char *extension)
 {
-    cr_assert_eq(CLI("pitfall", "lost-boxing", "--write", ".").status, 0);
+    if (!g_file_test(g_build_filename(test_folder(), "lost-boxing", NULL), G_FILE_TEST_EXISTS))
+        assert_status(CLI("pitfall", "lost-boxing", "--write", "."), 0);
     return g_strconcat("lost-boxing/", version, extension, NULL);
 }
 

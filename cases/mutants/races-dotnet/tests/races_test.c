@@ -37,8 +37,9 @@ static void expect_the_same_on_one_processor(cli_result mutants)
     static const char *const names[] = {"FreeListAba.Job<T>", "UnguardedOnThePool.Job<T>"};
     keep_to_one_processor();
 
-    cli_result again = CLI_JSON(RACE_MUTANTS, UNLESS_THOROUGH("parallel-calls"), "--type", names[0],
-                                "--type", names[1]);
+    cli_result again = is_thorough() ? EXPLORE(RACE_MUTANTS, "--type", names[0], "--type", names[1])
+                                     : CLI_JSON(RACE_MUTANTS, "--rule", "parallel-calls", "--type",
+                                                names[0], "--type", names[1]);
 
     cr_expect_eq(again.status, 1);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
@@ -49,7 +50,9 @@ static void expect_the_same_on_one_processor(cli_result mutants)
 /* The searches are slow, so one report serves every check. */
 Test(races, each_mutant_is_caught_and_shown_alike_every_time_and_no_twin_is_accused)
 {
-    cli_result mutants = RUN_LISTED("races-dotnet", RACE_MUTANTS);
+    /* The table leaves out their deviations, which only a run of all rules would show. */
+    cli_result mutants =
+        is_thorough() ? EXPLORE(RACE_MUTANTS) : RUN_LISTED("races-dotnet", RACE_MUTANTS);
 
     EXPECT_MUTANTS("races-dotnet", mutants,
                    EXPLORE(RACE_TWINS, UNLESS_THOROUGH("finish-races-reuse"),
