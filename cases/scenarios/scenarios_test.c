@@ -65,6 +65,13 @@ Test(scenarios, what_cannot_be_explored_is_a_gap)
     assert_refused(EXPLORE_JSON(LIMITS, "--effort", "0"), "--effort");
 }
 
+Test(scenarios, a_librarys_own_lock_is_not_taken_for_the_frameworks)
+{
+    cli_result run = EXPLORE_JSON(POLYFILL);
+
+    assert_verdict(run, "Polyfill.LockScenarios.KeepsEveryUpdate", RULE, "pass");
+}
+
 Test(scenarios, a_baseline_accepts_a_finding)
 {
     const char *test = "Limits.TimeScenarios.GuardEndsAHang";

@@ -89,8 +89,8 @@ internal sealed class Image : IDisposable
             using (provider)
             {
                 MetadataReader symbols = provider!.GetMetadataReader();
-                return members.OfType<IMethodSymbol>().Where(method => method.MetadataToken != 0)
-                    .SelectMany(method => PointsOf(symbols, HandleOf(method)))
+                return members.SelectMany(WithItsMachine).OfType<IMethodSymbol>().Where(method => method.MetadataToken != 0)
+                    .SelectMany(method => symbols.GetMethodDebugInformation(HandleOf(method)).GetSequencePoints())
                     .Where(point => !point.IsHidden).OrderBy(point => point.StartLine)
                     .Select(point => ((string, int)?)(symbols.GetString(symbols.GetDocument(point.Document).Name), point.StartLine))
                     .FirstOrDefault();
@@ -105,12 +105,10 @@ internal sealed class Image : IDisposable
 
     public void Dispose() => reader.Dispose();
 
-    // The lines of an async method are those of its state machine.
-    private static IEnumerable<SequencePoint> PointsOf(MetadataReader symbols, MethodDefinitionHandle method) =>
-        symbols.GetMethodDebugInformation(method) is { SequencePointsBlob.IsNil: false } own
-            ? own.GetSequencePoints()
-            : symbols.MethodDebugInformation.Select(symbols.GetMethodDebugInformation)
-                .Where(body => body.GetStateMachineKickoffMethod() == method).SelectMany(body => body.GetSequencePoints());
+    // The lines of an async method or an iterator are those of its state machine.
+    private static IEnumerable<ISymbol> WithItsMachine(ISymbol member) =>
+        member.GetAttributes().Where(mark => mark.AttributeClass?.Name.EndsWith("StateMachineAttribute", StringComparison.Ordinal) == true)
+            .SelectMany(mark => (mark.ConstructorArguments.FirstOrDefault().Value as INamedTypeSymbol)?.OriginalDefinition.GetMembers() ?? []).Prepend(member);
 
     private static MethodDefinitionHandle HandleOf(IMethodSymbol method) =>
         (MethodDefinitionHandle)MetadataTokens.EntityHandle(method.OriginalDefinition.MetadataToken);

@@ -59,7 +59,7 @@ internal static class Scenarios
         yield return ("role", (int)Role.Scenario);
         yield return ("test", string.Join('|', (string[])[type.ContainingAssembly.Name, type.FullMetadataName(), method.Name, .. method.Parameters.Select(parameter => parameter.Type.MetadataName)]));
         yield return ("rows", method.Parameters.IsEmpty && !type.GetAttributes().Any(mark => mark.AttributeClass?.Name.StartsWith("TestFixture", StringComparison.Ordinal) == true && !mark.ConstructorArguments.IsEmpty) ? 1 : MostRows);
-        if (target.ImageOf(method)?.FirstLineOf([method, .. MachineOf(method)]) is var (file, line))
+        if (target.ImageOf(method)?.FirstLineOf([method]) is var (file, line))
         {
             yield return ("file", file);
             yield return ("line", line);
@@ -90,11 +90,6 @@ internal static class Scenarios
 
     private static bool Is(AttributeData mark, string[] names) =>
         mark.AttributeClass is { } type && type.Lineage().Concat(type.AllInterfaces).Any(level => names.Contains(level.ToDisplayString()));
-
-    // The lines of an async method are those of its state machine.
-    private static IEnumerable<ISymbol> MachineOf(IMethodSymbol method) =>
-        method.GetAttributes().Where(mark => mark.AttributeClass?.Name == "AsyncStateMachineAttribute")
-            .SelectMany(mark => (mark.ConstructorArguments[0].Value as INamedTypeSymbol)?.OriginalDefinition.GetMembers() ?? []);
 
     // A skip that depends on a condition is left until the test is run.
     private static string? SkipReason(AttributeData[] marks)

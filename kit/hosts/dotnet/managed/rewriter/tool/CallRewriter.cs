@@ -13,7 +13,8 @@ internal sealed class CallRewriter(BodyEditor editor, AccessRewriter accesses, H
     public void Rewrite(Instruction instruction)
     {
         var callee = (MethodReference)instruction.Operand;
-        if (hooks.StandInFor(callee) is { } standIn)
+        bool isOfFramework = !callees.IsSubjects(callee);
+        if (isOfFramework && hooks.StandInFor(callee) is { } standIn)
         {
             editor.EmitSite(ActionOf(callee));
             editor.Replace(OpCodes.Call, standIn);
@@ -21,7 +22,8 @@ internal sealed class CallRewriter(BodyEditor editor, AccessRewriter accesses, H
         }
 
         // The real lock is not held, so what else a later .NET does with it would fail.
-        if (callee.DeclaringType.FullName is "System.Threading.Lock" or "System.Threading.Monitor" && callee.Name is not (".ctor" or "get_LockContentionCount"))
+        if (isOfFramework && callee.DeclaringType.FullName is "System.Threading.Lock" or "System.Threading.Monitor"
+            && callee.Name is not (".ctor" or "get_LockContentionCount"))
             throw new NotSupportedException($"it calls {SiteTable.NameOf(callee)}, which the scheduler does not know");
 
         // With a class for T, `machine.MoveNext()` loads the field that `machine` refers to.

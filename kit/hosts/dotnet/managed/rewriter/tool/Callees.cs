@@ -60,6 +60,9 @@ internal sealed class Callees(AssemblySet assemblies, bool isFramework)
 
     private static readonly string[] Reads = ["Contains", "Peek", "TryGetValue", "TryPeek", "get_"];
 
+    /// <summary>A library for an older .NET may have its own type with the name of a framework one.</summary>
+    public bool IsSubjects(MethodReference method) => !isFramework && assemblies.Find(method.DeclaringType) != null;
+
     public CallKind KindOf(MethodReference method)
     {
         TypeReference type = method.DeclaringType.GetElementType();
