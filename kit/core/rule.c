@@ -59,3 +59,11 @@ const int *awc_rule_order(void)
     pthread_once(&once, place_all);
     return order;
 }
+
+int awc_last_place_of(awc_checker checker)
+{
+    int place = AWC_RULE_COUNT - 1;
+    while (awc_rules[awc_rule_order()[place]].checker != checker)
+        place--;
+    return place;
+}

@@ -68,5 +68,7 @@ int awc_rule_find(const char *id);
 bool awc_rule_needs(int rule, int other);
 /* Every rule, in the order to run them: by checker and level, and each after its prerequisites. */
 const int *awc_rule_order(void);
+/* In that order, where the rules of two checkers may alternate. */
+int awc_last_place_of(awc_checker checker);
 
 #endif

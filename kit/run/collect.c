@@ -1,6 +1,7 @@
 #include "run/collect.h"
 
 #include "run/briefing.h"
+#include "run/forecast.h"
 
 enum {
     MAX_ATTEMPTS = 16
@@ -10,9 +11,7 @@ typedef struct collector {
     awc_executor executor;
     const awc_policy *policy;
     bool is_undrivable;
-    bool wanted[AWC_RULE_COUNT];
-    awc_lookahead *lookahead; /* NULL once it is of no use */
-    bool offered[AWC_RULE_COUNT];
+    awc_forecast forecast;
 } collector;
 
 /* Returns its conclusion. */
@@ -23,25 +22,11 @@ static awc_conclusion keep(collector *self, awc_fact fact)
     return fact.conclusion;
 }
 
-static void stop_looking_ahead(collector *self)
-{
-    if (self->lookahead)
-        awc_lookahead_withdraw(g_steal_pointer(&self->lookahead), &self->executor);
-}
-
 static awc_fact execute(collector *self, awc_request request)
 {
-    const awc_rule *rule = &awc_rules[request.rule];
-    awc_fact fact;
     awc_evidence evidence;
-    if (!self->lookahead ||
-        !awc_lookahead_take(self->lookahead, &self->executor, request, &fact, &evidence))
-        fact = awc_execute(&self->executor, request, &evidence);
+    awc_fact fact = awc_forecast_execute(&self->forecast, request, &evidence);
     awc_evidence_add(&self->executor.subject->evidence[request.rule], &evidence);
-    if (rule->checker == AWC_CHECKER_RULES
-            ? awc_fact_obstacle(&fact) || (rule->level == AWC_MUST && awc_fact_is_failure(&fact))
-            : !awc_is_uneventful(&fact, &evidence))
-        stop_looking_ahead(self);
     return fact;
 }
 
@@ -151,65 +136,22 @@ bool awc_may_need_checker(const awc_subject_facts *subject, const awc_policy *po
     return false;
 }
 
-/* A rule's prerequisites go before it, so those of two checkers may alternate. */
-static int last_place_of(awc_checker checker)
-{
-    int place = AWC_RULE_COUNT - 1;
-    while (awc_rules[awc_rule_order()[place]].checker != checker)
-        place--;
-    return place;
-}
-
-static void offer_rule(collector *self, int rule)
-{
-    const awc_subject_facts *subject = self->executor.subject;
-    g_autofree char *skip_reason = awc_policy_skip_reason(self->policy, subject, rule);
-    self->offered[rule] = !skip_reason;
-    awc_briefing briefing = self->executor.briefing;
-    for (awc_request request = {.rule = rule}; request.form < AWC_FORM_COUNT && !skip_reason;
-         request.form++) {
-        awc_brief(&briefing, subject, self->policy, rule, request.form);
-        for (request.variant = 0;
-             request.variant < subject->about.plans[rule].variants[request.form]; request.variant++)
-            awc_lookahead_offer(self->lookahead, &self->executor, request, &briefing);
-    }
-}
-
-/* A checker that watches other rules' cases has to know which of those apply, so it waits for them.
- */
-static void offer_rules_from(collector *self, int place)
-{
-    const int *order = awc_rule_order();
-    bool rules_have_run = place > last_place_of(AWC_CHECKER_RULES);
-    for (; place < AWC_RULE_COUNT; place++) {
-        int rule = order[place];
-        awc_checker checker = awc_rules[rule].checker;
-        if (self->wanted[rule] && !self->offered[rule] && checker != AWC_CHECKER_RULES &&
-            (checker == AWC_CHECKER_EXPLORE || rules_have_run))
-            offer_rule(self, rule);
-    }
-}
-
 static void run_rules(collector *self)
 {
+    bool wanted[AWC_RULE_COUNT];
     for (int rule = 0; rule < AWC_RULE_COUNT; rule++)
-        self->wanted[rule] = is_wanted(self->executor.subject, self->policy, rule);
-    const awc_briefing *briefing = &self->executor.briefing;
+        wanted[rule] = is_wanted(self->executor.subject, self->policy, rule);
     for (int place = 0; place < AWC_RULE_COUNT; place++) {
         int rule = awc_rule_order()[place];
-        if (self->lookahead && awc_lookahead_has_threads(self->lookahead))
-            offer_rules_from(self, place);
-
-        awc_briefing before = *briefing;
-        if (self->wanted[rule])
+        awc_checker checker = awc_rules[rule].checker;
+        awc_forecast_offer(&self->forecast, wanted, place);
+        if (wanted[rule])
             run_rule(self, rule, NULL);
-        if (self->lookahead && (briefing->starts_cold != before.starts_cold ||
-                                briefing->blocking_ways != before.blocking_ways)) {
-            awc_lookahead_withdraw(self->lookahead, &self->executor);
-            memset(self->offered, 0, sizeof self->offered);
-        }
-        if (place == last_place_of(awc_rules[rule].checker))
-            awc_executor_end_worker(&self->executor, awc_rules[rule].checker);
+        /* The later checkers start in new workers, whichever thread runs them. */
+        if (place == awc_last_place_of(AWC_CHECKER_RULES))
+            awc_executor_end_workers(&self->executor);
+        else if (place == awc_last_place_of(checker))
+            awc_executor_end_worker(&self->executor, checker);
     }
 }
 
@@ -238,8 +180,8 @@ void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
 {
     collector self = {{target, subject}, policy, subject->about.standing == AWC_UNDRIVABLE};
     /* A user's test may use a file or a port, and so must not run beside itself. */
-    if (policy->kind == AWC_TYPES && !policy->replay && !self.is_undrivable)
-        self.lookahead = lookahead;
+    bool looks_ahead = policy->kind == AWC_TYPES && !policy->replay && !self.is_undrivable;
+    self.forecast = (awc_forecast){&self.executor, policy, looks_ahead ? lookahead : NULL};
     self.executor.has_scheduler =
         target->target->host->schedules_rules && policy->checkers & 1U << AWC_CHECKER_EXPLORE;
     self.executor.explains_crashes =
@@ -248,6 +190,6 @@ void awc_collect_facts(awc_open_target *target, awc_subject_facts *subject,
         replay(&self, &policy->replay->request);
     else
         run_rules(&self);
-    stop_looking_ahead(&self);
+    awc_forecast_end(&self.forecast);
     awc_executor_end_workers(&self.executor);
 }

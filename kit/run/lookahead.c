@@ -3,24 +3,28 @@
 #include "run/briefing.h"
 
 typedef struct offer {
-    const awc_executor *owner;
     awc_request request;
     awc_briefing briefing;
-    enum {
-        WAITING,
-        RUNNING,
-        KEPT,
-        DISCARDED
-    } state;
-    atomic_bool is_withdrawn;
     awc_fact fact;
     awc_evidence evidence;
 } offer;
 
+/* The offers of one subject to one checker, and their worker. */
+typedef struct queue {
+    const awc_executor *owner;
+    awc_checker checker;
+    awc_executor executor;
+    GPtrArray *offers;
+    guint begun, taken;
+    bool is_running;
+    bool is_closed; /* no further offer is begun */
+    atomic_bool is_cancelled;
+} queue;
+
 struct awc_lookahead {
     GMutex lock;
     GCond changed;
-    GPtrArray *offers; /* each owner's in the order in which it will ask for them */
+    GPtrArray *queues;
     unsigned threads;
     bool has_ended;
 };
@@ -33,84 +37,62 @@ static void free_offer(offer *each)
     g_free(each);
 }
 
+static void free_queue(queue *each)
+{
+    awc_executor_end_workers(&each->executor);
+    g_ptr_array_unref(each->offers);
+    g_free(each);
+}
+
 awc_lookahead *awc_lookahead_new(void)
 {
     awc_lookahead *self = g_new0(awc_lookahead, 1);
-    self->offers = g_ptr_array_new_with_free_func((GDestroyNotify)free_offer);
+    self->queues = g_ptr_array_new_with_free_func((GDestroyNotify)free_queue);
     return self;
 }
 
 void awc_lookahead_free(awc_lookahead *self)
 {
-    g_ptr_array_unref(self->offers);
+    g_ptr_array_unref(self->queues);
     g_free(self);
 }
 
-bool awc_is_uneventful(const awc_fact *fact, const awc_evidence *evidence)
+bool awc_is_uneventful(const awc_fact *fact)
 {
-    return (fact->conclusion == AWC_HELD || fact->conclusion == AWC_SKIPPED) &&
-           evidence->coverage != AWC_SAMPLED;
+    return fact->conclusion == AWC_HELD || fact->conclusion == AWC_SKIPPED;
 }
 
-static unsigned count_offers(const awc_lookahead *self, const awc_executor *owner, unsigned state)
+/* The latest, which its owner will come to last. */
+static queue *choose_queue(const awc_lookahead *self)
 {
-    unsigned count = 0;
-    for (guint i = 0; i < self->offers->len; i++) {
-        const offer *each = self->offers->pdata[i];
-        count += each->owner == owner && each->state == state;
-    }
-    return count;
-}
-
-/* From the end, so that its owner is least likely to have to wait for it. */
-static offer *choose_offer(const awc_lookahead *self)
-{
-    for (guint i = self->offers->len; i-- > 0;) {
-        offer *each = self->offers->pdata[i];
-        if (each->state == WAITING && !each->is_withdrawn &&
-            !count_offers(self, each->owner, DISCARDED) &&
-            count_offers(self, each->owner, RUNNING) < AWC_MOST_THREADS_AHEAD)
+    for (guint i = self->queues->len; i-- > 0;) {
+        queue *each = self->queues->pdata[i];
+        if (!each->is_closed && !each->is_running && each->begun < each->offers->len)
             return each;
     }
     return NULL;
 }
 
-/* A worker serves one subject, and none that has had an eventful variant is used again. */
-static bool run_offer(awc_executor *executor, offer *chosen)
-{
-    if (executor->subject != chosen->owner->subject) {
-        awc_executor_end_workers(executor);
-        *executor = (awc_executor){chosen->owner->target, chosen->owner->subject};
-    }
-    executor->briefing = chosen->briefing;
-    executor->is_cancelled = &chosen->is_withdrawn;
-    chosen->fact = awc_execute(executor, chosen->request, &chosen->evidence);
-    bool is_uneventful = awc_is_uneventful(&chosen->fact, &chosen->evidence);
-    if (!is_uneventful)
-        awc_executor_end_workers(executor);
-    return is_uneventful;
-}
-
 void awc_lookahead_serve(awc_lookahead *self)
 {
-    awc_executor executor = {0};
-    g_mutex_lock(&self->lock);
+    LOCK(self);
     self->threads++;
     while (!self->has_ended) {
-        offer *chosen = choose_offer(self);
+        queue *chosen = choose_queue(self);
         if (!chosen) {
             g_cond_wait(&self->changed, &self->lock);
             continue;
         }
-        chosen->state = RUNNING;
+        offer *next = chosen->offers->pdata[chosen->begun++];
+        chosen->is_running = true;
         g_mutex_unlock(&self->lock);
-        bool is_kept = run_offer(&executor, chosen);
+        chosen->executor.briefing = next->briefing;
+        next->fact = awc_execute(&chosen->executor, next->request, &next->evidence);
         g_mutex_lock(&self->lock);
-        chosen->state = is_kept ? KEPT : DISCARDED;
+        chosen->is_running = false;
+        chosen->is_closed |= !awc_is_uneventful(&next->fact);
         g_cond_broadcast(&self->changed);
     }
-    g_mutex_unlock(&self->lock);
-    awc_executor_end_workers(&executor);
 }
 
 void awc_lookahead_end(awc_lookahead *self)
@@ -126,60 +108,84 @@ bool awc_lookahead_has_threads(awc_lookahead *self)
     return self->threads > 0;
 }
 
-void awc_lookahead_offer(awc_lookahead *self, const awc_executor *owner, awc_request request,
-                         const awc_briefing *briefing)
+static queue *find_queue(const awc_lookahead *self, const awc_executor *owner, awc_checker checker)
 {
-    LOCK(self);
-    offer *added = g_new(offer, 1);
-    *added = (offer){owner, request, *briefing, WAITING};
-    g_ptr_array_add(self->offers, added);
-    g_cond_broadcast(&self->changed);
-}
-
-static offer *find_offer(const awc_lookahead *self, const awc_executor *owner, awc_request request)
-{
-    for (guint i = 0; i < self->offers->len; i++) {
-        offer *each = self->offers->pdata[i];
-        if (each->owner == owner && each->request.rule == request.rule &&
-            each->request.form == request.form && each->request.variant == request.variant)
+    for (guint i = 0; i < self->queues->len; i++) {
+        queue *each = self->queues->pdata[i];
+        if (each->owner == owner && each->checker == checker)
             return each;
     }
     return NULL;
 }
 
-bool awc_lookahead_take(awc_lookahead *self, const awc_executor *owner, awc_request request,
+void awc_lookahead_offer(awc_lookahead *self, const awc_executor *owner, awc_request request,
+                         const awc_briefing *briefing)
+{
+    LOCK(self);
+    awc_checker checker = awc_rules[request.rule].checker;
+    queue *own = find_queue(self, owner, checker);
+    if (!own) {
+        own = g_new(queue, 1);
+        *own = (queue){owner,
+                       checker,
+                       {owner->target, owner->subject, .is_cancelled = &own->is_cancelled},
+                       g_ptr_array_new_with_free_func((GDestroyNotify)free_offer)};
+        g_ptr_array_add(self->queues, own);
+    }
+    g_ptr_array_add(own->offers, g_memdup2(&(offer){request, *briefing}, sizeof(offer)));
+    g_cond_broadcast(&self->changed);
+}
+
+static void close_queue(awc_lookahead *self, queue *own)
+{
+    own->is_closed = true;
+    while (own->is_running)
+        g_cond_wait(&self->changed, &self->lock);
+}
+
+static void drop_queue(awc_lookahead *self, queue *own)
+{
+    own->is_cancelled = true;
+    close_queue(self, own);
+    g_ptr_array_remove(self->queues, own);
+}
+
+static bool fits(const offer *each, awc_request request, const awc_briefing *briefing)
+{
+    return each->request.rule == request.rule && each->request.form == request.form &&
+           each->request.variant == request.variant &&
+           awc_briefings_are_equal(&each->briefing, briefing);
+}
+
+bool awc_lookahead_take(awc_lookahead *self, awc_executor *owner, awc_request request,
                         awc_fact *fact, awc_evidence *evidence)
 {
     LOCK(self);
-    offer *found = find_offer(self, owner, request);
-    if (!found)
+    queue *own = find_queue(self, owner, awc_rules[request.rule].checker);
+    if (!own)
         return false;
-    bool fits = awc_briefings_are_equal(&found->briefing, &owner->briefing);
-    found->is_withdrawn = !fits;
-    while (found->state == RUNNING)
-        g_cond_wait(&self->changed, &self->lock);
-    bool is_taken = fits && found->state == KEPT;
-    if (is_taken) {
-        *fact = found->fact;
-        found->fact = (awc_fact){0};
-        *evidence = found->evidence;
+    offer *next = own->taken < own->begun ? own->offers->pdata[own->taken++] : NULL;
+    if (!next || !fits(next, request, &owner->briefing)) {
+        drop_queue(self, own);
+        return false;
     }
-    g_ptr_array_remove(self->offers, found);
-    return is_taken;
+    close_queue(self, own);
+    *fact = next->fact;
+    next->fact = (awc_fact){0};
+    *evidence = next->evidence;
+    if (own->taken == own->begun) {
+        owner->workers[own->checker] = g_steal_pointer(&own->executor.workers[own->checker]);
+        drop_queue(self, own);
+    }
+    return true;
 }
 
 void awc_lookahead_withdraw(awc_lookahead *self, const awc_executor *owner)
 {
     LOCK(self);
-    for (guint i = 0; i < self->offers->len; i++) {
-        offer *each = self->offers->pdata[i];
-        if (each->owner == owner)
-            each->is_withdrawn = true;
-    }
-    while (count_offers(self, owner, RUNNING))
-        g_cond_wait(&self->changed, &self->lock);
-    for (guint i = self->offers->len; i-- > 0;) {
-        if (((offer *)self->offers->pdata[i])->owner == owner)
-            g_ptr_array_remove_index(self->offers, i);
+    for (awc_checker checker = 0; checker < AWC_CHECKER_COUNT; checker++) {
+        queue *own = find_queue(self, owner, checker);
+        if (own)
+            drop_queue(self, own);
     }
 }

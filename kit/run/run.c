@@ -159,7 +159,7 @@ static void collect_all(run *self, unsigned at_once)
 {
     self->lookahead = awc_lookahead_new();
     g_autoptr(GPtrArray) threads = g_ptr_array_new();
-    while (threads->len + 1 < MIN(at_once, self->jobs->len * (1 + AWC_MOST_THREADS_AHEAD)))
+    while (threads->len + 1 < MIN(at_once, self->jobs->len * AWC_CHECKER_COUNT))
         g_ptr_array_add(threads, g_thread_new("collect", do_jobs, self));
     do_jobs(self);
     for (guint i = 0; i < threads->len; i++)

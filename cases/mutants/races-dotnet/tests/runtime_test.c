@@ -52,6 +52,18 @@ Test(runtime, a_static_constructor_runs_once_however_long_it_takes)
     assert_exhausted();
 }
 
+/* One of its statics keeps the thread that first uses it, so the order of the races matters. */
+Test(runtime, idle_processors_change_no_report)
+{
+    test_file("Job.cs", job_with("StaticCounters"));
+
+    cli_result alone = CLI_JSON("Job.cs", "--rule", REUSE, "--rule", "parallel-calls", "-j1");
+    cli_result helped = CLI_JSON("Job.cs", "--rule", REUSE, "--rule", "parallel-calls", "-j4");
+
+    assert_status(alone, 0);
+    cr_assert_str_eq(alone.out, helped.out);
+}
+
 Test(runtime, what_the_statics_reach_is_restored_for_each_schedule)
 {
     test_file("Job.cs", job_with("StaticCounters"));
