@@ -57,8 +57,10 @@ Test(runtime, idle_processors_change_no_report)
 {
     test_file("Job.cs", job_with("StaticCounters"));
 
-    cli_result alone = CLI_JSON("Job.cs", "--rule", REUSE, "--rule", "parallel-calls", "-j1");
-    cli_result helped = CLI_JSON("Job.cs", "--rule", REUSE, "--rule", "parallel-calls", "-j4");
+    /* The sweep is long, which gives the idle processors time. */
+#define RULES "--rule", "finish-races-call", "--rule", "any-script-behaves"
+    cli_result alone = CLI_JSON("Job.cs", RULES, "-j1");
+    cli_result helped = CLI_JSON("Job.cs", RULES, "-j4");
 
     assert_status(alone, 0);
     cr_assert_str_eq(alone.out, helped.out);
